@@ -1,0 +1,1 @@
+"""Learners for any Gymnasium environment."""

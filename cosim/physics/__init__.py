@@ -1,0 +1,1 @@
+"""Propulsion, radio, harvesting and packet arrivals, as pure functions."""

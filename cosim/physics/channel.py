@@ -1,0 +1,71 @@
+"""The air-to-ground link: mean power gain, fading and Shannon rate."""
+
+import math
+from typing import NamedTuple
+
+from cosim.scenario.settings import Radio
+from cosim.support.jit import kernel
+
+
+def dbm_to_w(power_dbm: float) -> float:
+    return math.pow(10, power_dbm / 10 - 3)
+
+
+class Channel(NamedTuple):
+    """`Radio` in linear units."""
+
+    reference_gain: float
+    path_loss_exponent: float
+    nlos_attenuation: float  # 1 in free space, where the line of sight makes no difference
+    los_a: float
+    los_b: float
+    rician_k: float
+    bandwidth_hz: float
+    snr_per_gain: float
+
+
+def make_channel(radio: Radio) -> Channel:
+    return Channel(
+        math.pow(10, radio.reference_gain_db / 10),
+        float(radio.path_loss_exponent),
+        1.0 if radio.channel == "free-space" else float(radio.nlos_attenuation),
+        float(radio.los_a),
+        float(radio.los_b),
+        float(radio.rician_k),
+        float(radio.bandwidth_hz),
+        dbm_to_w(radio.uplink_power_dbm) / dbm_to_w(radio.noise_dbm),
+    )
+
+
+@kernel
+def mean_gain(channel: Channel, ground_m: float, altitude_m: float) -> float:
+    """Power gain at a horizontal distance (wireless-power paper, eqs. 6 to 10)."""
+    distance_m2 = ground_m**2 + altitude_m**2
+    if channel.path_loss_exponent == 2:
+        gain = channel.reference_gain / distance_m2
+    else:
+        gain = channel.reference_gain * math.pow(distance_m2, -channel.path_loss_exponent / 2)
+    if channel.nlos_attenuation == 1:
+        return gain
+    elevation_deg = math.degrees(math.atan2(altitude_m, ground_m))
+    in_sight = 1 / (1 + channel.los_a * math.exp(-channel.los_b * (elevation_deg - channel.los_a)))
+    return gain * (in_sight + channel.nlos_attenuation * (1 - in_sight))
+
+
+@kernel
+def rician_power(rician_k: float, first_uniform: float, second_uniform: float) -> float:
+    """|direct ray + scattered ray|², of mean 1: the scattered power is exponential."""
+    scattered = -math.log(first_uniform)
+    beat = 2 * math.sqrt(rician_k * scattered) * math.cos(math.pi * second_uniform)
+    return max(rician_k + scattered + beat, 0.0) / (rician_k + 1)
+
+
+@kernel
+def rate_bps(channel: Channel, gain: float) -> float:
+    return channel.bandwidth_hz * math.log(1 + channel.snr_per_gain * gain) / math.log(2)
+
+
+@kernel
+def gain_for_rate(channel: Channel, needed_bps: float) -> float:
+    """The inverse of `rate_bps`."""
+    return math.expm1(math.log(2) * needed_bps / channel.bandwidth_hz) / channel.snr_per_gain

@@ -1,0 +1,37 @@
+"""What each mission brings, whatever the nodes are."""
+
+from collections.abc import Mapping
+from typing import Any
+
+_AOI = {
+    "uav": {"altitude_m": 50, "max_speed_mps": 30},
+    "radio": {
+        "channel": "free-space",
+        "fading": "rician",
+        "bandwidth_hz": 4e6,
+        "uplink_power_dbm": 30,
+        "noise_dbm": -100,
+        "path_loss_exponent": 2,
+    },
+}
+_WIRELESS_POWER = {
+    "uav": {"altitude_m": 10, "max_speed_mps": 20},
+    "radio": {
+        "channel": "probabilistic-los",
+        "fading": "none",
+        "bandwidth_hz": 1e6,
+        "uplink_power_dbm": -20,
+        "noise_dbm": -90,
+        "path_loss_exponent": 2.3,
+    },
+}
+# A vehicle crosses a 10 m radius within one slot, and leaves a hovering UAV behind.
+_WIRELESS_POWER_ON_TRAFFIC = _WIRELESS_POWER | {
+    "wireless_power": {"collection_radius_m": 40, "charging_radius_m": 60, "serve_in_flight": True}
+}
+
+
+def mission_defaults(given: Mapping[str, Any]) -> Mapping[str, Any]:
+    if given.get("mission") != "wireless-power":
+        return _AOI
+    return _WIRELESS_POWER_ON_TRAFFIC if given.get("traffic") else _WIRELESS_POWER

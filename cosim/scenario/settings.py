@@ -1,0 +1,309 @@
+"""Every setting of a scenario, with its unit, limits and default."""
+
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PrivateAttr,
+    model_validator,
+)
+
+FORMAT_VERSION = 1
+MAX_NODES = 1_000_000
+MAX_SLOTS = 10_000_000
+
+
+def _not_a_switch(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return value
+
+
+def _in_order(bounds: tuple[float, ...]) -> tuple[float, ...]:
+    if bounds[0] > bounds[1]:
+        raise ValueError("should be [lowest, highest]")
+    return bounds
+
+
+def _has_extent(area: tuple[float, ...]) -> tuple[float, ...]:
+    if area[0] >= area[2] or area[1] >= area[3]:
+        raise ValueError("should be [x_min, y_min, x_max, y_max], each minimum below its maximum")
+    return area
+
+
+def _tracked(value: object) -> object:
+    if isinstance(value, list | tuple) and value:
+        return tuple(dict.fromkeys(map(str, value)))
+    if value == "all" or (type(value) is int and 1 <= value <= MAX_NODES):
+        return value
+    raise ValueError(f"should be a number from 1 to {MAX_NODES:,}, a list of ids, or all")
+
+
+Number = Annotated[float, BeforeValidator(_not_a_switch), Field(ge=-1e12, le=1e12)]
+Positive = Annotated[Number, Field(gt=0)]
+NotNegative = Annotated[Number, Field(ge=0)]
+Decibels = Annotated[float, BeforeValidator(_not_a_switch), Field(ge=-300, le=300)]
+Whole = Annotated[int, BeforeValidator(_not_a_switch), Field(ge=0, le=2**53)]
+Point = tuple[Number, Number]
+Area = Annotated[tuple[Number, Number, Number, Number], AfterValidator(_has_extent)]
+ArrivalRate = Annotated[Number, Field(ge=0, le=1e6)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
+    )
+
+
+class Traffic(Section):
+    """Moving nodes."""
+
+    config: Path | None = None
+    """The SUMO configuration to run live."""
+    trace: Path | None = None
+    """A trace to replay in place of SUMO."""
+    backend: Literal["libsumo", "traci", "gui"] = "libsumo"
+    """libsumo opens no port; traci talks to sumo over a socket, and gui to sumo-gui."""
+    tracked: Annotated[int | tuple[str, ...] | Literal["all"], BeforeValidator(_tracked)] = 5
+    """The vehicles that the UAV serves: a number of places, a list of ids, or all."""
+    refill: bool = True
+    """Whether a place goes to another vehicle when its own has left."""
+    begin_s: Annotated[tuple[NotNegative, NotNegative], AfterValidator(_in_order)] | None = None
+    """Each episode starts SUMO at a time drawn from this range. Default: while it is busy."""
+    warmup_s: NotNegative | None = None
+    """How long SUMO runs before time 0. Default: until the roads have filled."""
+    scale: Positive | None = None
+    """Multiplies SUMO's demand."""
+    timeout_s: Positive = 300
+    """A SUMO in another process counts as hung when it is silent for this long."""
+
+    @model_validator(mode="after")
+    def _has_a_source(self) -> Self:
+        if self.config is None and self.trace is None:
+            raise ValueError("needs a config or a trace")
+        return self
+
+
+class Devices(Section):
+    """Static nodes."""
+
+    count: Annotated[Whole, Field(ge=1, le=MAX_NODES)] = 100
+    """How many to lay out."""
+    layout: Literal["uniform", "roadside"] = "uniform"
+    """Uniform over the area, or along the roads."""
+    margin_m: NotNegative = 10
+    """The distance kept from the area's edge."""
+    seed: Whole | None = None
+    """Fixes the layout. Default: a new one in each episode."""
+    positions_m: Annotated[tuple[Point, ...], Field(min_length=1)] | None = None
+    """Given positions, in place of a count and a layout."""
+
+
+class Rotor(Section):
+    """The rotary-wing power model."""
+
+    blade_power_w: Positive = 79.86
+    """Blade profile power in hover."""
+    induced_power_w: Positive = 88.63
+    """Induced power in hover."""
+    tip_speed_mps: Positive = 120
+    """Speed of the blade tips."""
+    induced_speed_mps: Positive = 4.03
+    """Mean induced velocity in hover."""
+    drag_ratio: NotNegative = 0.6
+    """Fuselage drag ratio."""
+    air_density_kg_m3: Positive = 1.225
+    """Air density."""
+    solidity: Positive = 0.05
+    """Share of the disc that the blades cover."""
+    disc_area_m2: Positive = 0.503
+    """Rotor disc area."""
+
+
+class Uav(Section):
+    """The aircraft and its flight plan."""
+
+    count: Literal[1] = 1
+    """The number of UAVs."""
+    altitude_m: Positive
+    """Flying height, or the height at the start with velocity-3d actions."""
+    max_speed_mps: Annotated[Positive, Field(le=200)]
+    """Top horizontal speed."""
+    start_m: Point | None = None
+    """Where it starts. Default: in start_area_m, else where the nodes are densest."""
+    start_area_m: Area | None = None
+    """Without start_m, each episode draws its start from this rectangle."""
+    destination_m: Point | None = None
+    """Where it must end. An autopilot sees to that."""
+    battery_j: Positive | None = None
+    """Usable energy. Default: no limit."""
+    grid_cell_m: Positive = 10
+    """The length of one compass move."""
+    altitude_range_m: Annotated[tuple[Positive, Positive], AfterValidator(_in_order)] = (10, 120)
+    """Height limits with velocity-3d actions."""
+    max_climb_mps: Positive = 5
+    """Top vertical speed with velocity-3d actions."""
+    weight_n: Positive = 20
+    """Climbing costs weight times height gained."""
+    rotor: Rotor = Rotor()
+
+
+class Radio(Section):
+    """The link between a node and the UAV."""
+
+    channel: Literal["free-space", "probabilistic-los"]
+    """The model of the mean power gain."""
+    fading: Literal["rician", "none"]
+    """Small-scale fading, drawn for each link and slot."""
+    rician_k: NotNegative = 10
+    """Direct over scattered power, linear. 0 is Rayleigh fading."""
+    bandwidth_hz: Positive
+    """Bandwidth of one uplink."""
+    uplink_power_dbm: Decibels
+    """A node's transmit power."""
+    noise_dbm: Decibels
+    """Noise power at the UAV."""
+    reference_gain_db: Decibels = -30
+    """Power gain at 1 m."""
+    path_loss_exponent: Annotated[Positive, Field(le=10)]
+    """How fast the gain falls with distance."""
+    nlos_attenuation: Annotated[Number, Field(gt=0, le=1)] = 0.2
+    """probabilistic-los: the share of the gain left without a line of sight."""
+    los_a: Positive = 10
+    """probabilistic-los: the first constant of the line-of-sight curve."""
+    los_b: Positive = 0.6
+    """probabilistic-los: its second constant, per degree of elevation."""
+
+
+class Aoi(Section):
+    """The Age of Information mission."""
+
+    update_size_mbit: Positive = 72
+    """An update is delivered when one slot's faded capacity carries this much."""
+    share_bandwidth: bool = False
+    """Whether the nodes split one band equally, or each has its own."""
+    efficiency_price: NotNegative = 0.002
+    """Reward per kbit/J."""
+    age_price: NotNegative = 0.1
+    """Penalty per second of age."""
+
+
+class WirelessPower(Section):
+    """The data collection and wireless power mission."""
+
+    scheduler: Literal["priority", "route"] = "priority"
+    """The next target: the most urgent node, or the most backlog per second spent."""
+    collection_radius_m: Positive = 10
+    """Horizontal reach of an upload."""
+    charging_radius_m: Positive = 30
+    """Horizontal reach of charging."""
+    serve_in_flight: bool = False
+    """Whether the UAV flies on during an upload, or hovers."""
+    charging_power_dbm: Decibels = 40
+    """The UAV's transmit power."""
+    harvester_limit_uw: Positive = 9.079
+    """The most that a harvester puts out."""
+    harvester_steepness_per_w: Positive = 47_083
+    """Steepness of the harvester's curve."""
+    harvester_turn_on_uw: NotNegative = 2.9
+    """Input power at the curve's steepest point."""
+    buffer_packets: Annotated[Whole, Field(ge=1, le=10**9)] = 5000
+    """Capacity of a node's buffer."""
+    buffer_mbit: Positive = 10
+    """The size of a full buffer."""
+    start_packets: Whole = 499
+    """A buffer starts with anything from no packets to this many."""
+    arrival_rates_pps: Annotated[tuple[ArrivalRate, ...], Field(min_length=1)] = (4, 8, 15, 20)
+    """Each node draws its mean packets per second from these."""
+
+    @model_validator(mode="after")
+    def _start_fits(self) -> Self:
+        if self.start_packets > self.buffer_packets:
+            raise ValueError(f"start_packets ({self.start_packets}) exceeds buffer_packets")
+        return self
+
+
+class Scenario(Section):
+    """Nodes, area, aircraft and mission. Make one with `load_scenario`."""
+
+    version: Literal[1] = 1
+    """The version of this file format."""
+    description: str = ""
+    """One line for `cosim list`."""
+    mission: Literal["aoi", "wireless-power"] = "aoi"
+    """What the UAV is for. It brings the defaults of the radio, height and top speed."""
+    duration_s: Positive | None = None
+    """Length of an episode. Default: 500 s, or less if the traffic is over sooner."""
+    slot_s: Annotated[Number, Field(ge=0.001, le=3600)] = 1
+    """Length of one step."""
+    area_m: Area | None = None
+    """The flight area [x_min, y_min, x_max, y_max]. Default: where the nodes are."""
+    observation: Literal["rich", "paper"] = "rich"
+    """Relative, scaled and of fixed size, or the state that the mission's paper defines."""
+    action: Literal["velocity", "compass", "velocity-3d"] = "velocity"
+    """How an action in [-1, 1] becomes a move."""
+    reward: Literal["default", "paper"] = "default"
+    """The two differ in the wireless-power mission only."""
+    traffic: Traffic | None = None
+    devices: Devices | None = None
+    uav: Uav
+    radio: Radio
+    aoi: Aoi = Aoi()
+    wireless_power: WirelessPower = WirelessPower()
+
+    _given: dict[str, Any] = PrivateAttr(default_factory=dict)
+
+    @property
+    def given(self) -> Mapping[str, Any]:
+        """The settings as they were stated, without defaults."""
+        return self._given
+
+    @property
+    def area(self) -> tuple[float, float, float, float]:
+        assert self.area_m is not None, "the scenario has not been through complete()"
+        return self.area_m
+
+    @property
+    def slots(self) -> int:
+        assert self.duration_s is not None, "the scenario has not been through complete()"
+        return round(self.duration_s / self.slot_s)
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if self.traffic is None and self.devices is None:
+            raise ValueError("There are no nodes: set traffic, devices or extends")
+        if self.duration_s is not None:
+            if not math.isclose(self.slots * self.slot_s, self.duration_s):
+                raise ValueError(
+                    f"duration_s ({self.duration_s:g}) is no multiple of slot_s ({self.slot_s:g})"
+                )
+            if self.slots > MAX_SLOTS:
+                raise ValueError(f"duration_s is more than {MAX_SLOTS:,} slots")
+        lowest_m, highest_m = self.uav.altitude_range_m
+        if self.action == "velocity-3d" and not lowest_m <= self.uav.altitude_m <= highest_m:
+            raise ValueError("uav.altitude_m lies outside uav.altitude_range_m")
+        if self.action == "compass" and self.uav.grid_cell_m > self.uav.max_speed_mps * self.slot_s:
+            raise ValueError("uav.grid_cell_m is more than uav.max_speed_mps covers in one slot")
+        if self.area_m is not None:
+            self._check_inside_area()
+        return self
+
+    def _check_inside_area(self) -> None:
+        x_min, y_min, x_max, y_max = self.area
+        points = [("uav.start_m", self.uav.start_m), ("uav.destination_m", self.uav.destination_m)]
+        if self.uav.start_m is None and (box := self.uav.start_area_m):
+            points += [("uav.start_area_m", box[:2]), ("uav.start_area_m", box[2:])]
+        if self.devices and self.devices.positions_m:
+            points += [("devices.positions_m", point) for point in self.devices.positions_m]
+        elif self.devices and 2 * self.devices.margin_m >= min(x_max - x_min, y_max - y_min):
+            raise ValueError("devices.margin_m leaves no room in area_m")
+        for name, point in points:
+            if point and not (x_min <= point[0] <= x_max and y_min <= point[1] <= y_max):
+                raise ValueError(f"{name} {list(point)} lies outside area_m {list(self.area)}")

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, files, compiled kernels and random streams."""

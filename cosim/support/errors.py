@@ -1,0 +1,23 @@
+"""The errors that are meant to be read by users."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class CosimError(Exception):
+    """Its message is complete: the command line prints it without a traceback."""
+
+
+class InputError(CosimError, ValueError):
+    """A setting, file or argument is wrong."""
+
+
+class SumoError(CosimError, RuntimeError):
+    """SUMO could not start, died or hung. The next reset starts a new one."""
+
+
+def suggest(name: str, valid_names: Iterable[str]) -> str:
+    """A sentence that offers the nearest valid name, or all of them if none is near."""
+    names = sorted(valid_names)
+    nearest = difflib.get_close_matches(name.lower(), names, n=1)
+    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."

@@ -1,0 +1,57 @@
+"""Compiled kernels, and the record arrays that they work on."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from cosim.support.files import cache_folder, fingerprint
+
+Floats: TypeAlias = NDArray[np.float64]
+Singles: TypeAlias = NDArray[np.float32]
+Ints: TypeAlias = NDArray[np.int64]
+Seeds: TypeAlias = NDArray[np.uint64]
+Records: TypeAlias = NDArray[Any]  # `nodes["x_m"]` in NumPy, `nodes[env, i].x_m` in a kernel
+Record: TypeAlias = Any
+Stage: TypeAlias = Callable[[], object]
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def record(**fields: DTypeLike) -> np.dtype[np.void]:
+    return np.dtype(list(fields.items()), align=True)
+
+
+@functools.cache
+def _kernel_cache() -> str:
+    # numba notices an edit to a kernel's own file only, not to the files of its callees.
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    with_kernels = [path for path in sources if b"@kernel" in path.read_bytes()]
+    return str(cache_folder() / "kernels" / fingerprint(with_kernels))
+
+
+def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Compile a function on first use, and keep the machine code on disk.
+
+    Kernels fill the arrays that they are given and cannot allocate. That spares them reference
+    counting, which would otherwise cost more than the physics.
+    """
+    compile_lazily = numba.njit(cache=True, error_model="numpy", forceinline=True, _nrt=False)
+    users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _kernel_cache()
+    try:
+        return cast(Callable[Arguments, Result], compile_lazily(function))
+    finally:
+        numba.config.CACHE_DIR = users_cache
+
+
+def bind(
+    compiled: Callable[Arguments, Result], *arguments: Arguments.args, **_: Arguments.kwargs
+) -> Callable[[], Result]:
+    """Tie a kernel to its arguments. Their types are looked up once, not at every call."""
+    entry_point = cast(Any, compiled).compile(tuple(map(numba.typeof, arguments)))
+    return functools.partial(entry_point, *arguments)

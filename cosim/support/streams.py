@@ -1,0 +1,75 @@
+"""Random numbers as a pure function of seed, purpose, slot and index (SplitMix64).
+
+Nothing is carried from draw to draw. So an episode is the same alone and in any batch, and two
+policies on one seed meet the same fading and the same packets.
+"""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+import numpy as np
+
+from cosim.support.errors import InputError
+from cosim.support.jit import Floats, Seeds, kernel
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Purpose(IntEnum):
+    # The values are part of every seeded result: add to them, never renumber.
+    NEXT_EPISODE = 1
+    TRAFFIC_BEGIN = 2
+    TRACKING = 3
+    DEVICE_LAYOUT = 4
+    UAV_START = 5
+    FADING = 6
+    ARRIVALS = 7
+    NEW_BUFFER = 8
+    POLICY = 9
+
+
+@kernel
+def random_bits(stream: np.uint64, index: int) -> np.uint64:
+    bits = stream + np.uint64(index + 1) * _GOLDEN
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@kernel
+def open_stream(seed: np.uint64, purpose: int, slot: int) -> np.uint64:
+    return random_bits(random_bits(random_bits(seed, 0), purpose + 0), slot)
+
+
+@kernel
+def uniform(stream: np.uint64, index: int) -> float:
+    """Uniform in (0, 1), never at either end."""
+    return (float(random_bits(stream, index) >> np.uint64(12)) + 0.5) * 2.0**-52
+
+
+@kernel
+def _fill_uniform(seeds: Seeds, purpose: int, slot: int, draws: Floats) -> None:
+    for env in range(len(seeds)):
+        stream = open_stream(seeds[env], purpose, slot)
+        for index in range(draws.shape[1]):
+            draws[env, index] = uniform(stream, index)
+
+
+def uniforms(seeds: Seeds, purpose: Purpose, *shape: int, slot: int = 0) -> Floats:
+    """Uniform draws of shape [seed, *shape]."""
+    draws = np.empty((len(seeds), *shape))
+    _fill_uniform(seeds, purpose.value, slot, draws.reshape(len(seeds), -1))
+    return draws
+
+
+def next_seeds(seeds: Seeds) -> Seeds:
+    """The seeds of the episodes that follow, when a reset names none."""
+    return (uniforms(seeds, Purpose.NEXT_EPISODE, 1)[:, 0] * 2.0**63).astype(np.uint64)
+
+
+def as_seeds(seeds: Iterable[int]) -> Seeds:
+    numbers = list(seeds)
+    for seed in numbers:
+        if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**64:
+            raise InputError(f"A seed is a whole number from 0 to 2**64 - 1, not {seed!r}.")
+    return np.array(numbers, np.uint64)
