@@ -1,0 +1,84 @@
+"""All the nodes of a batch of episodes, from whichever sources the scenario names."""
+
+from typing import Protocol
+
+import numpy as np
+
+from cosim.formats.network import Roads
+from cosim.mobility.devices import DeviceField
+from cosim.mobility.live import LiveTraffic
+from cosim.mobility.places import NODE
+from cosim.scenario import Scenario
+from cosim.support.jit import Ints, Records, Seeds, Stage
+
+
+class TrafficSource(Protocol):
+    @property
+    def most_vehicles(self) -> int: ...
+
+    @property
+    def advance(self) -> Stage:
+        """Bring the places to the present slot."""
+
+    def attach(self, places: Records, seeds: Seeds, slot: Ints) -> None: ...
+    def reset(self) -> None: ...
+    def roads(self) -> Roads: ...
+    def tracked_ids(self, env: int) -> list[str | None]: ...
+    def close(self) -> None: ...
+
+
+def _open_traffic(scenario: Scenario) -> TrafficSource | None:
+    if scenario.traffic is None:
+        return None
+    if scenario.traffic.trace:
+        from cosim.mobility.replay import ReplayedTraffic  # spares live runs polars' start-up
+
+        return ReplayedTraffic(scenario)
+    return LiveTraffic(scenario)
+
+
+class Nodes:
+    """`state[env, node]` holds the devices first, then the places of tracked vehicles.
+
+    `seeds` and `slot` belong to the caller, who sets them before `reset` and each stage.
+    """
+
+    def __init__(self, scenario: Scenario, seeds: Seeds, slot: Ints) -> None:
+        self._seeds = seeds
+        self.traffic = _open_traffic(scenario)
+        self._field = DeviceField(scenario, self.roads) if scenario.devices else None
+        self.device_count = self._field.count if self._field else 0
+        self.state: Records = np.zeros(
+            (len(seeds), self.device_count + self._place_count(scenario)), NODE
+        )
+        self.stages: list[Stage] = []
+        if self.traffic:
+            self.traffic.attach(self.state[:, self.device_count :], seeds, slot)
+            self.stages = [self.traffic.advance]
+
+    def _place_count(self, scenario: Scenario) -> int:
+        if not (scenario.traffic and self.traffic):
+            return 0
+        tracked = scenario.traffic.tracked
+        if tracked == "all":
+            return self.traffic.most_vehicles
+        return tracked if isinstance(tracked, int) else len(tracked)
+
+    def reset(self) -> None:
+        self.state.view(np.uint8)[:] = 0
+        if self._field:
+            devices, positions_m = (
+                self.state[:, : self.device_count],
+                self._field.lay_out(self._seeds),
+            )
+            devices["x_m"], devices["y_m"] = positions_m[..., 0], positions_m[..., 1]
+            devices["present"] = True
+        if self.traffic:
+            self.traffic.reset()
+
+    def roads(self) -> Roads:
+        return self.traffic.roads() if self.traffic else []
+
+    def close(self) -> None:
+        if self.traffic:
+            self.traffic.close()

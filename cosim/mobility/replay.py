@@ -1,0 +1,89 @@
+"""Traffic from a trace file."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cosim.formats.network import Roads
+from cosim.formats.trace import read_header
+from cosim.mobility.frames import Frames, load_frames
+from cosim.mobility.places import OPEN, PlaceRules, fill, follow, place_rules
+from cosim.scenario import Scenario
+from cosim.support.jit import Ints, Records, Seeds, bind, kernel
+
+
+class ReplayedTraffic:
+    """A recorded seed replays its own episode; any other seed wraps round to one of them."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        assert scenario.traffic
+        assert scenario.traffic.trace
+        self._header = read_header(scenario.traffic.trace)
+        self._frames, self._ids = load_frames(scenario.traffic, self._header)
+        self._rules = place_rules(scenario)
+        self.most_vehicles = max(int(np.diff(self._frames.starts).max()), 1)
+
+    def roads(self) -> Roads:
+        return self._header.roads
+
+    def attach(self, places: Records, seeds: Seeds, slot: Ints) -> None:
+        self._seeds = seeds
+        self._first_frames = np.zeros(len(seeds), np.int64)
+        self._holders = np.full(places.shape, OPEN)
+        self.advance = bind(
+            _advance,
+            self._rules,
+            self._frames,
+            self._first_frames,
+            seeds,
+            slot,
+            places,
+            self._holders,
+            np.zeros(self.most_vehicles, bool),
+        )
+
+    def reset(self) -> None:
+        recorded = self._header.seeds
+        episodes = [(seed - recorded[0]) % len(recorded) for seed in self._seeds.tolist()]
+        self._first_frames[:] = np.multiply(episodes, self._header.slots + 1)
+        self._holders[:] = OPEN
+        self.advance()
+
+    def tracked_ids(self, env: int) -> list[str | None]:
+        vehicles = self._frames.vehicles
+        return [self._ids[vehicles[row]] if row >= 0 else None for row in self._holders[env]]
+
+    def close(self) -> None:
+        """A trace holds nothing open."""
+
+
+@kernel
+def _advance(
+    rules: PlaceRules,
+    frames: Frames,
+    first_frames: Ints,
+    seeds: Seeds,
+    slot: Ints,
+    places: Records,
+    holders: Ints,
+    is_free: NDArray[np.bool_],
+) -> None:
+    for env in range(len(seeds)):
+        has_vacancy = False
+        for place in range(holders.shape[1]):
+            if holders[env, place] >= 0:
+                row = frames.next_rows[holders[env, place]]
+                x_m = frames.positions_m[row, 0] if row >= 0 else math.nan
+                stays = follow(rules, places[env, place], x_m, frames.positions_m[row, 1])
+                holders[env, place] = row if stays else rules.when_left
+            has_vacancy |= holders[env, place] == OPEN
+        if has_vacancy:
+            frame = first_frames[env] + slot[0]
+            start, end = frames.starts[frame], frames.starts[frame + 1]
+            is_free[: end - start] = True
+            for row in holders[env]:
+                if row >= 0:
+                    is_free[row - start] = False
+            positions_m = frames.positions_m[start:end]
+            fill(rules, seeds[env], slot[0], places[env], holders[env], positions_m, is_free, start)

@@ -1,0 +1,92 @@
+"""One SUMO simulation: starts it on demand, and starts it afresh after a failure."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+from cosim.mobility.sumo.config import SumoConfig
+from cosim.mobility.sumo.in_process import InProcessSumo, claim_libsumo
+from cosim.mobility.sumo.session import EpisodeStart
+from cosim.mobility.sumo.worker import WorkerSumo
+from cosim.scenario import Scenario
+from cosim.scenario.settings import Traffic
+from cosim.support.errors import SumoError
+from cosim.support.files import ScratchFolder, finalize_here
+from cosim.support.streams import Purpose, as_seeds, uniforms
+
+
+class Backend(Protocol):
+    """Has a `Session` run one of its methods."""
+
+    def send(self, method: str, arguments: Sequence[Any]) -> None: ...
+    def receive(self) -> Any: ...
+    def close(self) -> None: ...
+
+
+def episode_start(scenario: Scenario, seed: int) -> EpisodeStart:
+    traffic = scenario.traffic
+    assert traffic
+    assert traffic.begin_s
+    first_s, last_s = traffic.begin_s
+    draw = uniforms(as_seeds([seed]), Purpose.TRAFFIC_BEGIN, 1).item()
+    sumo_seed = (seed ^ seed >> 31 ^ seed >> 62) % 2**31  # SUMO's limit; smaller seeds pass as is
+    begin_s = first_s + round(draw * (last_s - first_s))
+    return EpisodeStart(sumo_seed, begin_s, traffic.warmup_s or 0, scenario.slot_s)
+
+
+def _open_backend(traffic: Traffic, scratch: Path) -> Backend:
+    if traffic.backend == "libsumo":
+        return InProcessSumo() if claim_libsumo() else WorkerSumo(scratch, traffic.timeout_s)
+    from cosim.mobility.sumo.over_socket import SocketSumo
+
+    return SocketSumo(scratch, traffic.timeout_s, gui=traffic.backend == "gui")
+
+
+class Bridge:
+    def __init__(self, config: SumoConfig, traffic: Traffic) -> None:
+        self._config, self._traffic = config, traffic
+        self._opened_by_pid: int | None = None
+        self._awaits_reply = False
+
+    def send_load(self, start: EpisodeStart) -> None:
+        """Begin an episode. Follow it with `receive`."""
+        if self._awaits_reply or self._opened_by_pid != os.getpid():
+            self.close()
+            self._open()
+        timing = ["--seed", str(start.sumo_seed), "--begin", str(start.begin_s)]
+        self.send("load", self._arguments + timing, start)
+
+    def _open(self) -> None:
+        scratch = ScratchFolder()
+        self._arguments = self._config.arguments(scratch.path)
+        self.backend = backend = _open_backend(self._traffic, scratch.path)
+
+        def release() -> None:
+            backend.close()
+            scratch.remove()
+
+        self._release = finalize_here(self, release)
+        self._opened_by_pid = os.getpid()
+
+    def send(self, method: str, *arguments: Any) -> None:
+        self._awaits_reply = True
+        self.backend.send(method, arguments)
+
+    def receive(self) -> Any:
+        try:
+            reply = self.backend.receive()
+        except SumoError as error:
+            self.close()
+            raise SumoError(f"SUMO stopped while running {self._config.path}: {error}") from None
+        self._awaits_reply = False
+        return reply
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        self.send(method, *arguments)
+        return self.receive()
+
+    def close(self) -> None:
+        if self._opened_by_pid is not None:
+            self._opened_by_pid = None
+            self._release()

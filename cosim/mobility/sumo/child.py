@@ -1,0 +1,68 @@
+"""A child process that cannot outlive its parent, nor keep it waiting for ever."""
+
+import contextlib
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+from cosim.mobility.sumo.install import child_environment, own_words
+
+# The pipe closes however the parent ends, even by SIGKILL. A busy or waiting SUMO would not notice.
+_GUARDIAN = "import os, sys; sys.stdin.read(); os.kill(int(sys.argv[1]), 9)"
+_TICK_S = 0.25
+
+
+class ChildProcess:
+    """Set `awaited` to a new object while a reply is due, and to None once it has come."""
+
+    def __init__(self, command: list[str], log: Path, timeout_s: float, piped: bool) -> None:
+        self._log, self._timeout_s = log, timeout_s
+        self.awaited: object = None
+        self._has_hung = False
+        with log.open("wb") as log_file:
+            # In a session of its own, Ctrl-C reaches the parent alone, which then tidies up.
+            self.process = subprocess.Popen(
+                command,
+                env=child_environment(),
+                stdin=subprocess.PIPE if piped else subprocess.DEVNULL,
+                stdout=subprocess.PIPE if piped else log_file,
+                stderr=log_file,
+                start_new_session=True,
+            )
+        self._guardian = subprocess.Popen(
+            [sys.executable, "-I", "-S", "-c", _GUARDIAN, str(self.process.pid)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self._stopped = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def _watch(self) -> None:
+        # Counting ticks, not the clock, forgives the time that a laptop spent asleep.
+        silent_s, request = 0.0, None
+        while not self._stopped.wait(_TICK_S):
+            still_waiting = request is not None and request is self.awaited
+            silent_s, request = silent_s + _TICK_S if still_waiting else 0.0, self.awaited
+            if silent_s >= self._timeout_s:
+                self._has_hung = True
+                self.process.kill()
+
+    def cause_of_death(self) -> str:
+        if self._has_hung:
+            return f"it did not answer for {self._timeout_s:g} s (traffic.timeout_s)"
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(1)
+        words = own_words(self._log.read_text(encoding="utf-8", errors="replace"))
+        return words or f"its process ended with status {self.process.returncode}"
+
+    def stop(self) -> None:
+        self._stopped.set()
+        for process in (self.process, self._guardian):
+            process.kill()
+            process.wait()
+            for pipe in filter(None, (process.stdin, process.stdout)):
+                with contextlib.suppress(OSError):
+                    pipe.close()

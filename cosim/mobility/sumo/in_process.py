@@ -1,0 +1,51 @@
+"""SUMO inside this process. libsumo holds one simulation: a second start replaces the first."""
+
+import contextlib
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+from cosim.mobility.sumo.install import import_libsumo
+from cosim.mobility.sumo.session import EpisodeStart, Session
+from cosim.support.errors import SumoError
+
+_in_use = threading.Lock()
+
+
+def claim_libsumo() -> bool:
+    """Take this process's libsumo, unless an environment or the user's own code has it."""
+    return not import_libsumo().isLoaded() and _in_use.acquire(blocking=False)
+
+
+class InProcessSumo(Session):
+    def __init__(self) -> None:
+        libsumo = import_libsumo()
+        super().__init__(libsumo, libsumo.TraCIException)
+        self._failures = (libsumo.TraCIException, libsumo.FatalTraCIError)
+        self._mark: str | None = None
+
+    def load(self, arguments: list[str], start: EpisodeStart) -> None:
+        if self.api.isLoaded() and not self._is_ours():
+            raise SumoError("other code in this process started libsumo over it")
+        self._mark = arguments[arguments.index("--output-prefix") + 1]
+        self.api.load(arguments)
+        self.warm_up(start)
+
+    def _is_ours(self) -> bool:
+        return bool(self.api.simulation.getOption("output-prefix") == self._mark)
+
+    def send(self, method: str, arguments: Sequence[Any]) -> None:
+        self._request = method, arguments
+
+    def receive(self) -> Any:
+        method, arguments = self._request
+        try:
+            return getattr(self, method)(*arguments)
+        except self._failures as error:
+            raise SumoError(str(error)) from None
+
+    def close(self) -> None:
+        with contextlib.suppress(*self._failures):
+            if self.api.isLoaded() and self._is_ours():
+                self.api.close()
+        _in_use.release()

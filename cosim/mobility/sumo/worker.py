@@ -1,0 +1,60 @@
+"""libsumo in a child process, reached through pipes, for when this process's own is taken."""
+
+import contextlib
+import os
+import pickle
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from cosim.mobility.sumo.child import ChildProcess
+from cosim.mobility.sumo.in_process import InProcessSumo
+from cosim.support.errors import SumoError
+
+
+class WorkerSumo:
+    def __init__(self, scratch: Path, timeout_s: float) -> None:
+        command = [sys.executable, "-P", "-m", __name__]
+        self.child = ChildProcess(command, scratch / "sumo.log", timeout_s, piped=True)
+        assert self.child.process.stdin
+        assert self.child.process.stdout
+        self._requests, self._replies = self.child.process.stdin, self.child.process.stdout
+
+    def send(self, method: str, arguments: Sequence[Any]) -> None:
+        self.child.awaited = object()
+        with contextlib.suppress(OSError):  # a dead worker is reported by `receive`
+            self._requests.write(pickle.dumps((method, arguments)))
+            self._requests.flush()
+
+    def receive(self) -> Any:
+        try:
+            reply = pickle.load(self._replies)
+        except (EOFError, pickle.UnpicklingError):
+            raise SumoError(self.child.cause_of_death()) from None
+        self.child.awaited = None
+        if isinstance(reply, SumoError):
+            raise reply
+        return reply
+
+    def close(self) -> None:
+        self.child.stop()
+
+
+def _serve() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what SUMO prints must not mix with the replies
+    sumo = InProcessSumo()
+    with contextlib.suppress(EOFError):
+        while True:
+            sumo.send(*pickle.load(sys.stdin.buffer))
+            try:
+                reply = sumo.receive()
+            except SumoError as error:
+                reply = error
+            replies.write(pickle.dumps(reply))
+            replies.flush()
+
+
+if __name__ == "__main__":
+    _serve()
