@@ -1,0 +1,67 @@
+"""One environment: a batch of one."""
+
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from gymnasium.utils import EzPickle
+
+from cosim.envs.common import DEFAULT_SCENARIO, Overrides, TracePath, check_render_mode, make_spaces
+from cosim.missions import make_simulation
+from cosim.scenario import ScenarioLike, load_scenario
+from cosim.support.errors import InputError
+from cosim.support.jit import Singles
+
+
+class UavEnv(gym.Env[Singles, Singles], EzPickle):
+    """`cosim/UAV-v0`. The reward is the sum of `info["vector_reward"]`.
+
+    An episode lasts `duration_s` and ends as truncated. `metrics` then holds its figures, and
+    keeps them through the next reset.
+    """
+
+    def __init__(
+        self,
+        scenario: ScenarioLike = DEFAULT_SCENARIO,
+        overrides: Overrides = None,
+        trace: TracePath = None,
+        render_mode: str | None = None,
+    ) -> None:
+        EzPickle.__init__(self, scenario, overrides, trace, render_mode)
+        check_render_mode(render_mode)
+        self.simulation = simulation = make_simulation(load_scenario(scenario, overrides, trace))
+        self.observation_space, self.action_space, self.reward_space = make_spaces(simulation)
+        self.reward_dim = self.reward_space.shape[0]
+        self.metrics: dict[str, float] = {}
+        self._action, self._observation = simulation.actions[0], simulation.observations[0]
+        self._rewards = simulation.mission.rewards[0]
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Singles, dict[str, Any]]:
+        self.simulation.reset(None if seed is None else [seed])
+        super().reset(seed=None if seed is None else int(seed))
+        return self._observation.copy(), {"vector_reward": self._rewards.astype(np.float32)}
+
+    def step(self, action: Singles) -> tuple[Singles, Any, bool, bool, dict[str, Any]]:
+        simulation = self.simulation
+        if np.asarray(action).shape != self._action.shape:
+            raise InputError(f"An action should have shape {self._action.shape}, not {action!r}.")
+        self._action[:] = action
+        simulation.run_slot()
+        truncated = not simulation.slots_left
+        if truncated:
+            self.metrics = {name: value.item() for name, value in simulation.metrics().items()}
+        info = {"vector_reward": self._rewards.astype(np.float32)}
+        return self._observation.copy(), simulation.total_rewards.item(), False, truncated, info
+
+    def close(self) -> None:
+        self.simulation.close()
+
+
+class MultiObjectiveUavEnv(UavEnv):
+    """`cosim/MultiObjectiveUAV-v0`. The reward is a vector, all of it to be maximised."""
+
+    def step(self, action: Singles) -> tuple[Singles, Any, bool, bool, dict[str, Any]]:
+        observation, _, terminated, truncated, info = super().step(action)
+        return observation, info["vector_reward"].copy(), terminated, truncated, info

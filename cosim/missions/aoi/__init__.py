@@ -1,0 +1,1 @@
+"""Fresh updates from every node, for little energy."""

@@ -1,0 +1,88 @@
+"""The Age of Information mission: its state, stages and metrics."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cosim.engine.world import World
+from cosim.missions.aoi import observation, service
+from cosim.missions.features import local_origin_m, unit_bounds
+from cosim.physics.channel import gain_for_rate, mean_gain
+from cosim.scenario import Scenario
+from cosim.support.errors import InputError
+from cosim.support.jit import Floats, Stage, bind
+
+
+class AoiMission:
+    objectives: Sequence[str] = ("efficiency", "freshness")
+    auxiliary_terms: Sequence[str] = ()
+
+    def __init__(self, scenario: Scenario, world: World) -> None:
+        self._world = world
+        settings, traffic = scenario.aoi, scenario.traffic
+        envs, nodes = world.nodes.shape
+        tracks_all = bool(traffic and traffic.tracked == "all")
+        self.state = state = service.Freshness(
+            update_rate_bps=settings.update_size_mbit * 1e6 / scenario.slot_s,
+            share_bandwidth=settings.share_bandwidth,
+            efficiency_price=float(settings.efficiency_price),
+            age_price=float(settings.age_price),
+            places=0 if tracks_all else nodes,
+            ages_s=np.zeros((envs, nodes)),
+            tallies=np.zeros(envs, service.TALLY),
+        )
+        self.reach_m = self._reach_m(float(scenario.uav.altitude_m))
+        self.rewards = np.zeros((envs, len(self.objectives)))
+        self.before_links: list[Stage] = [bind(service.choose_links, world)]
+        self.after_links: list[Stage] = [bind(service.collect_updates, world, state)]
+        self.reward: Stage = bind(service.pay, state, self.rewards)
+
+        is_rich = scenario.observation == "rich"
+        if not is_rich and tracks_all and traffic and not traffic.trace:
+            raise InputError(
+                "observation: paper lists every node, so give traffic.tracked a number."
+            )
+        self.observation_bounds = (
+            unit_bounds(observation.RICH_FEATURES)
+            if is_rich
+            else observation.paper_bounds(scenario, nodes)
+        )
+        features = len(self.observation_bounds[0])
+        self.observations = seen = np.zeros((*world.uavs.shape, features), np.float32)
+        ranking = np.zeros(observation.LISTED_NODES), np.zeros(observation.LISTED_NODES, int)
+        self.observe: Stage = (
+            bind(observation.observe_rich, world, state.ages_s, *ranking, seen)
+            if is_rich
+            else bind(
+                observation.observe_paper, world, state.ages_s, local_origin_m(scenario), seen
+            )
+        )
+
+    def _reach_m(self, altitude_m: float) -> float:
+        """The horizontal distance at which the mean gain just carries an update."""
+        channel = self._world.channel
+        needed_gain = gain_for_rate(channel, self.state.update_rate_bps)
+        near_m, far_m = 0.0, 1e5
+        while far_m - near_m > 0.01:
+            middle_m = (near_m + far_m) / 2
+            delivers = mean_gain(channel, middle_m, altitude_m) >= needed_gain
+            near_m, far_m = (middle_m, far_m) if delivers else (near_m, middle_m)
+        return near_m
+
+    def reset(self) -> None:
+        self.state.ages_s[:] = 0
+        self.state.tallies[:] = 0
+
+    def metrics(self) -> dict[str, Floats]:
+        """The means are NaN for an episode without any node."""
+        state, tallies = self.state, self.state.tallies
+        present = np.where(tallies["present"] > 0, tallies["present"], np.nan)
+        earned = state.efficiency_price * tallies["efficiency_kbit_per_j"]
+        energy_j = self._world.uavs["energy_j"].sum(axis=1)
+        return {
+            "mean_aoi_s": tallies["age_s"] / present,
+            "peak_aoi_s": tallies["peak_age_s"].copy(),
+            "reward_per_vehicle": (earned - state.age_price * tallies["age_s"]) / present,
+            "efficiency_kbit_per_j": tallies["data_bit"] / 1e3 / np.maximum(energy_j, 1e-9),
+            "data_mbit": tallies["data_bit"] / 1e6,
+        }

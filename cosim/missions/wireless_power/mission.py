@@ -1,0 +1,98 @@
+"""The wireless-power mission: its state, stages and metrics."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cosim.engine.world import World
+from cosim.missions.features import local_origin_m, unit_bounds
+from cosim.missions.wireless_power import observation, reward, scheduling, service
+from cosim.missions.wireless_power.state import BUFFER, ERRAND, NOBODY, OUTCOME, TALLY, Network
+from cosim.physics.arrivals import poisson_tables
+from cosim.physics.channel import dbm_to_w
+from cosim.physics.harvesting import make_harvester
+from cosim.scenario import Scenario
+from cosim.support.jit import Floats, Stage, bind
+
+_SCHEDULERS = {"priority": scheduling.score_by_priority, "route": scheduling.score_by_route}
+_REWARDS = {"default": reward.pay, "paper": reward.pay_as_in_paper}
+
+
+class WirelessPowerMission:
+    objectives: Sequence[str] = ("collection", "harvest", "energy")
+    auxiliary_terms: Sequence[str] = ("auxiliary",)
+
+    def __init__(self, scenario: Scenario, world: World) -> None:
+        self.network = network = _make_network(scenario, world)
+        self.reach_m = network.collection_radius_m
+        self.rewards = np.zeros((len(world.seeds), 4))
+        self._links = world.links
+        self._fill_buffers = bind(service.fill_first_buffers, world, network)
+        scores = np.zeros(world.links.shape)
+        self._schedule: list[Stage] = [
+            bind(_SCHEDULERS[scenario.wireless_power.scheduler], world, network, scores),
+            bind(scheduling.choose_targets, world, network, scores),
+        ]
+        self.before_links: list[Stage] = [bind(service.serve, world, network), *self._schedule]
+        self.after_links: list[Stage] = [bind(service.judge_links, world, network)]
+        self.reward: Stage = bind(_REWARDS[scenario.reward], world, network, self.rewards)
+
+        is_rich = scenario.observation == "rich"
+        self.observation_bounds = (
+            unit_bounds(observation.RICH_FEATURES)
+            if is_rich
+            else observation.paper_bounds(scenario, world.nodes.shape[1])
+        )
+        features = len(self.observation_bounds[0])
+        self.observations = seen = np.zeros((*world.uavs.shape, features), np.float32)
+        listed = observation.LISTED_NEIGHBOURS
+        ranking = np.zeros(listed), np.zeros(listed, int)
+        self.observe: Stage = (
+            bind(observation.observe_rich, world, network, *ranking, seen)
+            if is_rich
+            else bind(observation.observe_paper, world, network, local_origin_m(scenario), seen)
+        )
+
+    def reset(self) -> None:
+        network = self.network
+        for records in (network.buffers, network.errands, network.outcomes, network.tallies):
+            records.view(np.uint8)[:] = 0
+        network.errands["target"] = network.errands["source"] = NOBODY
+        network.errands["trigger_radius_m"] = network.collection_radius_m
+        self._links["wanted"] = False
+        self._fill_buffers()
+        for stage in self._schedule:
+            stage()
+
+    def metrics(self) -> dict[str, Floats]:
+        tallies = self.network.tallies
+        packets = tallies["start_packets"] + tallies["generated_packets"]
+        return {
+            "sum_rate_mbps": tallies["sum_rate_bps"] / 1e6,
+            "harvested_uj": tallies["harvest_j"] * 1e6,
+            "data_mbit": tallies["delivered_packets"] * self.network.packet_bit / 1e6,
+            "dropped_fraction": tallies["dropped_packets"] / np.maximum(packets, 1),
+            "hovers": tallies["hovers"].copy(),
+            "mean_charged_devices": tallies["charged_nodes"] / np.maximum(tallies["hovers"], 1),
+        }
+
+
+def _make_network(scenario: Scenario, world: World) -> Network:
+    settings = scenario.wireless_power
+    rates_pps = np.array(settings.arrival_rates_pps, float)
+    return Network(
+        collection_radius_m=float(settings.collection_radius_m),
+        charging_radius_m=float(settings.charging_radius_m),
+        serve_in_flight=settings.serve_in_flight,
+        charging_power_w=dbm_to_w(settings.charging_power_dbm),
+        harvester=make_harvester(settings),
+        buffer_packets=settings.buffer_packets,
+        start_packets=settings.start_packets,
+        packet_bit=settings.buffer_mbit * 1e6 / settings.buffer_packets,
+        rates_pps=rates_pps,
+        arrivals=poisson_tables((rates_pps * scenario.slot_s).tolist()),
+        buffers=np.zeros(world.nodes.shape, BUFFER),
+        errands=np.zeros(world.uavs.shape, ERRAND),
+        outcomes=np.zeros(len(world.seeds), OUTCOME),
+        tallies=np.zeros(len(world.seeds), TALLY),
+    )

@@ -1,0 +1,113 @@
+"""What a policy sees of the wireless-power mission."""
+
+import numpy as np
+
+from cosim.engine.flight import length
+from cosim.engine.world import World, ground_distance_m, is_within
+from cosim.missions.features import (
+    FLIGHT_FEATURES,
+    VEHICLE_SPEED_MPS,
+    local_corners_m,
+    put_flight,
+    put_vector,
+    rank,
+    squash,
+)
+from cosim.missions.wireless_power.state import NOBODY, Network
+from cosim.scenario import Scenario
+from cosim.support.jit import Floats, Ints, Record, Singles, kernel
+
+LISTED_NEIGHBOURS = 3
+_UPLOAD_FEATURES = 4
+_TARGET_FEATURES = 9
+_NEIGHBOUR_FEATURES = 3
+RICH_FEATURES = (
+    FLIGHT_FEATURES + _UPLOAD_FEATURES + _TARGET_FEATURES + LISTED_NEIGHBOURS * _NEIGHBOUR_FEATURES
+)
+_DISTANCE_M = 100.0
+
+
+@kernel
+def observe_rich(
+    world: World, network: Network, scores: Floats, nearest: Ints, observations: Singles
+) -> None:
+    """The flight, the running upload, the target, then the target's nearest neighbours."""
+    for env in range(len(observations)):
+        for index, uav in enumerate(world.uavs[env]):
+            errand, features = network.errands[env, index], observations[env, index]
+            features[:] = 0
+            put_flight(world, uav, features)
+            features = features[FLIGHT_FEATURES:]
+            features[0] = squash(network.outcomes[env].overflowing_nodes, 20.0)
+            if errand.source != NOBODY:
+                remaining_s = errand.unsent_packets * network.packet_bit / (errand.rate_bps + 1)
+                features[1] = errand.sending_s / world.airframe.slot_s
+                features[2] = squash(remaining_s, 2.0)
+                features[3] = squash(errand.charging_w, 10e-6)
+            if errand.target != NOBODY:
+                features = features[_UPLOAD_FEATURES:]
+                _put_target(world, network, env, uav, errand.target, features)
+                features = features[_TARGET_FEATURES:]
+                _put_neighbours(world, network, env, errand.target, scores, nearest, features)
+
+
+@kernel
+def _put_target(
+    world: World, network: Network, env: int, uav: Record, target: int, features: Singles
+) -> None:
+    node = world.nodes[env, target]
+    east_m, north_m = node.x_m - uav.x_m, node.y_m - uav.y_m
+    features[2] = put_vector(features, 0, east_m, north_m, _DISTANCE_M)
+    # Again at a finer scale, which is linear from wherever one move can start an upload.
+    final_m = network.collection_radius_m + world.airframe.max_speed_mps * world.airframe.slot_s
+    shrink = 1 / max(length(east_m, north_m), final_m)
+    features[3], features[4], features[5] = east_m * shrink, north_m * shrink, final_m * shrink
+    put_vector(features, 6, node.vx_mps, node.vy_mps, VEHICLE_SPEED_MPS)
+    features[8] = network.buffers[env, target].packets / network.buffer_packets
+
+
+@kernel
+def _put_neighbours(
+    world: World,
+    network: Network,
+    env: int,
+    target: int,
+    scores: Floats,
+    nearest: Ints,
+    features: Singles,
+) -> None:
+    """The nodes that could be charged during the target's upload, seen from the target."""
+    nodes, radius_m = world.nodes[env], network.collection_radius_m + network.charging_radius_m
+    centre, count = nodes[target], 0
+    for place, node in enumerate(nodes):
+        if is_within(centre, node, radius_m) and node.present and place != target:
+            count = rank(scores, nearest, count, -ground_distance_m(centre, node), place)
+    for position in range(count):
+        node, at = nodes[nearest[position]], position * _NEIGHBOUR_FEATURES
+        distance_m = -scores[position]
+        closeness = 1 - distance_m / radius_m
+        features[at] = (node.x_m - centre.x_m) / (distance_m + 1) * closeness
+        features[at + 1] = (node.y_m - centre.y_m) / (distance_m + 1) * closeness
+        features[at + 2] = closeness
+
+
+def paper_bounds(scenario: Scenario, nodes: int) -> tuple[Singles, Singles]:
+    lowest_m, highest_m = local_corners_m(scenario)
+    low = [*(lowest_m - highest_m), *lowest_m, 0, 0]
+    high = [*(highest_m - lowest_m), *highest_m, scenario.slots, nodes]
+    return np.array(low, np.float32), np.array(high, np.float32)
+
+
+@kernel
+def observe_paper(
+    world: World, network: Network, origin_m: tuple[float, float], observations: Singles
+) -> None:
+    """Eq. 28: the way to the target, the position, boundary hits and overflowing nodes."""
+    for env in range(len(observations)):
+        for index, uav in enumerate(world.uavs[env]):
+            features, target = observations[env, index], network.errands[env, index].target
+            features[0] = world.nodes[env, target].x_m - uav.x_m if target != NOBODY else 0.0
+            features[1] = world.nodes[env, target].y_m - uav.y_m if target != NOBODY else 0.0
+            features[2], features[3] = uav.x_m - origin_m[0], uav.y_m - origin_m[1]
+            features[4] = uav.boundary_hits
+            features[5] = network.outcomes[env].overflowing_nodes

@@ -1,0 +1,41 @@
+"""The reward vector: collection, harvest, energy, and an auxiliary term."""
+
+from cosim.engine.world import World
+from cosim.missions.wireless_power.state import NOBODY, Network
+from cosim.support.jit import Floats, kernel
+
+# With these, each term of a straight flight over the IoT field averages 0.3 to 0.5 a slot.
+_HARVEST_PER_UJ = 1.0
+_ENERGY_PER_J = 1 / 400
+_GAIN_PER_M = 1 / 40
+_BOUNDARY_HIT = 0.5
+
+
+@kernel
+def pay(world: World, network: Network, rewards: Floats) -> None:
+    for env, outcome in enumerate(network.outcomes):
+        energy_j = boundary_hits = 0.0
+        for uav in world.uavs[env]:
+            energy_j += uav.slot_energy_j
+            boundary_hits += uav.was_clipped
+        overflow = outcome.overflowing_nodes / 100
+        rewards[env, 0] = outcome.collection
+        rewards[env, 1] = _HARVEST_PER_UJ * outcome.harvest_j * 1e6
+        rewards[env, 2] = -_ENERGY_PER_J * energy_j
+        rewards[env, 3] = _GAIN_PER_M * outcome.gained_m - _BOUNDARY_HIT * boundary_hits - overflow
+
+
+@kernel
+def pay_as_in_paper(world: World, network: Network, rewards: Floats) -> None:
+    """Eqs. 31 to 34. A hover is paid in the slot in which it ends."""
+    for env, outcome in enumerate(network.outcomes):
+        rewards[env, 0] = 100 * outcome.finished_rate_bps / 1e6
+        rewards[env, 1] = 100 * (outcome.finished_harvest_j * 1e6 + outcome.finished_nodes)
+        rewards[env, 2] = 0.0
+        rewards[env, 3] = -outcome.overflowing_nodes
+        for index, uav in enumerate(world.uavs[env]):
+            rewards[env, 2] -= uav.slot_energy_j / world.airframe.slot_s
+            rewards[env, 3] -= uav.boundary_hits
+            if (target := network.errands[env, index].target) != NOBODY:
+                node = world.nodes[env, target]
+                rewards[env, 3] -= abs(node.x_m - uav.x_m) + abs(node.y_m - uav.y_m)

@@ -1,0 +1,180 @@
+"""Buffers and the fly-hover-communicate cycle.
+
+The links judged at the end of one slot carry the upload and the charging of the next.
+"""
+
+import math
+
+from cosim.engine.flight import LANDED, PILOTED
+from cosim.engine.world import World, ground_distance_m, is_within
+from cosim.missions.wireless_power.state import NOBODY, Network
+from cosim.physics.arrivals import draw_poisson
+from cosim.physics.channel import rate_bps
+from cosim.physics.harvesting import harvested_w
+from cosim.support.jit import Record, Records, kernel
+from cosim.support.streams import Purpose, open_stream, random_bits, uniform
+
+
+@kernel
+def fill_first_buffers(world: World, network: Network) -> None:
+    for env, tally in enumerate(network.tallies):
+        for place, node in enumerate(world.nodes[env]):
+            if node.present:
+                tally.start_packets += _new_buffer(world, network, env, place)
+
+
+@kernel
+def _new_buffer(world: World, network: Network, env: int, place: int) -> int:
+    stream = open_stream(world.seeds[env], Purpose.NEW_BUFFER, world.slot[0])
+    buffer = network.buffers[env, place]
+    buffer.rate_index = int(uniform(stream, 2 * place) * len(network.rates_pps))
+    buffer.packets = int(uniform(stream, 2 * place + 1) * (network.start_packets + 1))
+    return int(buffer.packets)
+
+
+@kernel
+def serve(world: World, network: Network) -> None:
+    """Settle the slot's uploads and arrivals, then start new uploads and name their links."""
+    for env, outcome in enumerate(network.outcomes):
+        outcome.collection = outcome.harvest_j = outcome.gained_m = 0.0
+        outcome.finished_rate_bps = outcome.finished_harvest_j = 0.0
+        outcome.finished_nodes = 0
+        for index, uav in enumerate(world.uavs[env]):
+            errand = network.errands[env, index]
+            if errand.source != NOBODY:
+                _continue_upload(world, network, env, uav, errand)
+            _approach_target(world.nodes[env], uav, errand, outcome)
+        _generate_packets(world, network, env)
+        for index, uav in enumerate(world.uavs[env]):
+            errand = network.errands[env, index]
+            _try_to_start_upload(network, env, uav, errand)
+            _choose_links(network, world.nodes[env], uav, errand, world.links[env, index])
+
+
+@kernel
+def _has_left(node: Record) -> bool:
+    return bool(node.entered or not node.present)
+
+
+@kernel
+def _continue_upload(world: World, network: Network, env: int, uav: Record, errand: Record) -> None:
+    # The autopilot does not stop for an upload.
+    could_send = uav.slot_energy_j > 0 if network.serve_in_flight else uav.mode == PILOTED
+    if could_send:
+        _transfer(network, env, errand, errand.sending_s < world.airframe.slot_s)
+    if errand.source == NOBODY:
+        return
+    node = world.nodes[env, errand.source]
+    if not could_send or _has_left(node) or not is_within(uav, node, network.collection_radius_m):
+        network.buffers[env, errand.source].packets += math.ceil(errand.unsent_packets)
+        errand.source, errand.unsent_packets = NOBODY, 0.0
+
+
+@kernel
+def _transfer(network: Network, env: int, errand: Record, is_last_slot: bool) -> None:
+    outcome, tally = network.outcomes[env], network.tallies[env]
+    sent_packets = errand.rate_bps * errand.sending_s / network.packet_bit
+    unsent_packets = 0.0 if is_last_slot else max(errand.unsent_packets - sent_packets, 0.0)
+    tally.delivered_packets += math.ceil(errand.unsent_packets) - math.ceil(unsent_packets)
+    outcome.collection += errand.rate_bps / 1e6 * sent_packets / network.buffer_packets
+    errand.unsent_packets = unsent_packets
+    errand.elapsed_s += errand.sending_s
+
+    harvest_j = errand.charging_w * errand.sending_s
+    errand.upload_harvest_j += harvest_j
+    outcome.harvest_j += harvest_j
+    tally.harvest_j += harvest_j
+
+    if unsent_packets == 0:
+        mean_rate_bps = errand.taken_packets * network.packet_bit / errand.elapsed_s
+        outcome.finished_rate_bps += mean_rate_bps
+        outcome.finished_harvest_j += errand.upload_harvest_j
+        outcome.finished_nodes += errand.charged_nodes + 1
+        tally.hovers += 1
+        tally.sum_rate_bps += mean_rate_bps
+        tally.charged_nodes += errand.charged_nodes
+        errand.source = NOBODY
+
+
+@kernel
+def _approach_target(nodes: Records, uav: Record, errand: Record, outcome: Record) -> None:
+    if errand.target == NOBODY or _has_left(nodes[errand.target]):
+        errand.target = NOBODY
+    else:
+        distance_m = ground_distance_m(uav, nodes[errand.target])
+        outcome.gained_m += errand.target_distance_m - distance_m
+        errand.target_distance_m = distance_m
+
+
+@kernel
+def _generate_packets(world: World, network: Network, env: int) -> None:
+    """What overflows is dropped, and so is what a vehicle takes with it when it leaves."""
+    stream = open_stream(world.seeds[env], Purpose.ARRIVALS, world.slot[0])
+    generated = dropped = overflowing = 0
+    for place, buffer in enumerate(network.buffers[env]):
+        node = world.nodes[env, place]
+        if _has_left(node):
+            dropped += buffer.packets
+            buffer.packets = 0
+            if node.present:
+                generated += _new_buffer(world, network, env, place)
+        else:
+            arrivals = draw_poisson(network.arrivals, buffer.rate_index, random_bits(stream, place))
+            excess = max(buffer.packets + arrivals - network.buffer_packets, 0)
+            buffer.packets += arrivals - excess
+            generated += arrivals
+            dropped += excess
+            overflowing += excess > 0
+    network.tallies[env].generated_packets += generated
+    network.tallies[env].dropped_packets += dropped
+    network.outcomes[env].overflowing_nodes = overflowing
+
+
+@kernel
+def _try_to_start_upload(network: Network, env: int, uav: Record, errand: Record) -> None:
+    can_serve = uav.mode != LANDED if network.serve_in_flight else uav.mode == PILOTED
+    if not can_serve or errand.source != NOBODY or errand.target == NOBODY:
+        return
+    if errand.target_distance_m > min(errand.trigger_radius_m, network.collection_radius_m):
+        return
+    buffer = network.buffers[env, errand.target]
+    if buffer.packets:
+        errand.source = errand.target
+        errand.unsent_packets = errand.taken_packets = buffer.packets
+        errand.elapsed_s = errand.upload_harvest_j = 0.0
+        buffer.packets = 0
+    errand.target = NOBODY
+
+
+@kernel
+def _choose_links(
+    network: Network, nodes: Records, uav: Record, errand: Record, links: Records
+) -> None:
+    if errand.source != NOBODY:
+        for place, node in enumerate(nodes):
+            links[place].wanted = node.present and is_within(uav, node, network.charging_radius_m)
+        links[errand.source].wanted = True
+    elif errand.sending_s:
+        for link in links:
+            link.wanted = False
+
+
+@kernel
+def judge_links(world: World, network: Network) -> None:
+    """Full duplex: the source uploads while every other node in reach is charged."""
+    for env in range(len(world.uavs)):
+        for index, uav in enumerate(world.uavs[env]):
+            errand = network.errands[env, index]
+            errand.rate_bps = errand.charging_w = errand.sending_s = 0.0
+            errand.charged_nodes = 0
+            if errand.source != NOBODY:
+                for place, link in enumerate(world.links[env, index]):
+                    if place == errand.source:
+                        errand.rate_bps = rate_bps(world.channel, link.gain * link.fading)
+                    elif link.wanted:
+                        received_w = network.charging_power_w * link.gain * link.fading
+                        errand.charging_w += harvested_w(network.harvester, received_w)
+                        errand.charged_nodes += 1
+                needed_s = errand.unsent_packets * network.packet_bit / errand.rate_bps
+                errand.sending_s = min(needed_s, world.airframe.slot_s)
+            uav.hover_s = 0.0 if network.serve_in_flight else errand.sending_s

@@ -1,0 +1,65 @@
+"""The state of the wireless-power mission."""
+
+from typing import NamedTuple
+
+from cosim.physics.arrivals import PoissonTables
+from cosim.physics.harvesting import Harvester
+from cosim.support.jit import Floats, Records, record
+
+NOBODY = -1
+
+BUFFER = record(packets=int, rate_index=int)
+
+ERRAND = record(  # what one UAV is doing
+    target=int,  # the node to fly to
+    target_distance_m=float,
+    trigger_radius_m=float,  # a policy may lower this to come closer before the upload
+    source=int,  # the node that is uploading
+    taken_packets=int,
+    unsent_packets=float,
+    elapsed_s=float,
+    upload_harvest_j=float,
+    # The links, as judged at the end of the last slot:
+    rate_bps=float,
+    charging_w=float,
+    charged_nodes=int,
+    sending_s=float,  # the part of the coming slot that the upload needs
+)
+
+OUTCOME = record(  # of the last slot
+    collection=float,  # Mbit/s times the share of a full buffer delivered
+    harvest_j=float,
+    gained_m=float,
+    overflowing_nodes=int,
+    finished_rate_bps=float,  # this and the next two describe an upload that ended
+    finished_harvest_j=float,
+    finished_nodes=int,
+)
+
+TALLY = record(
+    start_packets=int,
+    generated_packets=int,
+    delivered_packets=int,
+    dropped_packets=int,
+    hovers=int,
+    sum_rate_bps=float,
+    harvest_j=float,
+    charged_nodes=int,
+)
+
+
+class Network(NamedTuple):
+    collection_radius_m: float
+    charging_radius_m: float
+    serve_in_flight: bool
+    charging_power_w: float
+    harvester: Harvester
+    buffer_packets: int
+    start_packets: int
+    packet_bit: float
+    rates_pps: Floats
+    arrivals: PoissonTables  # one table for each of the rates
+    buffers: Records  # [env, node] of BUFFER
+    errands: Records  # [env, uav] of ERRAND
+    outcomes: Records  # [env] of OUTCOME
+    tallies: Records  # [env] of TALLY
