@@ -9,7 +9,7 @@ import numpy as np
 from cosim.physics.propulsion import PowerCurve, power_w, sample_power
 from cosim.scenario import Scenario
 from cosim.support.errors import InputError
-from cosim.support.jit import Floats, Record, Records, Seeds, kernel, record
+from cosim.support.jit import Floats, Record, Records, Seeds, inlined, record
 from cosim.support.streams import Purpose, uniforms
 
 PILOTED, AUTOPILOT, LANDED = range(3)
@@ -99,12 +99,12 @@ def take_off(scenario: Scenario, seeds: Seeds, uavs: Records) -> None:
     uavs["altitude_m"] = scenario.uav.altitude_m
 
 
-@kernel
+@inlined
 def length(x: float, y: float) -> float:
     return math.sqrt(x * x + y * y)  # several times as fast as math.hypot
 
 
-@kernel
+@inlined
 def slots_to_destination(airframe: Airframe, x_m: float, y_m: float) -> int:
     if not airframe.has_destination:
         return 0
@@ -112,7 +112,7 @@ def slots_to_destination(airframe: Airframe, x_m: float, y_m: float) -> int:
     return math.ceil(distance_m / airframe.cruise_step_m - 1e-9)
 
 
-@kernel
+@inlined
 def fly(airframe: Airframe, uav: Record, action: Floats, slots_after: int) -> None:
     """Move one UAV through one slot, after which `slots_after` remain."""
     uav.slot_energy_j = 0.0
@@ -125,7 +125,7 @@ def fly(airframe: Airframe, uav: Record, action: Floats, slots_after: int) -> No
     uav.boundary_hits += uav.was_clipped
 
 
-@kernel
+@inlined
 def _velocity_mps(airframe: Airframe, east: float, north: float) -> tuple[float, float]:
     if not airframe.compass_speed_mps:
         speed_mps = airframe.max_speed_mps / max(length(east, north), 1.0)
@@ -137,7 +137,7 @@ def _velocity_mps(airframe: Airframe, east: float, north: float) -> tuple[float,
     return 0.0, math.copysign(airframe.compass_speed_mps, north)
 
 
-@kernel
+@inlined
 def _try_action(airframe: Airframe, uav: Record, action: Floats, slots_after: int) -> bool:
     """Make the commanded move, unless the destination would be out of reach after it."""
     flight_s = airframe.slot_s - uav.hover_s
@@ -168,7 +168,7 @@ def _try_action(airframe: Airframe, uav: Record, action: Floats, slots_after: in
     return True
 
 
-@kernel
+@inlined
 def _head_home(airframe: Airframe, uav: Record) -> None:
     slots_home = slots_to_destination(airframe, uav.x_m, uav.y_m)
     if slots_home:

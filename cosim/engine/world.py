@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cosim.engine.flight import Airframe, length
 from cosim.physics.channel import Channel, mean_gain, rician_power
-from cosim.support.jit import Ints, Record, Records, Seeds, kernel, record
+from cosim.support.jit import Ints, Record, Records, Seeds, inlined, kernel, record
 from cosim.support.streams import Purpose, open_stream, uniform
 
 LINK = record(
@@ -27,12 +27,12 @@ class World(NamedTuple):
     links: Records  # [env, uav, node] of LINK
 
 
-@kernel
+@inlined
 def ground_distance_m(first: Record, second: Record) -> float:
     return length(first.x_m - second.x_m, first.y_m - second.y_m)
 
 
-@kernel
+@inlined
 def is_within(first: Record, second: Record, radius_m: float) -> bool:
     return bool((first.x_m - second.x_m) ** 2 + (first.y_m - second.y_m) ** 2 <= radius_m**2)
 

@@ -16,7 +16,7 @@ TracePath: TypeAlias = str | os.PathLike[str] | None
 DEFAULT_SCENARIO = "z-road"
 
 
-def make_spaces(simulation: Simulation) -> tuple[Box, Box, Box]:
+def make_spaces(simulation: Simulation) -> tuple[Box[Any], Box[Any], Box[Any]]:
     """One environment's observation, action and vector reward spaces."""
     uavs = simulation.scenario.uav.count
     low, high = (np.tile(bound, uavs) for bound in simulation.mission.observation_bounds)

@@ -7,7 +7,7 @@ import numpy as np
 from cosim.engine.flight import PILOTED, length, slots_to_destination
 from cosim.engine.world import World
 from cosim.scenario import Scenario
-from cosim.support.jit import Floats, Ints, Record, Singles, kernel
+from cosim.support.jit import Floats, Ints, Record, Singles, inlined
 
 FLIGHT_FEATURES = 9
 VEHICLE_SPEED_MPS = 20.0  # the scale of a node's velocity
@@ -28,16 +28,16 @@ def local_origin_m(scenario: Scenario) -> tuple[float, float]:
 
 
 def local_corners_m(scenario: Scenario) -> Floats:
-    return np.reshape(scenario.area, (2, 2)) - np.array(local_origin_m(scenario))
+    return np.array(np.reshape(scenario.area, (2, 2)) - local_origin_m(scenario))
 
 
-@kernel
+@inlined
 def squash(value: float, scale: float) -> float:
     """Nearly linear well below `scale`, and never beyond 1."""
     return value / (abs(value) + scale)
 
 
-@kernel
+@inlined
 def put_vector(features: Singles, at: int, x: float, y: float, scale: float) -> float:
     """Write a vector with its direction kept and its length squashed. Returns 1 - that length."""
     shrink = 1 / (length(x, y) + scale)
@@ -45,7 +45,7 @@ def put_vector(features: Singles, at: int, x: float, y: float, scale: float) -> 
     return scale * shrink
 
 
-@kernel
+@inlined
 def put_flight(world: World, uav: Record, features: Singles) -> None:
     """Where the UAV is, and how much time and energy it can spare before it must go home."""
     airframe = world.airframe
@@ -64,7 +64,7 @@ def put_flight(world: World, uav: Record, features: Singles) -> None:
     put_vector(features, 7, home_x_m - uav.x_m, home_y_m - uav.y_m, _HOME_DISTANCE_M)
 
 
-@kernel
+@inlined
 def rank(scores: Floats, leaders: Ints, count: int, score: float, node: int) -> int:
     """Enter a node among the `count` leaders so far, highest first. Returns their new number."""
     position = count

@@ -1,6 +1,5 @@
 """Fills in what a scenario leaves open: the area, the start, the duration and the warm-up."""
 
-import functools
 import math
 from pathlib import Path
 from typing import Any
@@ -35,7 +34,10 @@ def left_open(scenario: Scenario) -> list[str]:
 
 
 def setting(scenario: Scenario, key: str) -> Any:
-    return functools.reduce(lambda at, name: getattr(at, name, None), key.split("."), scenario)
+    value: object = scenario
+    for name in key.split("."):
+        value = getattr(value, name, None)
+    return value
 
 
 def _fill(scenario: Scenario, choices: Settings) -> Scenario:

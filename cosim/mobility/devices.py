@@ -25,7 +25,7 @@ class DeviceField:
         if devices.layout == "roadside" and not devices.positions_m:
             sites_m = _roadside_sites(roads())
             inside = ((sites_m >= self._lowest_m) & (sites_m <= self._highest_m)).all(axis=1)
-            self._sites_m = sites_m[inside]
+            self._sites_m: Floats = sites_m[inside]
             if not inside.any():
                 raise InputError("devices.layout is roadside, but no road runs through area_m.")
 
@@ -37,7 +37,7 @@ class DeviceField:
             seeds = np.full_like(seeds, self._devices.seed)
         draws = uniforms(seeds, Purpose.DEVICE_LAYOUT, self.count, 2)
         if self._devices.layout == "roadside":
-            return self._sites_m[(draws[..., 0] * len(self._sites_m)).astype(int)]
+            return self._sites_m.take((draws[..., 0] * len(self._sites_m)).astype(int), axis=0)
         return np.asarray(self._lowest_m + draws * (self._highest_m - self._lowest_m))
 
 

@@ -50,7 +50,7 @@ class LiveTraffic:
         self._holders[:] = OPEN
         for env, bridge in enumerate(self.bridges):
             bridge.receive()
-            self._held_ids[env] = [None] * self._holders.shape[1]
+            self._held_ids[env] = [None] * self._places.shape[1]
             self._refill(env)
 
     def advance(self) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cosim.scenario import Scenario
-from cosim.support.jit import Floats, Ints, Record, Records, kernel, record
+from cosim.support.jit import Floats, Ints, Record, Records, inlined, kernel, record
 from cosim.support.streams import Purpose, open_stream, uniform
 
 NODE = record(
@@ -39,13 +39,13 @@ def place_rules(scenario: Scenario) -> PlaceRules:
     return PlaceRules(scenario.area, float(scenario.slot_s), OPEN if refill else CLOSED)
 
 
-@kernel
+@inlined
 def _is_inside(rules: PlaceRules, x_m: float, y_m: float) -> bool:
     x_min, y_min, x_max, y_max = rules.area_m
     return x_min <= x_m <= x_max and y_min <= y_m <= y_max
 
 
-@kernel
+@inlined
 def follow(rules: PlaceRules, node: Record, x_m: float, y_m: float) -> bool:
     """Move a held place to its vehicle, whose position is NaN if it is gone. True if still held."""
     node.entered = False

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cosim.support.jit import Floats, Ints, Records, kernel, record
+from cosim.support.jit import Floats, Ints, Records, inlined, kernel, record
 
 _COLUMN = record(threshold=np.uint32, below=np.int32, above=np.int32)
 _TAIL_DEVIATIONS = 8  # what lies beyond is rarer than the draw's resolution of 2**-32
@@ -52,7 +52,7 @@ def _pair_columns(heights: Floats, rising: Ints, columns: Records) -> None:
         heights[rising[tallest]] -= 1 - heights[short]
 
 
-@kernel
+@inlined
 def draw_poisson(tables: PoissonTables, table: int, bits: np.uint64) -> int:
     """The high half of `bits` picks a column, and the low half one of its two counts."""
     start, end = tables.starts[table], tables.starts[table + 1]

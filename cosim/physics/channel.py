@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from cosim.scenario.settings import Radio
-from cosim.support.jit import kernel
+from cosim.support.jit import inlined
 
 
 def dbm_to_w(power_dbm: float) -> float:
@@ -37,7 +37,7 @@ def make_channel(radio: Radio) -> Channel:
     )
 
 
-@kernel
+@inlined
 def mean_gain(channel: Channel, ground_m: float, altitude_m: float) -> float:
     """Power gain at a horizontal distance (wireless-power paper, eqs. 6 to 10)."""
     distance_m2 = ground_m**2 + altitude_m**2
@@ -52,7 +52,7 @@ def mean_gain(channel: Channel, ground_m: float, altitude_m: float) -> float:
     return gain * (in_sight + channel.nlos_attenuation * (1 - in_sight))
 
 
-@kernel
+@inlined
 def rician_power(rician_k: float, first_uniform: float, second_uniform: float) -> float:
     """|direct ray + scattered ray|², of mean 1: the scattered power is exponential."""
     scattered = -math.log(first_uniform)
@@ -60,12 +60,13 @@ def rician_power(rician_k: float, first_uniform: float, second_uniform: float) -
     return max(rician_k + scattered + beat, 0.0) / (rician_k + 1)
 
 
-@kernel
+@inlined
 def rate_bps(channel: Channel, gain: float) -> float:
     return channel.bandwidth_hz * math.log(1 + channel.snr_per_gain * gain) / math.log(2)
 
 
-@kernel
+@inlined
 def gain_for_rate(channel: Channel, needed_bps: float) -> float:
     """The inverse of `rate_bps`."""
-    return math.expm1(math.log(2) * needed_bps / channel.bandwidth_hz) / channel.snr_per_gain
+    bits_per_hz = min(needed_bps / channel.bandwidth_hz, 1000.0)  # beyond this, floats overflow
+    return math.expm1(math.log(2) * bits_per_hz) / channel.snr_per_gain

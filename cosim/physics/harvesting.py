@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from cosim.scenario.settings import WirelessPower
-from cosim.support.jit import kernel
+from cosim.support.jit import inlined
 
 
 class Harvester(NamedTuple):
@@ -21,7 +21,7 @@ def make_harvester(settings: WirelessPower) -> Harvester:
     )
 
 
-@kernel
+@inlined
 def harvested_w(harvester: Harvester, received_w: float) -> float:
     """Output power (wireless-power paper, eq. 12, with its factor exp(cd) cancelled)."""
     rise = -math.expm1(-harvester.steepness_per_w * received_w)

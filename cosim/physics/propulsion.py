@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cosim.scenario.settings import Rotor
-from cosim.support.jit import Floats, kernel
+from cosim.support.jit import Floats, inlined
 
 _SAMPLES_PER_MPS = 200  # interpolating at this spacing errs by less than 0.0001 W
 
@@ -38,7 +38,7 @@ def sample_power(model: Callable[[Floats], Floats], max_speed_mps: float) -> Pow
     )
 
 
-@kernel
+@inlined
 def power_w(curve: PowerCurve, speed_mps: float) -> float:
     position = speed_mps * _SAMPLES_PER_MPS
     index = min(int(position), len(curve.samples_w) - 2)

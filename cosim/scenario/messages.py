@@ -17,7 +17,7 @@ def explain(
     error: ValidationError, model: type[BaseModel], origins: Mapping[str, str]
 ) -> InputError:
     """`origins` tells where each dotted key was set; its key "" names the whole."""
-    lines = {}
+    lines: dict[str, str] = {}
     for finding in error.errors():
         key = ".".join(part for part in finding["loc"] if isinstance(part, str))
         origin = origins.get(key) or origins.get("")

@@ -1,12 +1,14 @@
 """Compiled kernels, and the record arrays that they work on."""
 
 import functools
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import DTypeLike, NDArray
 
 from cosim.support.files import cache_folder, fingerprint
@@ -18,6 +20,10 @@ Seeds: TypeAlias = NDArray[np.uint64]
 Records: TypeAlias = NDArray[Any]  # `nodes["x_m"]` in NumPy, `nodes[env, i].x_m` in a kernel
 Record: TypeAlias = Any
 Stage: TypeAlias = Callable[[], object]
+
+# Kernels fill the arrays that they are given and cannot allocate. That spares them reference
+# counting, which would otherwise cost more than the physics.
+_OPTIONS = {"error_model": "numpy", "_nrt": False}
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -31,22 +37,24 @@ def record(**fields: DTypeLike) -> np.dtype[np.void]:
 def _kernel_cache() -> str:
     # numba notices an edit to a kernel's own file only, not to the files of its callees.
     sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    with_kernels = [path for path in sources if b"@kernel" in path.read_bytes()]
+    with_kernels = [path for path in sources if re.search(b"@kernel|@inlined", path.read_bytes())]
     return str(cache_folder() / "kernels" / fingerprint(with_kernels))
 
 
 def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Compile a function on first use, and keep the machine code on disk.
-
-    Kernels fill the arrays that they are given and cannot allocate. That spares them reference
-    counting, which would otherwise cost more than the physics.
-    """
-    compile_lazily = numba.njit(cache=True, error_model="numpy", forceinline=True, _nrt=False)
+    """Compile a function on first use, and keep the machine code on disk."""
+    compile_lazily = numba.njit(cache=True, no_cfunc_wrapper=True, **_OPTIONS)
     users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _kernel_cache()
     try:
         return cast(Callable[Arguments, Result], compile_lazily(function))
     finally:
         numba.config.CACHE_DIR = users_cache
+
+
+def inlined(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Let kernels call a function. Called from Python, it stays plain Python."""
+    register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    return function
 
 
 def bind(

@@ -10,7 +10,7 @@ from enum import IntEnum
 import numpy as np
 
 from cosim.support.errors import InputError
-from cosim.support.jit import Floats, Seeds, kernel
+from cosim.support.jit import Floats, Seeds, inlined, kernel
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -28,7 +28,7 @@ class Purpose(IntEnum):
     POLICY = 9
 
 
-@kernel
+@inlined
 def random_bits(stream: np.uint64, index: int) -> np.uint64:
     bits = stream + np.uint64(index + 1) * _GOLDEN
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -36,12 +36,12 @@ def random_bits(stream: np.uint64, index: int) -> np.uint64:
     return bits ^ (bits >> np.uint64(31))
 
 
-@kernel
+@inlined
 def open_stream(seed: np.uint64, purpose: int, slot: int) -> np.uint64:
     return random_bits(random_bits(random_bits(seed, 0), purpose + 0), slot)
 
 
-@kernel
+@inlined
 def uniform(stream: np.uint64, index: int) -> float:
     """Uniform in (0, 1), never at either end."""
     return (float(random_bits(stream, index) >> np.uint64(12)) + 0.5) * 2.0**-52

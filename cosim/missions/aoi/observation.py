@@ -13,7 +13,7 @@ from cosim.missions.features import (
     squash,
 )
 from cosim.scenario import Scenario
-from cosim.support.jit import Floats, Ints, Record, Records, Singles, kernel
+from cosim.support.jit import Floats, Ints, Record, Records, Singles, inlined, kernel
 
 LISTED_NODES = 5
 _CROWD_FEATURES = 7
@@ -51,7 +51,7 @@ def observe_rich(
                 features[at + 5] = squash(ages_s[env, stalest[position]], _AGE_S)
 
 
-@kernel
+@inlined
 def _put_crowd(uav: Record, nodes: Records, ages_s: Floats, features: Singles) -> None:
     """The centre, the centre weighted by age, the mean velocity and the mean age."""
     count = age_s = east_m = north_m = stale_east_m = stale_north_m = vx_mps = vy_mps = 0.0

@@ -15,7 +15,7 @@ from cosim.missions.features import (
 )
 from cosim.missions.wireless_power.state import NOBODY, Network
 from cosim.scenario import Scenario
-from cosim.support.jit import Floats, Ints, Record, Singles, kernel
+from cosim.support.jit import Floats, Ints, Record, Singles, inlined, kernel
 
 LISTED_NEIGHBOURS = 3
 _UPLOAD_FEATURES = 4
@@ -51,7 +51,7 @@ def observe_rich(
                 _put_neighbours(world, network, env, errand.target, scores, nearest, features)
 
 
-@kernel
+@inlined
 def _put_target(
     world: World, network: Network, env: int, uav: Record, target: int, features: Singles
 ) -> None:
@@ -66,7 +66,7 @@ def _put_target(
     features[8] = network.buffers[env, target].packets / network.buffer_packets
 
 
-@kernel
+@inlined
 def _put_neighbours(
     world: World,
     network: Network,

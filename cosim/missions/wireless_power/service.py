@@ -11,7 +11,7 @@ from cosim.missions.wireless_power.state import NOBODY, Network
 from cosim.physics.arrivals import draw_poisson
 from cosim.physics.channel import rate_bps
 from cosim.physics.harvesting import harvested_w
-from cosim.support.jit import Record, Records, kernel
+from cosim.support.jit import Record, Records, inlined, kernel
 from cosim.support.streams import Purpose, open_stream, random_bits, uniform
 
 
@@ -23,7 +23,7 @@ def fill_first_buffers(world: World, network: Network) -> None:
                 tally.start_packets += _new_buffer(world, network, env, place)
 
 
-@kernel
+@inlined
 def _new_buffer(world: World, network: Network, env: int, place: int) -> int:
     stream = open_stream(world.seeds[env], Purpose.NEW_BUFFER, world.slot[0])
     buffer = network.buffers[env, place]
@@ -51,12 +51,12 @@ def serve(world: World, network: Network) -> None:
             _choose_links(network, world.nodes[env], uav, errand, world.links[env, index])
 
 
-@kernel
+@inlined
 def _has_left(node: Record) -> bool:
     return bool(node.entered or not node.present)
 
 
-@kernel
+@inlined
 def _continue_upload(world: World, network: Network, env: int, uav: Record, errand: Record) -> None:
     # The autopilot does not stop for an upload.
     could_send = uav.slot_energy_j > 0 if network.serve_in_flight else uav.mode == PILOTED
@@ -70,7 +70,7 @@ def _continue_upload(world: World, network: Network, env: int, uav: Record, erra
         errand.source, errand.unsent_packets = NOBODY, 0.0
 
 
-@kernel
+@inlined
 def _transfer(network: Network, env: int, errand: Record, is_last_slot: bool) -> None:
     outcome, tally = network.outcomes[env], network.tallies[env]
     sent_packets = errand.rate_bps * errand.sending_s / network.packet_bit
@@ -96,7 +96,7 @@ def _transfer(network: Network, env: int, errand: Record, is_last_slot: bool) ->
         errand.source = NOBODY
 
 
-@kernel
+@inlined
 def _approach_target(nodes: Records, uav: Record, errand: Record, outcome: Record) -> None:
     if errand.target == NOBODY or _has_left(nodes[errand.target]):
         errand.target = NOBODY
@@ -106,7 +106,7 @@ def _approach_target(nodes: Records, uav: Record, errand: Record, outcome: Recor
         errand.target_distance_m = distance_m
 
 
-@kernel
+@inlined
 def _generate_packets(world: World, network: Network, env: int) -> None:
     """What overflows is dropped, and so is what a vehicle takes with it when it leaves."""
     stream = open_stream(world.seeds[env], Purpose.ARRIVALS, world.slot[0])
@@ -130,7 +130,7 @@ def _generate_packets(world: World, network: Network, env: int) -> None:
     network.outcomes[env].overflowing_nodes = overflowing
 
 
-@kernel
+@inlined
 def _try_to_start_upload(network: Network, env: int, uav: Record, errand: Record) -> None:
     can_serve = uav.mode != LANDED if network.serve_in_flight else uav.mode == PILOTED
     if not can_serve or errand.source != NOBODY or errand.target == NOBODY:
@@ -146,7 +146,7 @@ def _try_to_start_upload(network: Network, env: int, uav: Record, errand: Record
     errand.target = NOBODY
 
 
-@kernel
+@inlined
 def _choose_links(
     network: Network, nodes: Records, uav: Record, errand: Record, links: Records
 ) -> None:

@@ -29,7 +29,8 @@ def survey_traffic(config: SumoConfig, traffic: Traffic) -> Census:
 def _run(config: SumoConfig, begin_s: float) -> Census:
     steps_per_sample = math.ceil(_SAMPLE_INTERVAL_S / config.step_s)
     end_s = config.end_s or begin_s + _LONGEST_WAIT_S
-    times_s, counts, positions_m = [], [], []
+    times_s: list[float] = []
+    counts, positions_m = [], []
     last_departure_s = begin_s
     vehicle_steps = 0
     with contextlib.closing(Bridge(config, Traffic(config=config.path))) as bridge:

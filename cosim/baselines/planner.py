@@ -1,0 +1,94 @@
+"""Picks the hover point, within the collection radius, that pays best for its time."""
+
+import math
+
+import numpy as np
+
+from cosim.baselines.simple import can_aim, pursue
+from cosim.baselines.steering import Policy, as_policy, blank_actions, head_for
+from cosim.engine.flight import length
+from cosim.engine.simulation import Simulation
+from cosim.engine.world import World, is_within
+from cosim.missions.wireless_power.mission import WirelessPowerMission
+from cosim.missions.wireless_power.state import NOBODY, Network
+from cosim.physics.channel import mean_gain, rate_bps
+from cosim.physics.harvesting import harvested_w
+from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel, record
+
+_CANDIDATES = 96
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+# A point is worth its rate in Mbit/s, plus its harvest and less its time at these prices.
+_WORTH_PER_UJ = 0.2
+_COST_PER_S = 0.8
+
+_PLAN = record(target=int, x_m=float, y_m=float)
+
+
+def planner(simulation: Simulation) -> Policy:
+    assert isinstance(simulation.mission, WirelessPowerMission)
+    world, network, actions = (
+        simulation.world,
+        simulation.mission.network,
+        blank_actions(simulation),
+    )
+    plans, scratch = np.zeros(world.uavs.shape, _PLAN), np.zeros((_CANDIDATES, 3))
+    devices = simulation.nodes.device_count
+    return as_policy(bind(_fly_plans, world, network, devices, plans, scratch, actions), actions)
+
+
+@kernel
+def _fly_plans(
+    world: World, network: Network, devices: int, plans: Records, scratch: Floats, actions: Singles
+) -> None:
+    speed_mps = world.airframe.max_speed_mps
+    for env in range(len(actions)):
+        for index, uav in enumerate(world.uavs[env]):
+            errand, plan, action = (
+                network.errands[env, index],
+                plans[env, index],
+                actions[env, index],
+            )
+            errand.trigger_radius_m = network.collection_radius_m
+            if not can_aim(world, network, errand, devices):
+                plan.target = NOBODY
+                pursue(world, network, env, uav, errand, speed_mps, action)
+                continue
+            if plan.target != errand.target or world.slot[0] == 0:
+                plan.target = errand.target
+                _choose_point(world, network, env, uav, plan, scratch)
+            if not head_for(world.airframe, uav, plan.x_m, plan.y_m, speed_mps, action):
+                errand.trigger_radius_m = -1.0  # no upload on the way
+
+
+@inlined
+def _choose_point(
+    world: World, network: Network, env: int, uav: Record, plan: Record, candidates: Floats
+) -> None:
+    """Try a sunflower of points round the target. Each row is x, y and the power harvested."""
+    target, (x_min, y_min, x_max, y_max) = world.nodes[env, plan.target], world.airframe.area_m
+    for index, point in enumerate(candidates):
+        radius_m = 0.99 * network.collection_radius_m * math.sqrt(index / (len(candidates) - 1))
+        point[0] = min(max(target.x_m + radius_m * math.cos(index * _GOLDEN_ANGLE), x_min), x_max)
+        point[1] = min(max(target.y_m + radius_m * math.sin(index * _GOLDEN_ANGLE), y_min), y_max)
+        point[2] = 0.0
+
+    reach_m = network.collection_radius_m + network.charging_radius_m
+    for place, node in enumerate(world.nodes[env]):
+        if node.present and place != plan.target and is_within(node, target, reach_m):
+            for point in candidates:
+                ground_m = length(point[0] - node.x_m, point[1] - node.y_m)
+                if ground_m <= network.charging_radius_m:
+                    gain = mean_gain(world.channel, ground_m, uav.altitude_m)
+                    point[2] += harvested_w(network.harvester, network.charging_power_w * gain)
+
+    best_worth = -math.inf
+    backlog_bit = network.buffers[env, plan.target].packets * network.packet_bit
+    for point in candidates:
+        ground_m = length(point[0] - target.x_m, point[1] - target.y_m)
+        link_bps = rate_bps(world.channel, mean_gain(world.channel, ground_m, uav.altitude_m))
+        upload_s = backlog_bit / link_bps
+        flight_s = length(point[0] - uav.x_m, point[1] - uav.y_m) / world.airframe.max_speed_mps
+        worth = link_bps / 1e6 + _WORTH_PER_UJ * point[2] * upload_s * 1e6
+        worth -= _COST_PER_S * (flight_s + upload_s)
+        if worth > best_worth:
+            best_worth, plan.x_m, plan.y_m = worth, point[0], point[1]

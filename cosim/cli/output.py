@@ -1,0 +1,63 @@
+"""Tables and JSON on standard output, progress on standard error."""
+
+import contextlib
+import json
+import math
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+
+def print_json(value: Mapping[str, Any]) -> None:
+    # JSON has no NaN, so read the text back to turn those into null.
+    print(json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None)))
+
+
+def print_table(
+    title: str, columns: Sequence[str], rows: Iterable[Sequence[str]], numeric: bool = True
+) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    # Without markup, a user's "[bold]" stays text. In a pipe, no line is too long.
+    console = Console(markup=False, emoji=False, width=None if sys.stdout.isatty() else 200)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for index, column in enumerate(columns):
+        table.add_column(column, justify="right" if index and numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*row)
+    console.print(title, style="bold", highlight=False)
+    console.print(table)
+    console.print()
+
+
+def with_interval(mean: float, ci95: float) -> str:
+    """Four significant digits, and the interval to the same place."""
+    if math.isnan(mean):
+        return "-"
+    decimals = min(max(3 - math.floor(math.log10(abs(mean))), 0), 4) if mean else 0
+    return f"{mean:,.{decimals}f}" + ("" if math.isnan(ci95) else f" ± {ci95:,.{decimals}f}")
+
+
+def print_chosen(chosen: Mapping[str, Any]) -> None:
+    if chosen:
+        print("Chosen from the nodes (change any with --set):")
+        for key, value in chosen.items():
+            print(f"  {key}={json.dumps(value, separators=(',', ':'))}")
+        print()
+
+
+@contextlib.contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], object]]:
+    """Yields a function to call with the share done. The bar shows on a terminal only."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(escape(label), total=None)
+        yield lambda share: bar.update(task, total=1, completed=share)

@@ -1,0 +1,23 @@
+"""Means with their confidence intervals."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Estimate(NamedTuple):
+    mean: float
+    ci95: float  # half the width of Student's 95% interval; NaN with fewer than two samples
+
+
+def estimate(samples: Iterable[float]) -> Estimate:
+    """NaN samples, such as the mean age of an episode without nodes, are left out."""
+    values = np.array([sample for sample in samples if not math.isnan(sample)])
+    if len(values) < 2:
+        return Estimate(float(values[0]) if len(values) else math.nan, math.nan)
+    from scipy.special import stdtrit  # slow to import, and one episode does not need it
+
+    standard_error = values.std(ddof=1) / math.sqrt(len(values))
+    return Estimate(float(values.mean()), float(stdtrit(len(values) - 1, 0.975) * standard_error))
