@@ -64,8 +64,7 @@ def _parts(
     bridge: Bridge, scenario: Scenario, seeds: list[int], progress: Progress | None
 ) -> Iterator[pl.DataFrame]:
     for episode, seed in enumerate(seeds):
-        bridge.send_load(episode_start(scenario, seed))
-        bridge.receive()
+        bridge.load(episode_start(scenario, seed))
         slot = 0
         while slot <= scenario.slots:
             frames, classes = bridge.call("record", slot == 0, scenario.slots + 1 - slot)

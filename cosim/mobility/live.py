@@ -49,7 +49,7 @@ class LiveTraffic:
             bridge.send_load(episode_start(self._scenario, seed))
         self._holders[:] = OPEN
         for env, bridge in enumerate(self.bridges):
-            bridge.receive()
+            bridge.finish_load()
             self._held_ids[env] = [None] * self._places.shape[1]
             self._refill(env)
 

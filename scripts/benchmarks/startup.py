@@ -23,4 +23,6 @@ def main() -> None:
         functools.partial(run, COSIM, "run", "z-road", "--episodes", "1"),
     )
     report("cosim --help / import numpy", times(help_s, numpy_s), help_s / numpy_s, at_most=3)
-    report("one-episode cosim run / import numpy", times(run_s, numpy_s), run_s / numpy_s, at_most=20)
+    report(
+        "one-episode cosim run / import numpy", times(run_s, numpy_s), run_s / numpy_s, at_most=20
+    )

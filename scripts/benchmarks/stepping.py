@@ -116,14 +116,17 @@ def live() -> None:
 
 def without_sumo(trace: Path) -> None:
     rival = functools.partial(cartpole, gym.make("CartPole-v1"))
-    for name, policy, batch_target, settings in [
+    cases: list[tuple[str, str, float, dict[str, Any]]] = [
         ("replayed z-road", "stalest", 8.0, {"scenario": "z-road", "trace": trace}),
         ("iot-field", "max-speed", 2.5, {"scenario": "iot-field"}),
-    ]:
+    ]
+    for name, policy, batch_target, settings in cases:
         envs = gym.make("cosim/UAV-v0", **settings), gym.make_vec("cosim/UAV-v0", BATCH, **settings)
         jobs = [functools.partial(replay_flights, env, pilot_actions(env, policy)) for env in envs]
         one_s, batch_s, rival_s = seconds_each(*jobs, rival)
-        report(f"one {name} step / CartPole step", rates(one_s, rival_s), one_s / rival_s, at_most=4)
+        report(
+            f"one {name} step / CartPole step", rates(one_s, rival_s), one_s / rival_s, at_most=4
+        )
         what = f"{BATCH} {name} rate / CartPole"
         report(what, rates(batch_s, rival_s), rival_s / batch_s, batch_target)
 

@@ -17,7 +17,11 @@ def seconds_each(*jobs: Callable[[], int], rounds: int = 7) -> list[float]:
 
 
 def report(
-    what: str, detail: str, ratio: float, at_least: float | None = None, at_most: float | None = None
+    what: str,
+    detail: str,
+    ratio: float,
+    at_least: float | None = None,
+    at_most: float | None = None,
 ) -> None:
     is_met = ratio >= at_least if at_least else at_most is None or ratio <= at_most
     target = f"target >= {at_least:g}" if at_least else f"target <= {at_most:g}" if at_most else ""

@@ -36,6 +36,7 @@ def pay_as_in_paper(world: World, network: Network, rewards: Floats) -> None:
         for index, uav in enumerate(world.uavs[env]):
             rewards[env, 2] -= uav.slot_energy_j / world.airframe.slot_s
             rewards[env, 3] -= uav.boundary_hits
-            if (target := network.errands[env, index].target) != NOBODY:
+            target = network.errands[env, index].target
+            if target != NOBODY:
                 node = world.nodes[env, target]
                 rewards[env, 3] -= abs(node.x_m - uav.x_m) + abs(node.y_m - uav.y_m)

@@ -50,12 +50,26 @@ class Bridge:
         self._awaits_reply = False
 
     def send_load(self, start: EpisodeStart) -> None:
-        """Begin an episode. Follow it with `receive`."""
-        if self._awaits_reply or self._opened_by_pid != os.getpid():
+        """Begin an episode. Follow it with `finish_load`."""
+        self._is_fresh = self._awaits_reply or self._opened_by_pid != os.getpid()
+        if self._is_fresh:
             self.close()
             self._open()
+        self._start = start
         timing = ["--seed", str(start.sumo_seed), "--begin", str(start.begin_s)]
         self.send("load", self._arguments + timing, start)
+
+    def finish_load(self) -> None:
+        try:
+            self.receive()
+        except SumoError:
+            if self._is_fresh:
+                raise
+            self.load(self._start)  # it may have died while idle, which costs nobody an episode
+
+    def load(self, start: EpisodeStart) -> None:
+        self.send_load(start)
+        self.finish_load()
 
     def _open(self) -> None:
         scratch = ScratchFolder()

@@ -25,20 +25,22 @@ class InProcessSumo(Session):
         self._mark: str | None = None
 
     def load(self, arguments: list[str], start: EpisodeStart) -> None:
-        if self.api.isLoaded() and not self._is_ours():
-            raise SumoError("other code in this process started libsumo over it")
         self._mark = arguments[arguments.index("--output-prefix") + 1]
         self.api.load(arguments)
         self.warm_up(start)
 
     def _is_ours(self) -> bool:
-        return bool(self.api.simulation.getOption("output-prefix") == self._mark)
+        """False if the user's own code has since started libsumo over this simulation."""
+        loaded = self.api.isLoaded()
+        return bool(loaded and self.api.simulation.getOption("output-prefix") == self._mark)
 
     def send(self, method: str, arguments: Sequence[Any]) -> None:
         self._request = method, arguments
 
     def receive(self) -> Any:
         method, arguments = self._request
+        if self._mark and not self._is_ours():
+            raise SumoError("other code in this process closed libsumo or started it again")
         try:
             return getattr(self, method)(*arguments)
         except self._failures as error:
@@ -46,6 +48,6 @@ class InProcessSumo(Session):
 
     def close(self) -> None:
         with contextlib.suppress(*self._failures):
-            if self.api.isLoaded() and self._is_ours():
+            if self._is_ours():
                 self.api.close()
         _in_use.release()

@@ -17,7 +17,16 @@ from cosim.mobility.sumo.session import EpisodeStart, Session
 from cosim.support.errors import SumoError
 
 _POLL_S = 0.003
-_GUI_OPTIONS = ["--start", "true", "--quit-on-end", "true", "--delay", "40"]
+_GUI_OPTIONS = [
+    "--start",
+    "true",
+    "--quit-on-end",
+    "true",
+    "--delay",
+    "40",
+    "--window-size",
+    "1200,800",
+]
 
 
 class SocketSumo(Session):

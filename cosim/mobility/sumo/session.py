@@ -93,9 +93,13 @@ class Session:
                 classes[vehicle] = self.api.vehicle.getVehicleClass(vehicle)
         return frames, classes
 
-    def sample(self) -> tuple[float, Frame, bool, bool]:
-        """Run one slot: the time, the vehicles, whether any departed and whether more will come."""
+    def sample(self) -> tuple[float, Frame, float, bool]:
+        """Run one slot: the time, the vehicles, the latest departure, and whether more will come.
+
+        A departure counts at its planned time, not when a jam let the vehicle in.
+        """
         self.step(())
-        simulation = self.api.simulation
-        departed, expected = simulation.getDepartedNumber(), simulation.getMinExpectedNumber()
-        return self._time_ms / 1000, self.candidates((), "all"), departed > 0, expected > 0
+        time_s, frame = self._time_ms / 1000, self.candidates((), "all")
+        departed = set(self.api.simulation.getDepartedIDList()).intersection(frame.ids)
+        delay_s = min(map(self.api.vehicle.getDepartDelay, departed), default=math.inf)
+        return time_s, frame, time_s - delay_s, self.api.simulation.getMinExpectedNumber() > 0

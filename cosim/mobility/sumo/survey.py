@@ -34,18 +34,16 @@ def _run(config: SumoConfig, begin_s: float) -> Census:
     last_departure_s = begin_s
     vehicle_steps = 0
     with contextlib.closing(Bridge(config, Traffic(config=config.path))) as bridge:
-        bridge.send_load(EpisodeStart(0, begin_s, 0, steps_per_sample * config.step_s))
-        bridge.receive()
+        bridge.load(EpisodeStart(0, begin_s, 0, steps_per_sample * config.step_s))
         while True:
-            time_s, frame, departed, more_to_come = bridge.call("sample")
+            time_s, frame, departure_s, more_to_come = bridge.call("sample")
             if frame.ids or times_s:
                 times_s.append(time_s)
                 counts.append(len(frame.ids))
                 positions_m.append(frame.positions_m)
                 vehicle_steps += len(frame.ids) * steps_per_sample
                 end_s = min(end_s, times_s[0] + _LONGEST_SURVEY_S)
-            if departed:
-                last_departure_s = time_s
+            last_departure_s = max(last_departure_s, departure_s)
             if time_s >= end_s or not more_to_come:
                 break
             if vehicle_steps > _MOST_VEHICLE_STEPS and time_s > times_s[0] + 1000:

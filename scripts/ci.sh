@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Every check, on a clean Debian or Ubuntu machine.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# SUMO's system libraries, and a virtual screen for sumo-gui.
+packages=(libgl1 libx11-6 libxext6 libxrender1 libatomic1 libexpat1 libgl1-mesa-dri xvfb xauth)
+if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
+    as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+    $as_root apt-get update -qq
+    $as_root apt-get install -y -qq --no-install-recommends "${packages[@]}" >/dev/null
+fi
+
+COSIM_CACHE=$(mktemp -d)
+export COSIM_CACHE
+trap 'rm -rf "$COSIM_CACHE"' EXIT
+
+python3 scripts/bootstrap.py lint
+python3 scripts/bootstrap.py test

@@ -1,0 +1,42 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import cosim
+from cosim.scenario.loading import BUILTIN_FOLDER
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def z_trace(tmp_path_factory):
+    """z-road with the seeds 10 to 13."""
+    return cosim.record("z-road", tmp_path_factory.mktemp("z") / "z.parquet", episodes=4, seed=10)
+
+
+@pytest.fixture(scope="session")
+def city_trace(tmp_path_factory):
+    """city with the seeds 10 to 13."""
+    path = tmp_path_factory.mktemp("city") / "city.parquet"
+    return cosim.record("city", path, episodes=4, seed=10)
+
+
+@pytest.fixture
+def own_city(tmp_path):
+    """A copy of the city's SUMO files, as a user's folder."""
+    folder = tmp_path / "mine"
+    folder.mkdir()
+    for name in ("city.net.xml", "city.rou.xml"):
+        shutil.copy(BUILTIN_FOLDER / "city" / name, folder)
+    return folder
+
+
+@pytest.fixture
+def real_data():
+    if "COSIM_TEST_DATA" not in os.environ:
+        pytest.skip("COSIM_TEST_DATA names no folder of public scenarios")
+    return Path(os.environ["COSIM_TEST_DATA"])

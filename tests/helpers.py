@@ -1,0 +1,94 @@
+import json
+import subprocess
+import sys
+import time
+
+import gymnasium as gym
+import numpy as np
+import polars as pl
+import psutil
+
+from cosim.formats.trace import TraceHeader, write_trace
+
+
+def make(scenario="z-road", trace=None, **overrides):
+    """An unwrapped environment. In keys, __ stands for a dot."""
+    overrides = {key.replace("__", "."): value for key, value in overrides.items()}
+    return gym.make("cosim/UAV-v0", scenario=scenario, overrides=overrides, trace=trace).unwrapped
+
+
+def wander(seed, steps, size=2):
+    """Random actions that hold a heading for a while, so that the UAV gets somewhere."""
+    headings = np.random.default_rng(seed).uniform(-1, 1, (steps // 10 + 1, size))
+    return np.repeat(headings, 10, axis=0)[:steps].astype(np.float32)
+
+
+def rollout(env, seed, actions=None):
+    """Observations and vector rewards, side by side, from the reset on."""
+    if actions is None:
+        actions = wander(seed, env.simulation.scenario.slots, env.action_space.shape[0])
+    observation, info = env.reset(seed=seed)
+    rows = [np.append(observation, info["vector_reward"])]
+    for action in actions:
+        observation, *_, info = env.step(action)
+        rows.append(np.append(observation, info["vector_reward"]))
+    return np.array(rows)
+
+
+def scripted_trace(path, slots, **vehicles):
+    """A trace in which each vehicle is a function from the time to (x, y), or to None."""
+    rows = [
+        (0, float(t), name, "passenger", *map(float, at))
+        for t in range(slots + 1)
+        for name, position in vehicles.items()
+        if (at := position(t)) is not None
+    ]
+    scenario = {
+        "duration_s": slots,
+        "area_m": [-1000, -1000, 1000, 1000],
+        "traffic": {"config": "none.sumocfg", "tracked": "all", "begin_s": [0, 0], "warmup_s": 0},
+        "uav": {"start_m": [0, 0]},
+    }
+    header = TraceHeader(
+        slot_s=1, slots=slots, seeds=[0], scenario=scenario, settings={}, sumo_version="", roads=[]
+    )
+    columns = ["episode", "time_s", "id", "vehicle_class", "x_m", "y_m"]
+    write_trace(path, header, [pl.DataFrame(rows, columns, orient="row")])
+    return path
+
+
+def write_config(folder, name="my.sumocfg", **options):
+    """A configuration of the city's files. In names, _ stands for a hyphen."""
+    options = {"net_file": "city.net.xml", "route_files": "city.rou.xml", "end": 900} | options
+    lines = [f'<{key.replace("_", "-")} value="{value}"/>' for key, value in options.items()]
+    (folder / name).write_text("<configuration>\n" + "\n".join(lines) + "\n</configuration>\n")
+    return folder / name
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def cli(*arguments, **options):
+    command = [sys.executable, "-m", "cosim.cli", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, **options)
+
+
+def cli_json(*arguments, **options):
+    done = cli(*arguments, "--json", **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def eventually(condition, timeout_s=20):
+    deadline = time.monotonic() + timeout_s
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
