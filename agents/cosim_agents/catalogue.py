@@ -1,0 +1,24 @@
+"""The agents by name, and their presets."""
+
+from typing import Any
+
+from cosim_agents.agent import Agent, Settings
+from cosim_agents.ddpg import Ddpg
+from cosim_agents.dw_moddpg import DwModdpg
+from cosim_agents.moddpg import Moddpg
+from cosim_agents.ppo import Ppo
+from cosim_agents.sac import Sac
+
+AGENTS: dict[str, type[Agent[Any]]] = {
+    "sac": Sac,
+    "ddpg": Ddpg,
+    "ppo": Ppo,
+    "moddpg": Moddpg,
+    "dw-moddpg": DwModdpg,
+}
+PRESETS = ("default", "paper")
+
+
+def make_settings(agent: str, preset: str = "default", **changes: Any) -> Settings:
+    chosen = {"default": {}, "paper": AGENTS[agent].paper_preset}[preset]
+    return AGENTS[agent].settings_type.model_validate(chosen | changes)

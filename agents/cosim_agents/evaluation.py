@@ -1,0 +1,33 @@
+"""One episode in each environment, without exploration."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cosim_agents.interaction import Envs, reward_terms
+from cosim_agents.policy import Array, Policy
+
+_WEIGHT_SAMPLE_STEPS = 7
+
+
+def evaluate(
+    policy: Policy, envs: Envs, seed: int, objectives: Sequence[str]
+) -> tuple[Array, dict[str, float]]:
+    """The mean return of each reward term, and the mean and spread of WeightNet's weights."""
+    observations, _ = envs.reset(seed=seed)
+    is_running = np.ones(envs.num_envs, bool)
+    returns, steps, states = np.zeros(1), 0, []
+    while is_running.any():
+        if steps % _WEIGHT_SAMPLE_STEPS == 0:
+            states.append(observations[is_running])
+        observations, rewards, terminated, truncated, info = envs.step(policy(observations))
+        returns = returns + reward_terms(rewards, info)[is_running].sum(axis=0, dtype=float)
+        is_running &= ~(terminated | truncated)
+        steps += 1
+
+    figures = {}
+    weights = policy.objective_weights(np.concatenate(states))
+    for objective, column in zip(objectives, [] if weights is None else weights.T, strict=False):
+        figures[f"weight_{objective}"] = float(column.mean())
+        figures[f"weight_{objective}_std"] = float(column.std())
+    return returns / envs.num_envs, figures

@@ -1,0 +1,76 @@
+"""A Gymnasium vector environment as the agents need it: scaled, seeded and restorable."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from gymnasium.spaces import Box, Space
+from gymnasium.vector import AutoresetMode, VectorEnv
+
+from cosim_agents.agent import Step
+from cosim_agents.policy import Array, Arrays
+from cosim_agents.seeds import TRAINING_SEEDS
+
+Envs: TypeAlias = VectorEnv[Any, Any, Any]
+
+
+def reward_terms(rewards: Array, info: dict[str, Any]) -> Array:
+    """Shape [env, term], from a scalar reward, a vector reward or `info["vector_reward"]`."""
+    return np.asarray(info.get("vector_reward", rewards), np.float32).reshape(len(rewards), -1)
+
+
+def _scaling(name: str, space: Space[Any]) -> Arrays:
+    if not isinstance(space, Box) or len(space.shape) != 1:
+        raise ValueError(f"The {name} space should be a flat Box, not {space}.")
+    low, high = space.low.astype(np.float64), space.high.astype(np.float64)
+    is_bounded = (np.abs(low) < 1e15) & (np.abs(high) < 1e15) & (low < high)
+    low, high = np.where(is_bounded, low, -1), np.where(is_bounded, high, 1)
+    return {
+        f"{name}.centre": ((high + low) / 2).astype(np.float32),
+        f"{name}.half_range": ((high - low) / 2).astype(np.float32),
+    }
+
+
+class Interaction:
+    """The environments' state is their last seed and the actions since, so any can be restored."""
+
+    def __init__(self, envs: Envs, seed: int) -> None:
+        if envs.metadata.get("autoreset_mode", AutoresetMode.NEXT_STEP) != AutoresetMode.NEXT_STEP:
+            raise ValueError("The environments should reset in Gymnasium's default next-step mode.")
+        self._envs, self._seed = envs, seed
+        self.scaling = _scaling("observation", envs.single_observation_space)
+        self.scaling |= _scaling("action", envs.single_action_space)
+        self._begin_round(0)
+
+    def _begin_round(self, number: int) -> None:
+        self._round = number
+        self._journal: list[Array] = []
+        seed = np.random.default_rng([self._seed, number]).integers(
+            TRAINING_SEEDS.start, TRAINING_SEEDS.stop
+        )
+        observations, _ = self._envs.reset(seed=int(seed))
+        self.observations = self._scale(observations)
+        self._ended = np.zeros(self._envs.num_envs, bool)
+
+    def _scale(self, observations: Array) -> Array:
+        centred = np.asarray(observations, np.float32) - self.scaling["observation.centre"]
+        return np.asarray(centred / self.scaling["observation.half_range"])
+
+    def step(self, actions: Array) -> Step:
+        self._journal.append(actions)
+        scaled = self.scaling["action.centre"] + actions * self.scaling["action.half_range"]
+        observations, rewards, terminated, truncated, info = self._envs.step(scaled)
+        following, ended = self._scale(observations), terminated | truncated
+        terms = reward_terms(rewards, info)
+        step = Step(self.observations, actions, terms, following, terminated, ended, ~self._ended)
+        self.observations, self._ended = following, ended
+        if ended.all():
+            self._begin_round(self._round + 1)
+        return step
+
+    def state(self) -> Arrays:
+        return {"round": np.array(self._round), "journal": np.array(self._journal, np.float32)}
+
+    def restore(self, state: Arrays) -> None:
+        self._begin_round(int(state["round"]))
+        for actions in state["journal"]:
+            self.step(actions)

@@ -1,0 +1,87 @@
+"""What SAC and the DDPG family share: random first steps, replay, and the pace of updates."""
+
+from abc import abstractmethod
+from typing import Annotated, TypeVar
+
+import torch
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+from torch import Tensor
+
+from cosim_agents.agent import Agent, Settings, Step, Task
+from cosim_agents.networks import Mlp
+from cosim_agents.policy import Array, Arrays
+from cosim_agents.replay import Batch, ReplayBuffer
+
+
+class OffPolicySettings(Settings):
+    buffer_size: PositiveInt = 300_000
+    """Transitions kept for replay."""
+    random_steps: NonNegativeInt = 1_000
+    """Transitions with random actions before the first update."""
+    steps_per_update: PositiveFloat = 64
+    """New transitions for each update."""
+    return_steps: Annotated[int, Field(ge=1, le=100)] = 2
+    """Real rewards in a critic's target."""
+    target_rate: Annotated[float, Field(gt=0, le=1)] = 0.01
+    """How fast target networks follow (tau)."""
+
+
+# The AoI text's table of hyperparameters. It gives no target rate, so that is the usual one.
+AOI_TABLE = {
+    "steps": 100_000,
+    "envs": 1,
+    "evaluate_every": 2_500,
+    "hidden": (256, 256),
+    "learning_rate": 1e-3,
+    "discount": 0.95,
+    "batch_size": 64,
+    "penalty_knee": None,
+    "averaging_rate": 1,
+}
+AOI_REPLAY = {"buffer_size": 5000, "steps_per_update": 1, "return_steps": 1, "target_rate": 0.005}
+
+SettingsType = TypeVar("SettingsType", bound=OffPolicySettings)
+
+
+class OffPolicyAgent(Agent[SettingsType]):
+    def __init__(self, task: Task, settings: SettingsType, seed: int, device: torch.device) -> None:
+        super().__init__(task, settings, seed, device)
+        self.replay = ReplayBuffer(
+            task,
+            task.reward_size if self.is_multi_objective else 1,
+            settings.buffer_size,
+            settings.envs,
+            settings.return_steps,
+            settings.discount,
+        )
+
+    @abstractmethod
+    def noisy_actions(self, observations: Tensor) -> Tensor: ...
+
+    @abstractmethod
+    def update(self, batch: Batch) -> None: ...
+
+    def explore(self, observations: Array, steps_done: int) -> Array:
+        if steps_done >= self.settings.random_steps:
+            return self.to_rows(self.noisy_actions(self.to_tensor(observations)))
+        shape = len(observations), self.task.action_size
+        return (2 * torch.rand(shape, generator=self.generator) - 1).numpy()
+
+    def learn(self, step: Step, steps_done: int) -> None:
+        self.replay.add(step._replace(rewards=self.shape_rewards(step.rewards)))
+        due = (steps_done - self.settings.random_steps) / self.settings.steps_per_update
+        for _ in range(int(due) - int(self.updates)):
+            self.update(self.replay.sample(self.settings.batch_size, self.generator, self.device))
+            self.finish_update()
+
+    def fit_critic(self, critic: Mlp, batch: Batch, targets: Tensor) -> None:
+        values = critic(torch.cat([batch.observations, batch.actions]))
+        self.critic_backward(critic, values.sub_(targets))
+        critic.descend(self.settings.learning_rate)
+
+    def restore(self, arrays: Arrays) -> None:
+        self.replay.added[...] = arrays["replay.added"]  # which decides how many rows there are
+        super().restore(arrays)
+
+    def tensors(self) -> dict[str, Tensor]:
+        return super().tensors() | self.replay.tensors()

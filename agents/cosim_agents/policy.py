@@ -1,0 +1,56 @@
+"""A trained policy, as NumPy arrays."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array: TypeAlias = NDArray[Any]
+Arrays: TypeAlias = dict[str, Array]
+
+
+@dataclass(frozen=True)
+class Policy:
+    """Deterministic. `arrays` can go into a safetensors file as it is.
+
+    It holds `observation.centre`, `observation.half_range` and the same for `action`, then
+    `actor.<layer>.weight` and `actor.<layer>.bias`, and for DW-MODDPG the same for `weight_net`.
+    """
+
+    arrays: Mapping[str, Array]
+
+    @property
+    def observation_size(self) -> int:
+        return len(self.arrays["observation.centre"])
+
+    @property
+    def action_size(self) -> int:
+        return len(self.arrays["action.centre"])
+
+    def __call__(self, observations: ArrayLike) -> Array:
+        """Actions for one observation, or for a batch."""
+        unit_actions = np.tanh(self._run("actor", observations)[..., : self.action_size])
+        return np.asarray(
+            self.arrays["action.centre"] + unit_actions * self.arrays["action.half_range"]
+        )
+
+    def objective_weights(self, observations: ArrayLike) -> Array | None:
+        """WeightNet's weights in these states, or None for an agent without it."""
+        if "weight_net.0.weight" not in self.arrays:
+            return None
+        logits = self._run("weight_net", observations)
+        odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
+
+    def _run(self, network: str, observations: ArrayLike) -> Array:
+        centred = np.asarray(observations, np.float32) - self.arrays["observation.centre"]
+        # One product for each row rounds alike in a batch of any size, so replays are exact.
+        values = (centred / self.arrays["observation.half_range"])[..., None, :]
+        layer = 0
+        while (weight := self.arrays.get(f"{network}.{layer}.weight")) is not None:
+            values = (np.maximum(values, 0) if layer else values) @ weight
+            values += self.arrays[f"{network}.{layer}.bias"]
+            layer += 1
+        return np.asarray(values[..., 0, :])

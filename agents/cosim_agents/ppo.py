@@ -1,0 +1,130 @@
+"""Proximal Policy Optimisation, with generalised advantage estimation."""
+
+import math
+
+import numpy as np
+import torch
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+from torch import Tensor
+
+from cosim_agents.agent import Agent, Settings, Share, Step, Task
+from cosim_agents.networks import Parameters
+from cosim_agents.off_policy import AOI_TABLE
+from cosim_agents.policy import Array
+
+
+class PpoSettings(Settings):
+    batch_size: PositiveInt = 512
+    """Transitions in one update."""
+    rollout_size: PositiveInt = 32_000
+    """Transitions gathered before each round of updates."""
+    epochs: PositiveInt = 3
+    """Passes over each rollout."""
+    gae_lambda: Share = 0.9
+    """Toward 1, advantages rest on real rewards; toward 0, on the critic."""
+    clip_range: PositiveFloat = 0.2
+    """How far an action's probability may change before it stops pulling."""
+    entropy_bonus: NonNegativeFloat = 0
+    """The price of the Gaussian's entropy."""
+    first_std: PositiveFloat = 0.5
+    """The Gaussian's spread at the start, before the tanh."""
+    max_gradient_norm: PositiveFloat = 0.5
+    """Longer gradients of a network are shortened to this."""
+
+
+class Ppo(Agent[PpoSettings]):
+    """The policy is a Gaussian before a tanh, whose Jacobian cancels in the probability ratio."""
+
+    settings_type = PpoSettings
+    # What the AoI text does not state is as in the PPO paper's continuous-control experiments.
+    paper_preset = AOI_TABLE | {
+        "rollout_size": 2048,
+        "epochs": 10,
+        "gae_lambda": 0.95,
+        "first_std": 1,
+        "entropy_bonus": 0,
+    }
+
+    def __init__(self, task: Task, settings: PpoSettings, seed: int, device: torch.device) -> None:
+        super().__init__(task, settings, seed, device)
+        self.actor = self.network(task.observation_size, task.action_size)
+        self.averaged_actor = self.actor.clone()
+        self.critic = self.network(task.observation_size, 1)
+        first = math.log(settings.first_std)
+        self.log_stds = Parameters(torch.full((task.action_size,), first, device=device))
+
+        self._widths = [task.observation_size, task.observation_size, task.action_size, 1, 1, 1, 1]
+        length = math.ceil(settings.rollout_size / settings.envs)
+        self.rollout = torch.zeros((length, settings.envs, sum(self._widths)))
+        self.rollout_filled = torch.zeros((), dtype=torch.int64)
+
+    def explore(self, observations: Array, steps_done: int) -> Array:
+        means = self.actor(self.to_tensor(observations))[0]
+        drawn = means.addcmul_(self.noise(*means.shape), self.log_stds.values.exp()[:, None])
+        self._drawn = self.to_rows(drawn)
+        return np.asarray(np.tanh(self._drawn))
+
+    def learn(self, step: Step, steps_done: int) -> None:
+        columns = [step.observations, step.next_observations, self._drawn]
+        columns += [self.shape_rewards(step.rewards), ~step.terminated, ~step.ended, step.is_real]
+        self.rollout[int(self.rollout_filled)] = torch.from_numpy(np.column_stack(columns))
+        self.rollout_filled += 1
+        if self.rollout_filled == len(self.rollout):
+            self.rollout_filled.zero_()
+            samples = self.prepare_samples()
+            for _ in range(self.settings.epochs):
+                order = torch.randperm(len(samples), generator=self.generator).to(self.device)
+                for chosen in torch.split(order, self.settings.batch_size):
+                    self.update(samples.index_select(0, chosen).T)
+                    self.finish_update()
+
+    def prepare_samples(self) -> Tensor:
+        """Rows of observation, drawn action, its log density, advantage and return."""
+        flat = self.rollout.to(self.device).flatten(0, 1).T
+        seen, seen_next, drawn, rewards, is_alive, goes_on, is_real = flat.split_with_sizes(
+            self._widths
+        )
+        values = self.critic(seen)[0]
+        errors = rewards + self.settings.discount * is_alive * self.critic(seen_next)[0] - values
+        advantages = errors.reshape(len(self.rollout), -1)
+        carried = (
+            self.settings.discount * self.settings.gae_lambda * goes_on.reshape(advantages.shape)
+        )
+        for time in reversed(range(len(advantages) - 1)):
+            advantages[time].addcmul_(carried[time], advantages[time + 1])
+        advantages = advantages.reshape(1, -1)
+        log_densities = self.log_densities(drawn, self.actor(seen)[0])[1]
+        rows = torch.cat([seen, drawn, log_densities, advantages, advantages + values]).T
+        return rows[is_real[0] > 0].contiguous()
+
+    def log_densities(self, drawn: Tensor, means: Tensor) -> tuple[Tensor, Tensor]:
+        """The draws in standard deviations, and their log density up to a constant."""
+        deviations = (drawn - means) * self.log_stds.values.neg().exp()[:, None]
+        squares = deviations.square().sum(dim=0, keepdim=True)
+        return deviations, -0.5 * squares - self.log_stds.values.sum()
+
+    def update(self, batch: Tensor) -> None:
+        widths = [self.task.observation_size, self.task.action_size, 1, 1, 1]
+        observations, drawn, old_log_densities, advantages, returns = batch.split_with_sizes(widths)
+        size, clip_range = batch.shape[-1], self.settings.clip_range
+        advantages = (advantages - advantages.mean()) / (advantages.std(correction=0) + 1e-8)
+
+        # The actor raises min(ratio × advantage, clipped ratio × advantage).
+        deviations, log_densities = self.log_densities(drawn, self.actor(observations)[0])
+        ratios = (log_densities - old_log_densities).clamp_(max=20).exp_()
+        still_pulls = (ratios - 1) * advantages.sign() < clip_range
+        at_log_densities = -ratios * advantages * still_pulls / size
+        at_means = at_log_densities * deviations * self.log_stds.values.neg().exp()[:, None]
+        self.actor.backward(at_means[None])
+        at_log_stds = (at_log_densities * (deviations.square() - 1)).sum(dim=1)
+        self.log_stds.gradients.copy_(at_log_stds - self.settings.entropy_bonus)
+
+        self.critic_backward(self.critic, self.critic(observations).sub_(returns))
+
+        for parameters in (self.actor, self.log_stds, self.critic):
+            excess = parameters.gradients.norm() / self.settings.max_gradient_norm
+            parameters.gradients.div_(excess.clamp_(min=1))
+            parameters.descend(self.settings.learning_rate)
+
+    def diagnostics(self) -> dict[str, float]:
+        return super().diagnostics() | {"std": self.log_stds.values.exp().mean().item()}

@@ -1,0 +1,75 @@
+"""A replay buffer of multi-step transitions that keeps reward vectors whole."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from cosim_agents.agent import Step, Task
+
+
+class Batch(NamedTuple):
+    """Each has the shape [feature, batch]."""
+
+    observations: Tensor
+    actions: Tensor
+    next_observations: Tensor
+    rewards: Tensor  # discounted and summed up to the next observation
+    discounts: Tensor  # of the value at the next observation; 0 after a termination
+
+
+class ReplayBuffer:
+    """A transition is one row, which grows by a step at a time until it is `return_steps` long."""
+
+    def __init__(
+        self,
+        task: Task,
+        reward_size: int,
+        capacity: int,
+        envs: int,
+        return_steps: int,
+        discount: float,
+    ) -> None:
+        self._widths = [
+            task.observation_size,
+            task.action_size,
+            task.observation_size,
+            reward_size,
+            1,
+        ]
+        self._discount = discount
+        capacity = max(capacity, envs * return_steps)
+        self._rows = np.zeros((capacity, sum(self._widths)), np.float32)
+        self._growing = np.full((return_steps, envs), -1)  # row numbers, the newest first
+        self.added = np.zeros((), np.int64)
+
+    def __len__(self) -> int:
+        return min(int(self.added), len(self._rows))
+
+    def add(self, step: Step) -> None:
+        *_, next_start, reward_start = np.cumsum(self._widths[:3])
+        growing, real = self._growing, np.flatnonzero(step.is_real)
+        new_rows = (self.added + np.arange(len(real))) % len(self._rows)
+        self.added += len(real)
+        self._rows[new_rows, :next_start] = np.hstack([step.observations, step.actions])[real]
+        self._rows[new_rows, reward_start:] = [*[0] * self._widths[3], 1]
+        growing[1:] = growing[:-1]
+        growing[0, real] = new_rows
+
+        ages, envs = np.nonzero(growing >= 0)
+        rows = growing[ages, envs]
+        discounts = self._rows[rows, -1]
+        self._rows[rows, next_start:reward_start] = step.next_observations[envs]
+        self._rows[rows, reward_start:-1] += discounts[:, None] * step.rewards[envs]
+        self._rows[rows, -1] = discounts * self._discount * ~step.terminated[envs]
+        growing[:, step.ended] = -1
+
+    def sample(self, size: int, generator: torch.Generator, device: torch.device) -> Batch:
+        chosen = torch.randint(len(self), (size,), generator=generator).numpy()
+        columns = np.ascontiguousarray(self._rows.take(chosen, axis=0).T)
+        return Batch(*torch.from_numpy(columns).to(device).split_with_sizes(self._widths))
+
+    def tensors(self) -> dict[str, Tensor]:
+        arrays = {"added": self.added, "growing": self._growing, "rows": self._rows[: len(self)]}
+        return {f"replay.{name}": torch.from_numpy(array) for name, array in arrays.items()}

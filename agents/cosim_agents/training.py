@@ -1,0 +1,148 @@
+"""The one training loop of all agents."""
+
+import contextlib
+import json
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from cosim_agents.agent import Settings, Task
+from cosim_agents.catalogue import AGENTS
+from cosim_agents.evaluation import evaluate
+from cosim_agents.interaction import Envs, Interaction, reward_terms
+from cosim_agents.policy import Arrays, Policy
+from cosim_agents.seeds import SELECTION_SEED
+
+
+class Outcome(NamedTuple):
+    best: Policy
+    history: list[dict[str, float]]  # one row for each evaluation
+
+
+class Trainer:
+    """Trains on `envs`, and keeps the policy that does best on `selection_envs`.
+
+    A vector reward comes as the reward itself or as `info["vector_reward"]`. Its last
+    `auxiliary_terms` components are never weighted. `more_figures` is asked after each
+    evaluation, for further columns of the history.
+    """
+
+    def __init__(
+        self,
+        agent: str,
+        settings: Settings,
+        envs: Envs,
+        selection_envs: Envs,
+        *,
+        seed: int = 0,
+        device: str = "cpu",
+        auxiliary_terms: int = 0,
+        objective_names: Sequence[str] = (),
+        more_figures: Callable[[], Mapping[str, float]] = dict,
+    ) -> None:
+        if envs.num_envs != settings.envs:
+            raise ValueError(f"The settings say {settings.envs} environments, not {envs.num_envs}.")
+        self._interaction = interaction = Interaction(envs, seed)
+        self._selection_envs, self._more_figures = selection_envs, more_figures
+        terms = _count_reward_terms(selection_envs)
+        sizes = (len(interaction.scaling[f"{name}.centre"]) for name in ("observation", "action"))
+        task = Task(next(sizes), next(sizes), terms - auxiliary_terms, terms)
+        self.agent = AGENTS[agent](task, settings, seed, torch.device(device))
+        self._objective_names = objective_names or [str(i) for i in range(task.objectives)]
+        self.settings = settings
+        self.steps_done = 0
+        self._seconds = 0.0
+        self.outcome = Outcome(self.policy(), [])
+
+    def policy(self) -> Policy:
+        return Policy(self._interaction.scaling | self.agent.export())
+
+    def train(self, should_stop: Callable[[], bool] = lambda: False) -> Outcome:
+        """Train to the end, or until `should_stop`, which is asked after every step."""
+        interaction, interval = self._interaction, self.settings.evaluate_every
+        with _lean_torch():
+            while self.steps_done < self.settings.steps:
+                started = time.perf_counter()
+                steps_before = self.steps_done
+                step = interaction.step(self.agent.explore(interaction.observations, steps_before))
+                self.steps_done += int(step.is_real.sum())
+                self.agent.learn(step, self.steps_done)
+                if self.steps_done // interval > steps_before // interval:
+                    self.outcome = self._evaluated()
+                self._seconds += time.perf_counter() - started
+                if should_stop():
+                    break
+        history = self.outcome.history
+        is_unjudged = not history or history[-1]["steps"] < self.steps_done
+        # A last look out of turn is not kept, so that training on is the same as never stopping.
+        return self._evaluated() if is_unjudged and self.is_done else self.outcome
+
+    @property
+    def is_done(self) -> bool:
+        return self.steps_done >= self.settings.steps
+
+    def _evaluated(self) -> Outcome:
+        policy, (best, history) = self.policy(), self.outcome
+        if not all(np.isfinite(array).all() for array in policy.arrays.values()):
+            raise FloatingPointError(f"Training diverged within {self.steps_done:,} steps.")
+        returns, figures = evaluate(
+            policy, self._selection_envs, SELECTION_SEED, self._objective_names
+        )
+        row = {
+            "steps": self.steps_done,
+            "updates": int(self.agent.updates),
+            "seconds": round(self._seconds, 2),
+            "score": self.agent.score(returns),
+            **self._more_figures(),
+            **figures,
+            **self.agent.diagnostics(),
+        }
+        is_best = all(row["score"] > earlier["score"] for earlier in history)
+        return Outcome(policy if is_best else best, [*history, row])
+
+    def state(self) -> Arrays:
+        """All that `restore` needs to go on exactly. Save it before training further."""
+        progress = json.dumps([self.steps_done, self._seconds, self.outcome.history])
+        parts = {
+            "agent": {name: tensor.cpu().numpy() for name, tensor in self.agent.tensors().items()},
+            "best": self.outcome.best.arrays,
+            "envs": self._interaction.state(),
+            "trainer": {
+                "progress": np.frombuffer(progress.encode(), np.uint8),
+                "generator": self.agent.generator.get_state().numpy(),
+            },
+        }
+        return {f"{part}.{name}": array for part in parts for name, array in parts[part].items()}
+
+    def restore(self, state: Arrays) -> None:
+        def part(prefix: str) -> Arrays:
+            return {k.removeprefix(prefix): v for k, v in state.items() if k.startswith(prefix)}
+
+        self.steps_done, self._seconds, history = json.loads(state["trainer.progress"].tobytes())
+        self.outcome = Outcome(Policy(part("best.")), history)
+        self._interaction.restore(part("envs."))
+        self.agent.restore(part("agent."))
+        self.agent.generator.set_state(torch.tensor(state["trainer.generator"]))
+
+
+def _count_reward_terms(envs: Envs) -> int:
+    envs.reset(seed=SELECTION_SEED)
+    _, rewards, _, _, info = envs.step(envs.action_space.sample())
+    return int(reward_terms(rewards, info).shape[1])
+
+
+@contextlib.contextmanager
+def _lean_torch() -> Iterator[None]:
+    """At these sizes a second thread costs more than it gives, and subnormal numbers crawl."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    try:
+        with torch.inference_mode():
+            yield
+    finally:
+        torch.set_flush_denormal(False)
+        torch.set_num_threads(threads)
