@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 import psutil
 
-from cosim.formats.trace import TraceHeader, write_trace
+from cosim.formats.trace import COLUMNS, TraceHeader, write_trace
 
 
 def make(scenario="z-road", trace=None, **overrides):
@@ -46,14 +46,11 @@ def scripted_trace(path, slots, **vehicles):
     scenario = {
         "duration_s": slots,
         "area_m": [-1000, -1000, 1000, 1000],
-        "traffic": {"config": "none.sumocfg", "tracked": "all", "begin_s": [0, 0], "warmup_s": 0},
+        "traffic": {"tracked": "all"},
         "uav": {"start_m": [0, 0]},
     }
-    header = TraceHeader(
-        slot_s=1, slots=slots, seeds=[0], scenario=scenario, settings={}, sumo_version="", roads=[]
-    )
-    columns = ["episode", "time_s", "id", "vehicle_class", "x_m", "y_m"]
-    write_trace(path, header, [pl.DataFrame(rows, columns, orient="row")])
+    header = TraceHeader(slot_s=1, slots=slots, start_times_s=[0], source="", scenario=scenario)
+    write_trace(path, header, [pl.DataFrame(rows, COLUMNS, orient="row")])
     return path
 
 

@@ -71,7 +71,7 @@ BOMB = "a0: &a0 [1, 1]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for 
         ("uav:\n\taltitude_m: 5", "line 3.*not tabs"),
         ("uav: " + "[" * 5000, "nested deeper"),
         (BOMB, "expands past"),
-        ("#" * 1_000_001, "larger than"),
+        ("#" * 10_000_001, "larger than"),
     ],
     ids=lambda value: value[:25],
 )

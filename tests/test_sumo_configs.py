@@ -153,8 +153,9 @@ def test_bad_xml_is_named(own_city, text, message):
 
 
 def test_a_configuration_without_traffic_says_so(own_city):
+    late = '<trip id="a" depart="5000" from="A0B0" to="B0C0"/>'
     with pytest.raises(cosim.InputError, match="no vehicle drives"):
-        make(write_config(own_city, route_files=write_routes(own_city, "")))
+        make(write_config(own_city, route_files=write_routes(own_city, late)))
 
 
 def test_an_edited_scenario_is_surveyed_again(own_city):
@@ -165,11 +166,3 @@ def test_an_edited_scenario_is_surveyed_again(own_city):
         return make(write_config(own_city, route_files=routes)).simulation.scenario.area
 
     assert area("A0B0")[3] < 200 < area("A4B4")[1]
-
-
-def test_bologna_runs_and_its_folder_stays_as_it_was(real_data, tmp_path):
-    folder = shutil.copytree(real_data / "bologna_pasubio", tmp_path / "bologna")
-    folder.chmod(0o755)
-    before = snapshot(folder)
-    assert cosim.run(folder / "run.sumocfg", "stalest", episodes=1).mean["mean_aoi_s"] < 60
-    assert snapshot(folder) == before

@@ -94,9 +94,9 @@ def test_an_interrupted_recording_leaves_the_old_file(tmp_path):
     [
         ("city", {}, "recorded from z-road.sumocfg, not city.sumocfg"),
         ("z-road", {"overrides": {"duration_s": 600}}, "500 s only"),
-        ("z-road", {"overrides": {"slot_s": 2}}, "recorded with slot_s 1"),
+        ("z-road", {"overrides": {"slot_s": 2}}, "made with slot_s 1"),
         ("z-road", {"overrides": {"traffic.scale": 2}}, "recorded with traffic.scale"),
-        ("z-road", {"overrides": {"traffic.tracked": ["x"]}}, "no vehicle with the id 'x'"),
+        ("z-road", {"overrides": {"traffic.tracked": ["x"]}}, "has no 'x'"),
         ("z-road", {"episodes": 5}, "holds 4 episodes"),
     ],
 )
@@ -123,5 +123,5 @@ def test_a_damaged_trace_is_refused(z_trace, tmp_path, changes, message):
 
 def test_a_truncated_trace_is_refused(z_trace, tmp_path):
     (tmp_path / "t.parquet").write_bytes(z_trace.read_bytes()[:5000])
-    with pytest.raises(cosim.InputError, match="not a whole trace file"):
+    with pytest.raises(cosim.InputError, match="damaged or cut short"):
         make(tmp_path / "t.parquet")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cosim.baselines import lookahead, planner, simple
 from cosim.baselines.steering import Policy
 from cosim.engine.simulation import Simulation
-from cosim.support.errors import InputError, suggest
+from cosim.support.errors import InputError
 
 __all__ = ["BASELINES", "DEFAULT_BASELINES", "Policy", "baseline_names", "find_baseline"]
 
@@ -37,8 +37,6 @@ def baseline_names(mission: str) -> list[str]:
 
 
 def find_baseline(name: str, mission: str) -> Baseline:
-    if name not in BASELINES:
-        raise InputError(f"There is no policy '{name}'. {suggest(name, baseline_names(mission))}")
     if name not in baseline_names(mission):
         raise InputError(
             f"The policy '{name}' is for the {BASELINES[name].mission} mission. "

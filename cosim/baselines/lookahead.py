@@ -15,6 +15,7 @@ from cosim.missions.aoi.service import Freshness
 from cosim.mobility.nodes import Nodes
 from cosim.physics.channel import gain_for_rate, mean_gain, rate_bps
 from cosim.scenario import Scenario, load_scenario
+from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Records, Singles, bind, inlined, kernel
 from cosim.support.streams import Purpose, open_stream, uniform
 
@@ -47,6 +48,8 @@ class _Search(NamedTuple):
 class Lookahead:
     def __init__(self, simulation: Simulation) -> None:
         assert isinstance(simulation.mission, AoiMission)
+        if simulation.scenario.models.on_slot or simulation.scenario.models.channel:
+            raise InputError("lookahead cannot foresee what models.on_slot or models.channel does.")
         self._simulation = simulation
         world, state = simulation.world, simulation.mission.state
         envs, nodes = world.nodes.shape

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cosim.engine.flight import UAV, fly, make_airframe, take_off
+from cosim.engine.own_models import OwnReward, channel_stage, checked
 from cosim.engine.world import LINK, World, compute_gains, draw_fading
 from cosim.mobility.choices import complete
 from cosim.mobility.live import LiveTraffic
@@ -16,6 +17,7 @@ from cosim.mobility.nodes import Nodes
 from cosim.physics.channel import make_channel
 from cosim.physics.propulsion import rotor_power_w
 from cosim.scenario import Scenario
+from cosim.support.code import load_code
 from cosim.support.errors import CosimError, InputError
 from cosim.support.jit import Floats, Singles, Stage, bind, kernel
 from cosim.support.streams import as_seeds, next_seeds
@@ -43,12 +45,12 @@ class Simulation:
     """Its arrays are live: read them, and copy what must last beyond the next step."""
 
     def __init__(
-        self, scenario: Scenario, make_mission: Callable[[Scenario, World], Mission], envs: int
+        self, scenario: Scenario, make_mission: Callable[["Simulation"], Mission], envs: int
     ) -> None:
         if envs < 1:
             raise InputError(f"The number of environments should be at least 1, not {envs}.")
         self.scenario = scenario = complete(scenario)
-        airframe = make_airframe(scenario, functools.partial(rotor_power_w, scenario.uav.rotor))
+        airframe = make_airframe(scenario, _power_model(scenario))
         seeds, slot = as_seeds(np.random.default_rng().integers(2**63, size=envs)), np.zeros(1, int)
         self.nodes = Nodes(scenario, seeds, slot)
         uavs = np.zeros((envs, scenario.uav.count), UAV)
@@ -57,7 +59,7 @@ class Simulation:
         channel = make_channel(scenario.radio)
         world = World(seeds, slot, scenario.slots, airframe, channel, uavs, self.nodes.state, links)
         self.world = world
-        self.mission = mission = make_mission(scenario, world)
+        self.mission = mission = make_mission(self)
 
         self._actions = np.zeros((*uavs.shape, 3 if scenario.action == "velocity-3d" else 2))
         self.actions = self._actions.reshape(envs, -1)
@@ -66,19 +68,39 @@ class Simulation:
         self._returns = np.zeros(envs)
         self.slots_left = 0
 
+        self.rewards = mission.rewards
+        self.objectives, self.auxiliary_terms = mission.objectives, mission.auxiliary_terms
+
+        models = scenario.models
         self._fly = bind(_begin_slot, world, self._actions)
         self.stages: list[Stage] = [
             *self.nodes.stages,
             *mission.before_links,
-            bind(compute_gains, world),
+            channel_stage(load_code(models.channel), world)
+            if models.channel
+            else bind(compute_gains, world),
             *([bind(draw_fading, world)] if scenario.radio.fading == "rician" else []),
             *mission.after_links,
             mission.reward,
-            bind(_sum_rewards, mission.rewards, self.total_rewards, self._returns),
+            *([self._own_reward(load_code(models.reward))] if models.reward else []),
+            bind(_sum_rewards, self.rewards, self.total_rewards, self._returns),
             mission.observe,
         ]
-        if scenario.traffic and scenario.traffic.backend == "gui" and not scenario.traffic.trace:
-            self.stages.append(self._draw)
+        if isinstance(traffic := self.nodes.traffic, LiveTraffic):
+            if models.on_slot:
+                self.stages.append(
+                    functools.partial(traffic.visit, load_code(models.on_slot), self)
+                )
+            if scenario.traffic and scenario.traffic.backend == "gui":
+                self.stages.append(functools.partial(self._draw, traffic))
+
+    def _own_reward(self, reward: Callable[["Simulation", Floats], ArrayLike]) -> Stage:
+        stage = OwnReward(reward, self, self.mission.rewards)
+        self.rewards = stage.rewards
+        if self.rewards.shape != self.mission.rewards.shape:
+            self.objectives = [f"objective_{index}" for index in range(self.rewards.shape[1])]
+            self.auxiliary_terms = []
+        return stage
 
     def reset(self, seeds: Iterable[int] | None = None) -> None:
         """Start an episode in each environment. Without seeds, each follows from its last."""
@@ -89,7 +111,7 @@ class Simulation:
         self.nodes.reset()
         take_off(self.scenario, world.seeds, world.uavs)
         self.mission.reset()
-        self.mission.rewards[:] = self.total_rewards[:] = self._returns[:] = 0
+        self.rewards[:] = self.total_rewards[:] = self._returns[:] = 0
         self.mission.observe()
         self.slots_left = world.slots
 
@@ -127,16 +149,22 @@ class Simulation:
             "return": self._returns.copy(),
         }
 
-    def _draw(self) -> None:
-        assert isinstance(self.nodes.traffic, LiveTraffic)
+    def _draw(self, traffic: LiveTraffic) -> None:
         uavs, nodes = self.world.uavs, self.world.nodes
-        for env, bridge in enumerate(self.nodes.traffic.bridges):
+        for env, bridge in enumerate(traffic.bridges):
             nodes_m = nodes[env][nodes["present"][env]][["x_m", "y_m"]].tolist()
             bridge.call("draw", uavs[env][["x_m", "y_m"]].tolist(), self.mission.reach_m, nodes_m)
 
     def close(self) -> None:
         self.slots_left = 0
         self.nodes.close()
+
+
+def _power_model(scenario: Scenario) -> Callable[[Floats], Floats]:
+    if not scenario.models.propulsion:
+        return functools.partial(rotor_power_w, scenario.uav.rotor)
+    own = load_code(scenario.models.propulsion)
+    return lambda speeds: checked("propulsion", own(speeds.copy()), speeds.shape, positive=True)
 
 
 @kernel

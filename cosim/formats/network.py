@@ -1,29 +1,45 @@
-"""Road geometry from a SUMO network."""
+"""Roads and the map projection from a SUMO network."""
 
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
+from cosim.formats.geography import Georeference
 from cosim.formats.xml_files import scan_xml
 
 Roads: TypeAlias = list[list[tuple[float, float]]]  # one line of points for each direction
 
 
-def read_roads(network: Path) -> Roads:
-    """The outermost lane of each edge that is open to cars."""
+class RoadNetwork(NamedTuple):
+    roads: Roads
+    georeference: Georeference | None
+    lengths_m: dict[str, float]  # of each road, by its id
+    speeds_mps: dict[str, float]
+
+
+def read_network(path: Path) -> RoadNetwork:
+    """A road is the outermost lane of an edge that is open to cars."""
     roads: Roads = []
-    wants_lane = False
+    lengths_m, speeds_mps, georeference = {}, {}, None
+    edge: str | None = None
 
     def on_element(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal wants_lane
+        nonlocal edge, georeference
         if tag == "edge":
-            wants_lane = attributes.get("function", "normal") == "normal"
-        elif tag == "lane" and wants_lane and _is_open_to_cars(attributes):
+            edge = attributes["id"] if attributes.get("function", "normal") == "normal" else None
+        elif tag == "lane" and edge and _is_open_to_cars(attributes):
             points = (point.split(",") for point in attributes["shape"].split())
             roads.append([(float(x), float(y)) for x, y, *_ in points])
-            wants_lane = False
+            lengths_m[edge], speeds_mps[edge] = (
+                float(attributes["length"]),
+                float(attributes["speed"]),
+            )
+            edge = None
+        elif tag == "location" and attributes.get("projParameter", "").startswith("+"):
+            x_m, y_m, *_ = map(float, attributes["netOffset"].split(","))
+            georeference = Georeference(attributes["projParameter"], (x_m, y_m))
 
-    scan_xml(network, on_element)
-    return roads
+    scan_xml(path, on_element)
+    return RoadNetwork(roads, georeference, lengths_m, speeds_mps)
 
 
 def _is_open_to_cars(lane: dict[str, str]) -> bool:

@@ -8,12 +8,14 @@ from typing import Any
 import polars as pl
 from pydantic import BaseModel, Field, ValidationError
 
+from cosim.formats.geography import Georeference
 from cosim.formats.network import Roads
+from cosim.formats.parquet import parquet_writer, read_metadata
 from cosim.support.errors import InputError
-from cosim.support.files import ScratchFolder, atomic_path
 
 FORMAT_VERSION = 1
 METADATA_KEY = "cosim"
+MAX_FRAMES = 100_000_000
 COLUMNS = pl.Schema(
     {
         "episode": pl.UInt32(),
@@ -24,69 +26,53 @@ COLUMNS = pl.Schema(
         "y_m": pl.Float64(),
     }
 )
-_UNREADABLE = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
 
 
 class TraceHeader(BaseModel):
+    """A recorded trace has one episode for each seed. An imported one has no seeds, and is one."""
+
     version: int = FORMAT_VERSION
     slot_s: float = Field(gt=0)
-    slots: int = Field(ge=1)  # an episode has one more sample than this, at time 0
-    seeds: list[int] = Field(min_length=1)
+    slots: int = Field(ge=1, le=MAX_FRAMES)  # an episode has one more sample, at time 0
+    seeds: list[int] = []
+    start_times_s: list[float] = Field(min_length=1)  # each episode's time 0 on its source's clock
+    source: str  # the name of the file that it came from
     scenario: dict[str, Any]  # as stated, so that another mission can bring its own defaults
-    settings: dict[str, Any]  # with every default filled in
-    sumo_version: str
-    roads: Roads
+    settings: dict[str, Any] = {}  # with every default filled in
+    sumo_version: str | None = None
+    roads: Roads = []
+    georeference: Georeference | None = None
+
+    @property
+    def episodes(self) -> int:
+        return len(self.seeds) or 1
 
 
 def write_trace(path: Path, header: TraceHeader, parts: Iterable[pl.DataFrame]) -> None:
-    """Write rows in order of episode and time. Only one part is in memory at once."""
-    scratch = ScratchFolder()
-    try:
-        with atomic_path(path) as partial:
-            partial.touch()  # an unwritable place should fail before the work, not after
-            files = []
-            for index, part in enumerate(parts):
-                files.append(scratch.path / f"{index}.parquet")
-                part.select(COLUMNS.names()).cast(COLUMNS).write_parquet(
-                    files[-1], compression="lz4"
-                )
-            metadata = {METADATA_KEY: header.model_dump_json()}
-            with partial.open("wb") as file:
-                pl.scan_parquet(files, glob=False).sink_parquet(file, metadata=metadata)
-    finally:
-        scratch.remove()
+    """`parts` come in order of episode and time."""
+    with parquet_writer(path, {METADATA_KEY: header.model_dump_json()}) as append:
+        for part in parts:
+            append(part.select(COLUMNS.names()).cast(COLUMNS))
+
+
+def has_header(path: Path) -> bool:
+    with path.open("rb") as file:
+        is_parquet = file.read(4) == b"PAR1"
+    return is_parquet and METADATA_KEY in read_metadata(path)
 
 
 def read_header(path: Path) -> TraceHeader:
-    if not path.is_file():
-        raise InputError(f"{path}: no such trace file.")
     try:
-        with path.open("rb") as file:
-            header = json.loads(pl.read_parquet_metadata(file)[METADATA_KEY])
+        header = json.loads(read_metadata(path)[METADATA_KEY])
         if header["version"] != FORMAT_VERSION:
             raise InputError(
                 f"{path}: this release reads trace format {FORMAT_VERSION}, "
                 f"not {header['version']}. Upgrade sumo-uav-cosim."
             )
         return TraceHeader.model_validate(header)
-    except _UNREADABLE as error:
-        raise damaged(path, error) from None
     except (KeyError, TypeError, json.JSONDecodeError, ValidationError):
-        raise InputError(f"{path}: has no trace header. Make it with `cosim record`.") from None
+        raise InputError(f"{path}: its trace header is damaged. Make the file again.") from None
 
 
 def scan_rows(path: Path) -> pl.LazyFrame:
     return pl.scan_parquet(path, glob=False)
-
-
-def collect(path: Path, query: pl.LazyFrame) -> pl.DataFrame:
-    """Run a query on `scan_rows(path)`, blaming the file if that fails."""
-    try:
-        return query.collect(engine="streaming")
-    except _UNREADABLE as error:
-        raise damaged(path, error) from None
-
-
-def damaged(path: Path, cause: object) -> InputError:
-    first_line = str(cause).partition("\n")[0]
-    return InputError(f"{path}: not a whole trace file ({first_line}). Copy or record it again.")

@@ -1,23 +1,39 @@
 """Streams the elements of an XML file, gzipped or not, without expanding entities."""
 
 import contextlib
-import gzip
-import zlib
-from collections.abc import Callable, Iterator
-from io import BufferedIOBase
+import math
+from collections.abc import Callable
 from pathlib import Path
 from xml.parsers import expat
 
+from cosim.formats.opening import open_bytes
 from cosim.support.errors import InputError
 
 
-@contextlib.contextmanager
-def open_bytes(path: Path) -> Iterator[BufferedIOBase]:
+class _RootFoundError(Exception):
+    pass
+
+
+def root_tag(path: Path) -> str:
+    """Reads no further, but far enough to refuse a file that declares entities."""
+
+    def stop(tag: str, _: object) -> None:
+        raise _RootFoundError(tag)
+
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            yield file
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{path}: a damaged or incomplete gzip file ({error}).") from None
+        scan_xml(path, stop)
+    except _RootFoundError as found:
+        return str(found)
+    raise AssertionError("XML without an element does not parse")
+
+
+def parse_time_s(text: str) -> float:
+    """Seconds, or [days:]hours:minutes:seconds, as SUMO writes them."""
+    with contextlib.suppress(ValueError):
+        parts = zip(reversed(text.split(":")), (1, 60, 3600, 86400), strict=False)
+        if math.isfinite(time_s := sum(float(part) * unit for part, unit in parts)):
+            return time_s
+    raise ValueError(f"'{text}' is not a time")
 
 
 def scan_xml(path: Path, on_element: Callable[[str, dict[str, str]], None]) -> None:
@@ -37,6 +53,8 @@ def scan_xml(path: Path, on_element: Callable[[str, dict[str, str]], None]) -> N
             cause = f"not valid XML: {expat.ErrorString(error.code)}"
             if cause.endswith(("no element found", "unclosed token")):
                 cause = "the file is cut short"
+        except InputError:
+            raise
         except KeyError as error:
             cause = f"the attribute {error} is missing"
         except ValueError as error:

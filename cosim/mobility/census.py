@@ -1,15 +1,17 @@
 """Where and when there is traffic, and the area, start and times that follow from that."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from cosim.scenario import Scenario
+from cosim.support.errors import InputError
 from cosim.support.jit import Floats
 
 CELL_M = 50
 DEFAULT_DURATION_S = 500
 _WIDEST_AREA_M = 2000  # about a minute's flight; wider, and a few scattered nodes are no task
-_CROWD_WIDTH_M = 300
 _LONGEST_WARMUP_S = 600
 _SMOOTHING_S = 60
 
@@ -22,7 +24,24 @@ def count_cells(positions_m: Floats) -> list[tuple[int, int, int]]:
     return [(int(cell.real), int(cell.imag), int(n)) for cell, n in zip(cells, counts, strict=True)]
 
 
-def busiest_area(cells: list[tuple[int, int, int]]) -> Area:
+def choose_area_and_start(scenario: Scenario, cells: list[tuple[int, int, int]]) -> dict[str, Any]:
+    """An area round the nodes and round every point that the user gave, and a start in it."""
+    area_m = scenario.area_m
+    if area_m is None:
+        uav = scenario.uav
+        points = [_busiest_area(cells), uav.start_m, uav.destination_m, uav.start_area_m]
+        points += scenario.devices.positions_m or () if scenario.devices else ()
+        corners_m = np.concatenate([point for point in points if point]).reshape(-1, 2)
+        area_m = (*corners_m.min(axis=0).tolist(), *corners_m.max(axis=0).tolist())
+    start_m = _middle(cells, area_m)
+    if start_m is None:
+        raise InputError(
+            f"No node is ever in area_m {list(area_m)}. Most are in {list(_busiest_area(cells))}."
+        )
+    return {"area_m": area_m, "uav.start_m": start_m}
+
+
+def _busiest_area(cells: list[tuple[int, int, int]]) -> Area:
     """The traffic's bounds with a margin, or those of its busiest part if they are too wide."""
     corners_m = _busiest_square(np.array(cells), _WIDEST_AREA_M)[:, :2] * CELL_M
     x_min, y_min = (corners_m.min(axis=0) - CELL_M).tolist()
@@ -30,14 +49,14 @@ def busiest_area(cells: list[tuple[int, int, int]]) -> Area:
     return x_min, y_min, x_max, y_max
 
 
-def busiest_point(cells: list[tuple[int, int, int]], area_m: Area) -> tuple[float, float] | None:
-    """The middle of the densest crowd inside the area, if there is any traffic there."""
+def _middle(cells: list[tuple[int, int, int]], area_m: Area) -> tuple[float, float] | None:
+    """The mean position of the nodes inside the area, if there are any."""
     table = np.array(cells)
     corners_m = table[:, :2] * CELL_M
     overlaps = ((corners_m + CELL_M > area_m[:2]) & (corners_m <= area_m[2:])).all(axis=1)
     if not overlaps.any():
         return None
-    crowd = _busiest_square(table[overlaps], _CROWD_WIDTH_M)
+    crowd = table[overlaps]
     middle_m = np.average((crowd[:, :2] + 0.5) * CELL_M, axis=0, weights=crowd[:, 2])
     x_m, y_m = np.clip(middle_m.round(), area_m[:2], area_m[2:]).tolist()
     return x_m, y_m

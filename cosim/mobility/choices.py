@@ -1,79 +1,77 @@
-"""Fills in what a scenario leaves open: the area, the start, the duration and the warm-up."""
-
-import math
-from pathlib import Path
-from typing import Any
+"""Fills in what a scenario leaves open: area, start, duration and the traffic's times."""
 
 import numpy as np
 
-from cosim.mobility.census import DEFAULT_DURATION_S, busiest_area, busiest_point, count_cells
-from cosim.mobility.sumo.config import load_config
+from cosim.formats.geography import Georeference, local_georeference, project
+from cosim.mobility.census import DEFAULT_DURATION_S, choose_area_and_start, count_cells
+from cosim.mobility.sumo.preparation import choose_demand, load_config, network_of
 from cosim.mobility.sumo.survey import survey_traffic
 from cosim.scenario import Scenario, load_scenario
-from cosim.scenario.loading import Settings, merge
+from cosim.scenario.loading import Settings
+from cosim.scenario.settings import MAX_NODES
 from cosim.support.errors import InputError
 
-_OPEN_TO_CHOICE = ("area_m", "duration_s", "uav.start_m", "traffic.begin_s", "traffic.warmup_s")
-_SHAPING_THE_TRAFFIC = ("slot_s", "traffic.begin_s", "traffic.warmup_s", "traffic.scale")
+# The modules that read tables are imported on demand: polars would slow every live run's start.
 
 
 def complete(scenario: Scenario) -> Scenario:
     """The scenario with nothing left open. Completing it again changes nothing."""
+    return complete_and_tell(scenario)[0]
+
+
+def complete_and_tell(scenario: Scenario) -> tuple[Scenario, Settings]:
+    """The completed scenario, and what was chosen for it."""
+    chosen: Settings = {}
+
+    def choose(choices: Settings) -> Scenario:
+        chosen.update({key: choices[key] for key in _left_open(scenario) if key in choices})
+        return load_scenario(scenario, chosen)
+
+    scenario = with_trace_settings(scenario)
+    if scenario.is_live:
+        chosen |= choose_demand(scenario)
+        scenario = load_scenario(scenario, chosen) if chosen else scenario
+    scenario = _with_devices_read(scenario)
     if scenario.traffic and scenario.traffic.trace:
-        return _complete_from_trace(scenario, scenario.traffic.trace)
-    if not left_open(scenario):
+        from cosim.mobility.trace_choices import check_fit, choose_from_trace
+
+        scenario = choose(choose_from_trace(scenario)) if _left_open(scenario) else scenario
+        check_fit(scenario)
+    elif _left_open(scenario):
+        scenario = choose(_from_sumo(scenario) if scenario.traffic else _from_devices(scenario))
+    return scenario, chosen
+
+
+def with_trace_settings(scenario: Scenario) -> Scenario:
+    if not (scenario.traffic and scenario.traffic.trace):
         return scenario
-    return _fill(scenario, _from_sumo(scenario) if scenario.traffic else _from_devices(scenario))
+    from cosim.mobility.trace_choices import with_recorded_settings
+
+    return with_recorded_settings(scenario)
 
 
-def left_open(scenario: Scenario) -> list[str]:
-    keys = [key for key in _OPEN_TO_CHOICE if setting(scenario, key) is None]
-    if scenario.uav.start_area_m:
-        keys = [key for key in keys if key != "uav.start_m"]
-    return keys if scenario.traffic else [key for key in keys if not key.startswith("traffic.")]
-
-
-def setting(scenario: Scenario, key: str) -> Any:
-    value: object = scenario
-    for name in key.split("."):
-        value = getattr(value, name, None)
-    return value
-
-
-def _fill(scenario: Scenario, choices: Settings) -> Scenario:
-    return load_scenario(scenario, {key: choices[key] for key in left_open(scenario)})
-
-
-def _whole_slots(duration_s: float, slot_s: float) -> float:
-    return round(max(math.floor(duration_s / slot_s + 1e-9), 1) * slot_s, 6)
-
-
-def _where(scenario: Scenario, cells: list[tuple[int, int, int]]) -> Settings:
-    """An area round the nodes and round every point that the user gave, and a start in it."""
-    area_m = scenario.area_m
-    if area_m is None:
-        uav, box = scenario.uav, busiest_area(cells)
-        points = [box, uav.start_m, uav.destination_m, uav.start_area_m]
-        points += scenario.devices.positions_m or () if scenario.devices else ()
-        corners_m = np.concatenate([point for point in points if point]).reshape(-1, 2)
-        area_m = (*corners_m.min(axis=0).tolist(), *corners_m.max(axis=0).tolist())
-    start_m = busiest_point(cells, area_m)
-    if start_m is None:
-        raise InputError(
-            f"No traffic passes through area_m {list(area_m)}. "
-            f"It is busiest in {list(busiest_area(cells))}."
-        )
-    return {"area_m": area_m, "uav.start_m": start_m}
+def _left_open(scenario: Scenario) -> list[str]:
+    values: Settings = {
+        "area_m": scenario.area_m,
+        "duration_s": scenario.duration_s,
+        "uav.start_m": scenario.uav.start_m or scenario.uav.start_area_m,
+    }
+    if (traffic := scenario.traffic) and scenario.is_live:
+        values |= {"traffic.begin_s": traffic.begin_s, "traffic.warmup_s": traffic.warmup_s}
+    elif traffic and not traffic.sumo_file:
+        values["traffic.tracked"] = scenario.given["traffic"].get("tracked")
+    return [key for key, value in values.items() if value is None]
 
 
 def _from_devices(scenario: Scenario) -> Settings:
     assert scenario.devices
-    choices: Settings = {"duration_s": _whole_slots(DEFAULT_DURATION_S, scenario.slot_s)}
+    choices: Settings = {"duration_s": scenario.whole_slots_s(DEFAULT_DURATION_S)}
     if scenario.devices.positions_m:
-        return choices | _where(scenario, count_cells(np.array(scenario.devices.positions_m)))
+        cells = count_cells(np.array(scenario.devices.positions_m))
+        return choices | choose_area_and_start(scenario, cells)
     if scenario.area_m is None:
         raise InputError("Devices need an area to be laid out in: set area_m.")
-    return choices | {"uav.start_m": np.reshape(scenario.area_m, (2, 2)).mean(axis=0)}
+    return choices | {"uav.start_m": np.reshape(scenario.area_m, (2, 2)).mean(axis=0).tolist()}
 
 
 def _from_sumo(scenario: Scenario) -> Settings:
@@ -84,46 +82,49 @@ def _from_sumo(scenario: Scenario) -> Settings:
     busy_from_s, busy_until_s = census.busy_period_s()
     earliest_s = traffic.begin_s[0] if traffic.begin_s else config.begin_s
     warmup_s = census.warmup_s(earliest_s) if traffic.warmup_s is None else traffic.warmup_s
-    duration_s = scenario.duration_s or _whole_slots(
-        min(DEFAULT_DURATION_S, busy_until_s - busy_from_s), scenario.slot_s
-    )
-    begin_s = census.begin_range_s(earliest_s, warmup_s, duration_s)
-    return _where(scenario, census.cells) | {
+    longest_s = min(DEFAULT_DURATION_S, busy_until_s - busy_from_s)
+    duration_s = scenario.duration_s or scenario.whole_slots_s(longest_s)
+    return choose_area_and_start(scenario, census.cells) | {
         "duration_s": duration_s,
         "traffic.warmup_s": warmup_s,
-        "traffic.begin_s": begin_s,
+        "traffic.begin_s": census.begin_range_s(earliest_s, warmup_s, duration_s),
     }
 
 
-def _complete_from_trace(scenario: Scenario, path: Path) -> Scenario:
-    from cosim.formats.trace import read_header
+def _with_devices_read(scenario: Scenario) -> Scenario:
+    """A device table becomes settings, so that traces and runs hold it whole."""
+    devices = scenario.devices
+    if devices is None or devices.file is None:
+        return scenario
+    from cosim.formats.device_tables import read_device_table
 
-    assert scenario.traffic
-    header = read_header(path)
-    recorded = load_scenario(header.scenario)
-    assert recorded.traffic
-    if scenario.traffic.config is None and scenario.area_m is None:  # the trace is the scenario
-        scenario = load_scenario(merge(header.scenario, scenario.given))
-    choices = {key: setting(recorded, key) for key in _OPEN_TO_CHOICE}
-    if scenario.area_m not in (None, recorded.area_m) and not _holds(scenario, recorded):
-        choices["uav.start_m"] = np.reshape(scenario.area, (2, 2)).mean(axis=0)
-    scenario = _fill(scenario, choices)
-
-    mend = f"Record it again, or run the trace by itself: cosim run {path}"
-    config, recorded_config = setting(scenario, "traffic.config"), recorded.traffic.config
-    if config and recorded_config and config.name != recorded_config.name:
-        raise InputError(
-            f"{path} was recorded from {recorded_config.name}, not {config.name}. {mend}"
+    table = read_device_table(devices.file, devices.table, MAX_NODES)
+    if table.in_degrees:
+        georeference = (
+            _georeference(scenario) if scenario.traffic else local_georeference(table.x, table.y)
         )
-    for key in _SHAPING_THE_TRAFFIC:
-        if setting(scenario, key) not in (None, then := setting(recorded, key)):
-            raise InputError(f"{path} was recorded with {key} {then}. {mend}")
-    if scenario.slots > header.slots:
-        raise InputError(f"{path} holds episodes of {recorded.duration_s:g} s only. {mend}")
-    return scenario
+        if georeference is None:
+            raise InputError(
+                f"{devices.file} is in degrees, and the traffic has no place on the globe. "
+                "Give the devices in the traffic's own metres."
+            )
+        project(georeference, table.x, table.y)
+    positions_m = np.column_stack([table.x, table.y])
+    read = {
+        "file": None,
+        "positions_m": positions_m,
+        "ids": table.ids,
+        "rates_pps": table.rates_pps,
+    }
+    try:
+        return load_scenario(scenario, {"devices": read})
+    except InputError as error:
+        raise InputError(f"{devices.file}: {error}") from None
 
 
-def _holds(scenario: Scenario, recorded: Scenario) -> bool:
-    x_min, y_min, x_max, y_max = scenario.area
-    x_m, y_m = recorded.uav.start_m or (math.nan, math.nan)
-    return x_min <= x_m <= x_max and y_min <= y_m <= y_max
+def _georeference(scenario: Scenario) -> Georeference | None:
+    if scenario.is_live:
+        return network_of(load_config(scenario).network).georeference
+    from cosim.mobility.trace_files import open_trace
+
+    return open_trace(scenario).header.georeference

@@ -20,6 +20,7 @@ class DeviceField:
         assert scenario.devices
         self._devices = devices = scenario.devices
         self.count = len(devices.positions_m) if devices.positions_m else devices.count
+        self._given_m = np.array(devices.positions_m or ())
         self._lowest_m = np.add(scenario.area[:2], devices.margin_m)
         self._highest_m = np.subtract(scenario.area[2:], devices.margin_m)
         if devices.layout == "roadside" and not devices.positions_m:
@@ -32,12 +33,29 @@ class DeviceField:
     def lay_out(self, seeds: Seeds) -> Floats:
         """Positions of shape [env, device, 2]."""
         if self._devices.positions_m:
-            return np.broadcast_to(self._devices.positions_m, (len(seeds), self.count, 2))
+            return np.broadcast_to(self._given_m, (len(seeds), self.count, 2))
         if self._devices.seed is not None:
             seeds = np.full_like(seeds, self._devices.seed)
         draws = uniforms(seeds, Purpose.DEVICE_LAYOUT, self.count, 2)
         if self._devices.layout == "roadside":
             return self._sites_m.take((draws[..., 0] * len(self._sites_m)).astype(int), axis=0)
+        if self._devices.layout == "uniform":
+            return self._spread_over_area(draws)
+        centres_m = self._spread_over_area(
+            uniforms(seeds, Purpose.CLUSTERS, self._devices.clusters, 2)
+        )
+        radii_m = self._devices.cluster_spread_m * np.sqrt(-2 * np.log(draws[..., :1]))
+        angles = 2 * np.pi * draws[..., 1:] - (0, np.pi / 2)
+        positions_m = centres_m[
+            :, np.arange(self.count) % self._devices.clusters
+        ] + radii_m * np.cos(angles)
+        # Mirrored at the edges, where clipping would line devices up.
+        width_m = self._highest_m - self._lowest_m
+        return np.asarray(
+            self._highest_m - np.abs((positions_m - self._lowest_m) % (2 * width_m) - width_m)
+        )
+
+    def _spread_over_area(self, draws: Floats) -> Floats:
         return np.asarray(self._lowest_m + draws * (self._highest_m - self._lowest_m))
 
 

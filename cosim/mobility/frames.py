@@ -8,10 +8,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from cosim.formats.trace import TraceHeader, collect, damaged, scan_rows
-from cosim.scenario.settings import Traffic
-from cosim.support.errors import InputError
+from cosim.formats.parquet import collect, damaged
+from cosim.formats.trace import MAX_FRAMES, scan_rows
+from cosim.mobility.eligibility import Eligibility
+from cosim.mobility.trace_files import TraceFile
+from cosim.support.errors import InputError, suggest
+from cosim.support.files import file_version
 from cosim.support.jit import Floats, Ints, kernel
+
+_BLOCK_ROWS = 500_000
 
 
 class Frames(NamedTuple):
@@ -23,59 +28,72 @@ class Frames(NamedTuple):
     vehicles: NDArray[np.uint32]  # an index into the ids
 
 
-def load_frames(traffic: Traffic, header: TraceHeader) -> tuple[Frames, list[str]]:
+def load_frames(trace: TraceFile, eligible: Eligibility) -> tuple[Frames, list[str]]:
     """The rows of the vehicles that may be tracked, and their ids."""
-    assert traffic.trace
-    status = traffic.trace.stat()
-    return _load(
-        traffic.trace,
-        (status.st_ino, status.st_mtime_ns, status.st_size),
-        header.slot_s,
-        header.slots + 1,
-        len(header.seeds),
-        traffic.tracked if isinstance(traffic.tracked, tuple) else None,
-    )
+    header = trace.header
+    shape = header.episodes, header.slots + 1
+    return _load(trace.path, file_version(trace.path), header.slot_s, shape, eligible)
 
 
-@functools.lru_cache(maxsize=1)  # so that many single environments share one copy
+@functools.lru_cache(maxsize=2)  # so that environments share one copy
 def _load(
-    path: Path,
-    file_identity: object,
-    slot_s: float,
-    frames_per_episode: int,
-    episodes: int,
-    wanted_ids: tuple[str, ...] | None,
+    path: Path, version: object, slot_s: float, shape: tuple[int, int], eligible: Eligibility
 ) -> tuple[Frames, list[str]]:
-    rows = scan_rows(path)
-    if wanted_ids:
-        rows = rows.filter(pl.col("id").is_in(wanted_ids))
-    ids = collect(path, rows.select(pl.col("id").unique().drop_nulls().sort()))["id"].to_list()
-    if missing := sorted(set(wanted_ids or ()) - set(ids)):
-        raise InputError(f"traffic.tracked: {path} has no vehicle with the id '{missing[0]}'.")
+    frame_count = shape[0] * shape[1]
+    if frame_count > MAX_FRAMES + 1:
+        raise InputError(f"{path}: more than the limit of {MAX_FRAMES:,} slots.")
+    census = collect(path, scan_rows(path).group_by("id", "vehicle_class").len())
+    if census.null_count().sum_horizontal().item():
+        raise damaged(path, "it has empty cells")
+    ids, is_wanted = _wanted(census, eligible)
+    rows = int(census.filter(is_wanted)["len"].sum())
+    counts = np.zeros(frame_count + 1, np.int64)
+    frames = Frames(
+        counts, np.empty((rows, 2)), np.full(rows, -1, np.int32), np.empty(rows, np.uint32)
+    )
 
     slot = (pl.col("time_s") / slot_s).round().cast(pl.Int64)
-    table = collect(
-        path,
-        rows.select(
-            "x_m",
-            "y_m",
-            frame=pl.col("episode").cast(pl.Int64) * frames_per_episode + slot,
-            vehicle=pl.col("id").cast(pl.Enum(ids)).to_physical().cast(pl.UInt32),
-        ),
-    )
-    frame_count = episodes * frames_per_episode
-    # Kernels do not check their indices, so everything that becomes one is checked here.
-    if table.null_count().sum_horizontal().item():
-        raise damaged(path, "it has empty cells")
-    if not (table["frame"].is_sorted() and table["frame"].is_between(0, frame_count - 1).all()):
-        raise damaged(path, "its rows are out of order")
-    starts = np.searchsorted(table.drop_in_place("frame").to_numpy(), np.arange(frame_count + 1))
-    vehicles = table.drop_in_place("vehicle").to_numpy(writable=True)
-    positions_m = table.cast(pl.Float64).to_numpy(order="c", writable=True)
-    frames = Frames(starts, positions_m, np.full(len(vehicles), -1, np.int32), vehicles)
+    frame = pl.col("episode").cast(pl.Int64) * shape[1] + slot
+    vehicle = pl.col("id").cast(pl.Enum(ids)).to_physical()
+    filled = last_frame = 0
+    for start in range(0, int(census["len"].sum()), _BLOCK_ROWS):
+        query = scan_rows(path).slice(start, _BLOCK_ROWS).filter(is_wanted)
+        block = collect(path, query.select("x_m", "y_m", frame=frame, vehicle=vehicle))
+        # Kernels do not check their indices, so everything that becomes one is checked here.
+        if block.null_count().sum_horizontal().item():
+            raise damaged(path, "it has empty cells")
+        numbers = block["frame"].to_numpy()
+        if (np.diff(numbers, prepend=last_frame, append=frame_count - 1) < 0).any():
+            raise damaged(path, "its rows are out of order")
+        np.add.at(counts, numbers + 1, 1)
+        frames.positions_m[filled : filled + len(block)] = block.select("x_m", "y_m").to_numpy()
+        frames.vehicles[filled : filled + len(block)] = block["vehicle"].to_numpy()
+        filled, last_frame = filled + len(block), numbers.max(initial=last_frame)
+    np.cumsum(counts, out=frames.starts)
+    if not np.isfinite(frames.positions_m.sum()):
+        raise damaged(path, "a position is not a number")
     if not _link_rows(frames, np.full(len(ids), -1)):
         raise damaged(path, "a vehicle stands twice at one time")
     return frames, ids
+
+
+def _wanted(census: pl.DataFrame, eligible: Eligibility) -> tuple[list[str], pl.Expr]:
+    ids, classes = (sorted(set(census[name])) for name in ("id", "vehicle_class"))
+    for key, wanted, known in [
+        ("tracked", eligible.ids, ids),
+        ("classes", eligible.classes, classes),
+    ]:
+        if missing := sorted(set(wanted or ()) - set(known)):
+            hint = suggest(missing[0], known[:20] if key == "tracked" else known)
+            raise InputError(f"traffic.{key}: the trace has no '{missing[0]}'. {hint}")
+    ids = list(filter(eligible.accepts_id, ids))
+    is_wanted = pl.col("id").is_in(ids) & pl.col("vehicle_class").is_in(eligible.classes or classes)
+    if census.filter(is_wanted).is_empty():
+        raise InputError(
+            "No vehicle of the trace may be tracked. Check traffic.id_pattern and "
+            "traffic.classes; persons count only with traffic.pedestrians=true."
+        )
+    return ids, is_wanted
 
 
 @kernel

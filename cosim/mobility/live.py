@@ -1,13 +1,15 @@
 """Traffic from SUMO, one simulation for each environment, stepped in lockstep."""
 
 import functools
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from cosim.formats.network import Roads, read_roads
+from cosim.formats.network import Roads
 from cosim.mobility.places import OPEN, PlaceRules, fill, follow, place_rules
 from cosim.mobility.sumo.bridge import Bridge, episode_start
-from cosim.mobility.sumo.config import load_config
+from cosim.mobility.sumo.preparation import load_config, network_of
 from cosim.mobility.sumo.survey import survey_traffic
 from cosim.scenario import Scenario
 from cosim.support.errors import InputError
@@ -31,7 +33,7 @@ class LiveTraffic:
         return 2 * max(survey_traffic(self._config, self._traffic).counts) + 32
 
     def roads(self) -> Roads:
-        return read_roads(self._config.network)
+        return network_of(self._config.network).roads
 
     def attach(self, places: Records, seeds: Seeds, slot: Ints) -> None:
         self._places, self._seeds, self._slot = places, seeds, slot
@@ -70,7 +72,7 @@ class LiveTraffic:
         open_places = (holders == OPEN).nonzero()[0].tolist()
         if not open_places:
             return
-        ids, positions_m = self.bridges[env].call("candidates", held_ids, self._traffic.tracked)
+        ids, positions_m = self.bridges[env].call("candidates", held_ids)
         if not ids:
             return
         seed, slot, is_free = self._seeds[env], self._slot[0], np.ones(len(ids), bool)
@@ -85,6 +87,11 @@ class LiveTraffic:
         for place, holder in zip(open_places, holders[open_places].tolist(), strict=True):
             if holder >= 0:
                 held_ids[place] = ids[holder]
+
+    def visit(self, callback: Callable[[Any, Any, int], object], state: object) -> None:
+        """Call `callback(sumo, state, env)` with each environment's TraCI connection."""
+        for env, bridge in enumerate(self.bridges):
+            bridge.with_api(lambda sumo: callback(sumo, state, env))  # noqa: B023
 
     def tracked_ids(self, env: int) -> list[str | None]:
         return list(self._held_ids[env])

@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cosim.formats.network import Roads
-from cosim.formats.trace import read_header
+from cosim.mobility.eligibility import eligibility
 from cosim.mobility.frames import Frames, load_frames
 from cosim.mobility.places import OPEN, PlaceRules, fill, follow, place_rules
+from cosim.mobility.trace_files import open_trace
+from cosim.mobility.windows import find_windows
 from cosim.scenario import Scenario
 from cosim.support.jit import Ints, Records, Seeds, bind, kernel
 
@@ -18,9 +20,10 @@ class ReplayedTraffic:
 
     def __init__(self, scenario: Scenario) -> None:
         assert scenario.traffic
-        assert scenario.traffic.trace
-        self._header = read_header(scenario.traffic.trace)
-        self._frames, self._ids = load_frames(scenario.traffic, self._header)
+        trace = open_trace(scenario)
+        self._header = trace.header
+        self._frames, self._ids = load_frames(trace, eligibility(scenario.traffic))
+        self._windows = find_windows(scenario, trace.header, self._frames)
         self._rules = place_rules(scenario)
         self.most_vehicles = max(int(np.diff(self._frames.starts).max()), 1)
 
@@ -44,15 +47,16 @@ class ReplayedTraffic:
         )
 
     def reset(self) -> None:
-        recorded = self._header.seeds
-        episodes = [(seed - recorded[0]) % len(recorded) for seed in self._seeds.tolist()]
-        self._first_frames[:] = np.multiply(episodes, self._header.slots + 1)
+        self._first_frames[:] = list(map(self._windows.first_frame, self._seeds.tolist()))
         self._holders[:] = OPEN
         self.advance()
 
     def tracked_ids(self, env: int) -> list[str | None]:
-        vehicles = self._frames.vehicles
-        return [self._ids[vehicles[row]] if row >= 0 else None for row in self._holders[env]]
+        rows = self._holders[env]
+        vehicles = np.where(
+            rows >= 0, self._frames.vehicles[np.maximum(rows, 0)].astype(int), -1
+        ).tolist()
+        return [self._ids[vehicle] if vehicle >= 0 else None for vehicle in vehicles]
 
     def close(self) -> None:
         """A trace holds nothing open."""

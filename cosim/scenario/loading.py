@@ -1,28 +1,33 @@
 """From a name, a file or a dictionary, plus overrides, to a checked `Scenario`."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
 import sumo_scenarios
+from cosim.formats.kinds import Kind, has_times, kind_of
+from cosim.formats.opening import read_head
 from cosim.scenario.messages import explain
 from cosim.scenario.mission_defaults import mission_defaults
 from cosim.scenario.settings import FORMAT_VERSION, Scenario
 from cosim.scenario.yaml_text import MAX_BYTES, parse_yaml
+from cosim.support.code import code_name
 from cosim.support.errors import InputError, suggest
 
 ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Scenario
 Settings: TypeAlias = dict[str, Any]
 
 BUILTIN_FOLDER = Path(sumo_scenarios.__file__).parent
-_FILE_SETTINGS = [("traffic", "config"), ("traffic", "trace")]
-_SETTING_BY_ENDING = {
-    ".sumocfg": "traffic.config",
-    ".sumo.cfg": "traffic.config",
-    ".parquet": "traffic.trace",
+FILE_SETTINGS = [f"traffic.{name}" for name in ("config", "network", "routes", "trace")] + [
+    "devices.file"
+]
+_SETTING_BY_KIND = {
+    Kind.SUMO_CONFIG: "traffic.config",
+    Kind.NETWORK: "traffic.network",
+    Kind.OSM: "traffic.network",
 }
 
 
@@ -34,19 +39,23 @@ def load_scenario(
     scenario: ScenarioLike,
     overrides: Mapping[str, Any] | None = None,
     trace: str | os.PathLike[str] | None = None,
+    allow_code: bool = False,
 ) -> Scenario:
-    """Read and check a scenario. `overrides` maps dotted keys, such as "uav.altitude_m"."""
-    origins: dict[str, str] = {}
+    """Read and check a scenario. `overrides` maps dotted keys, such as "uav.altitude_m".
+
+    A file may name Python code under `models` only with `allow_code`.
+    """
+    changes = nest({**(overrides or {}), **({"traffic.trace": trace} if trace else {})})
+    reader = _Reader(changes, allow_code)
     if isinstance(scenario, Scenario):
         given = dict(scenario.given)
     elif isinstance(scenario, Mapping):
-        given = _with_parent(nest(scenario), Path.cwd(), origins, [])
+        given = reader.with_parent(nest(scenario), Path.cwd())
     else:
-        given = _read(os.fspath(scenario), Path(), origins, [])
-        origins[""] = os.fspath(scenario)
-    changes = {**(overrides or {}), **({"traffic.trace": trace} if trace else {})}
-    origins |= dict.fromkeys(changes, "override")
-    given = merge(given, _anchor_files(nest(changes), Path.cwd()))
+        given = reader.read(os.fspath(scenario), Path())
+        reader.origins[""] = os.fspath(scenario)
+    origins = reader.origins | dict.fromkeys(flatten(changes), "")
+    given = merge(given, _anchor_files(changes, Path.cwd()))
     try:
         loaded = Scenario.model_validate(merge(mission_defaults(given), given))
     except ValidationError as error:
@@ -85,6 +94,15 @@ def nest(settings: Mapping[str, Any]) -> Settings:
     return nested
 
 
+def flatten(settings: Mapping[str, Any], prefix: str = "") -> Settings:
+    """The inverse of `nest`."""
+    flat: Settings = {}
+    for key, value in settings.items():
+        is_section = isinstance(value, Mapping) and value
+        flat |= flatten(value, f"{prefix}{key}.") if is_section else {prefix + key: value}
+    return flat
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
@@ -93,52 +111,98 @@ def _plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def _read(name: str, folder: Path, origins: dict[str, str], children: list[Path]) -> Settings:
-    is_builtin = name in builtin_names()
-    path = BUILTIN_FOLDER / name if is_builtin else folder / Path(name).expanduser()
-    if path.is_dir():
-        path /= "scenario.yaml"
-    if not path.is_file():
-        if path.suffix:
-            raise InputError(f"{path}: no such file.")
-        raise InputError(f"No scenario or file is named '{name}'. {suggest(name, builtin_names())}")
-    if path.suffix.lower() in (".yaml", ".yml", ".json"):
-        return _read_yaml(path, origins, children)
-    for ending, key in _SETTING_BY_ENDING.items():
-        if path.name.lower().endswith(ending):
-            return nest({key: path.absolute()})
-    endings = ", ".join([".yaml", *_SETTING_BY_ENDING])
-    raise InputError(f"{path}: not a kind of file that cosim reads ({endings}).")
+class _Reader:
+    """Reads a scenario and those that it extends, noting where each setting was found."""
+
+    def __init__(self, overrides: Settings, allow_code: bool) -> None:
+        self._allow_code = allow_code
+        self._overridden = flatten(overrides)
+        self._opened: list[Path] = []
+        self.origins: dict[str, str] = {}
+
+    def read(self, name: str, folder: Path) -> Settings:
+        names = builtin_names()
+        path = BUILTIN_FOLDER / name if name in names else folder / Path(name).expanduser()
+        if path.is_dir():
+            if not (path / "scenario.yaml").is_file():
+                raise InputError(f"{path} is a folder without a scenario.yaml. Name a file in it.")
+            path /= "scenario.yaml"
+        if not path.is_file():
+            if path.suffix:
+                raise InputError(f"{path}: no such file.")
+            raise InputError(f"No scenario or file is named '{name}'. {suggest(name, names)}")
+        if path.suffix.lower() in (".yaml", ".yml", ".json"):
+            return self._read_yaml(path)
+        return nest({self._setting_for(path): path.absolute()})
+
+    def _setting_for(self, path: Path) -> str:
+        if (kind := kind_of(path)) != Kind.TABLE:
+            return _SETTING_BY_KIND.get(kind, "traffic.trace")
+        for section, key in [
+            ("traffic.table.", "traffic.trace"),
+            ("devices.table.", "devices.file"),
+        ]:
+            if key not in self._overridden and any(k.startswith(section) for k in self._overridden):
+                return key
+        return "traffic.trace" if has_times(path) else "devices.file"
+
+    def _read_yaml(self, path: Path) -> Settings:
+        if path.resolve() in self._opened:
+            raise InputError(f"{path}: its 'extends' leads back to itself.")
+        self._opened.append(path.resolve())
+        settings, lines = parse_yaml(read_head(path, MAX_BYTES + 1), str(path))
+        if not isinstance(settings, dict):
+            raise InputError(f"{path}: should hold settings, one 'name: value' to a line.")
+        if settings.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+            raise InputError(
+                f"{path}, line {lines['version']}: this release reads scenario format "
+                f"{FORMAT_VERSION}, not {settings['version']}. Upgrade sumo-uav-cosim."
+            )
+        settings = nest(settings)
+        if not self._allow_code:
+            refuse_code(settings, path)
+        merged = self.with_parent(settings, path.parent)
+        self.origins |= {key: f"{path}, line {line}" for key, line in lines.items()}
+        return merged
+
+    def with_parent(self, settings: Settings, folder: Path) -> Settings:
+        parent = settings.pop("extends", None)
+        inherited = {} if parent is None else self.read(str(parent), folder)
+        return merge(inherited, _anchor_files(settings, folder))
 
 
-def _read_yaml(path: Path, origins: dict[str, str], children: list[Path]) -> Settings:
-    if path.resolve() in children:
-        raise InputError(f"{path}: its 'extends' leads back to itself.")
-    with path.open("rb") as file:
-        settings, lines = parse_yaml(file.read(MAX_BYTES + 1), str(path))
-    if not isinstance(settings, dict):
-        raise InputError(f"{path}: should hold settings, one 'name: value' to a line.")
-    if settings.get("version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise InputError(
-            f"{path}, line {lines['version']}: this release reads scenario format "
-            f"{FORMAT_VERSION}, not {settings['version']}. Upgrade sumo-uav-cosim."
-        )
-    merged = _with_parent(nest(settings), path.parent, origins, [*children, path.resolve()])
-    origins |= {key: f"{path}, line {line}" for key, line in lines.items()}
-    return merged
+def refuse_code(settings: Mapping[str, Any], path: Path) -> None:
+    for key, value in flatten(settings).items():
+        if key.startswith("models.") and value:
+            raise InputError(
+                f"{path}: {key} would run the Python code {value}. "
+                "If you trust the file, pass --allow-code."
+            )
 
 
-def _with_parent(
-    settings: Settings, folder: Path, origins: dict[str, str], children: list[Path]
-) -> Settings:
-    parent = settings.pop("extends", None)
-    inherited = {} if parent is None else _read(str(parent), folder, origins, children)
-    return merge(inherited, _anchor_files(settings, folder))
+def map_files(settings: Mapping[str, Any], change: Callable[[Path], Path]) -> Settings:
+    """The settings with the path of each file that they name changed."""
+
+    def changed(value: Any) -> Any:
+        if isinstance(value, list):
+            return [changed(item) for item in value]
+        return change(Path(value)).as_posix() if isinstance(value, str) else value
+
+    flat = flatten(settings)
+    return merge(settings, nest({key: changed(flat[key]) for key in FILE_SETTINGS if key in flat}))
+
+
+def without_folders(settings: Mapping[str, Any]) -> Settings:
+    """For files that get passed on, and should not tell where the user keeps things."""
+    return map_files(with_code_named(settings), lambda path: Path(path.name))
+
+
+def with_code_named(settings: Mapping[str, Any]) -> Settings:
+    """Plain enough for JSON, with each function replaced by its name."""
+    models = settings.get("models") or {}
+    named = {f"models.{key}": code_name(code) for key, code in models.items() if code}
+    return merge(settings, nest(named))
 
 
 def _anchor_files(settings: Settings, folder: Path) -> Settings:
-    for section, name in _FILE_SETTINGS:
-        values = settings.get(section)
-        if isinstance(values, dict) and isinstance(values.get(name), str):
-            values[name] = str((folder / Path(values[name]).expanduser()).absolute())
-    return settings
+    return map_files(settings, lambda path: (folder / path.expanduser()).absolute())

@@ -6,6 +6,7 @@ import typing
 from collections.abc import Iterator, Mapping
 
 from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from cosim.support.errors import InputError, suggest
@@ -20,14 +21,14 @@ def explain(
     lines: dict[str, str] = {}
     for finding in error.errors():
         key = ".".join(part for part in finding["loc"] if isinstance(part, str))
-        origin = origins.get(key) or origins.get("")
+        origin = origins.get(key, origins.get(""))
         lines.setdefault(key, ": ".join(filter(None, [origin, _cause(finding, key, model)])))
     return InputError("\n".join(list(lines.values())[:_MOST_LINES]))
 
 
 def _cause(finding: ErrorDetails, key: str, model: type[BaseModel]) -> str:
     if finding["type"] == "extra_forbidden":
-        return f"unknown setting '{key}'. {_nearest_key(key, list(dotted_keys(model)))}"
+        return f"unknown setting '{key}'. {_nearest_key(key, list(dict(dotted_fields(model))))}"
     problem = finding["msg"].removeprefix("Value error, ").removeprefix("Input ")
     value = finding["input"]
     if not key or (finding["type"] == "value_error" and isinstance(value, dict)):
@@ -43,12 +44,12 @@ def _cause(finding: ErrorDetails, key: str, model: type[BaseModel]) -> str:
     return f"{key} {problem} (got {reprlib.repr(value)})."
 
 
-def dotted_keys(model: type[BaseModel], prefix: str = "") -> Iterator[str]:
+def dotted_fields(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[str, FieldInfo]]:
     for name, field in model.model_fields.items():
-        yield prefix + name
+        yield prefix + name, field
         for option in (field.annotation, *typing.get_args(field.annotation)):
             if isinstance(option, type) and issubclass(option, BaseModel):
-                yield from dotted_keys(option, f"{prefix}{name}.")
+                yield from dotted_fields(option, f"{prefix}{name}.")
 
 
 def _nearest_key(key: str, valid_keys: list[str]) -> str:

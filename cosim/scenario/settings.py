@@ -11,11 +11,17 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PlainSerializer,
     PrivateAttr,
     model_validator,
 )
 
+from cosim.formats.people import PEDESTRIAN
+from cosim.formats.table_options import TableOptions
+from cosim.support.code import code_name, is_code_name
+
 FORMAT_VERSION = 1
+COUPLING_REASON = "models.on_slot lets the flight change the traffic"
 MAX_NODES = 1_000_000
 MAX_SLOTS = 10_000_000
 
@@ -36,6 +42,14 @@ def _has_extent(area: tuple[float, ...]) -> tuple[float, ...]:
     if area[0] >= area[2] or area[1] >= area[3]:
         raise ValueError("should be [x_min, y_min, x_max, y_max], each minimum below its maximum")
     return area
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _as_range(value: object) -> object:
+    return (value, value) if isinstance(value, int | float) else value
 
 
 def _tracked(value: object) -> object:
@@ -66,16 +80,35 @@ class Traffic(Section):
     """Moving nodes."""
 
     config: Path | None = None
-    """The SUMO configuration to run live."""
+    """A SUMO configuration to run live."""
+    network: Path | None = None
+    """In place of a configuration: a SUMO network or an OpenStreetMap extract."""
+    routes: Annotated[tuple[Path, ...], BeforeValidator(_listed)] | None = None
+    """Route files. Default: the configuration's, or NAME.rou.xml beside NAME.net.xml."""
+    density_per_km: Annotated[Positive, Field(le=200)] | None = None
+    """Generate about this many vehicles on each km of road and direction, in place of routes."""
+    left_hand: bool | None = None
+    """Whether an OpenStreetMap extract drives on the left."""
     trace: Path | None = None
-    """A trace to replay in place of SUMO."""
+    """A trace to replay in place of SUMO: recorded, FCD, ns-2 or a table."""
     backend: Literal["libsumo", "traci", "gui"] = "libsumo"
     """libsumo opens no port; traci talks to sumo over a socket, and gui to sumo-gui."""
     tracked: Annotated[int | tuple[str, ...] | Literal["all"], BeforeValidator(_tracked)] = 5
     """The vehicles that the UAV serves: a number of places, a list of ids, or all."""
+    id_pattern: str | None = None
+    """Track only ids that match this, with * and ? as wildcards."""
+    classes: Annotated[tuple[str, ...], BeforeValidator(_listed), Field(min_length=1)] | None = None
+    """Track only these SUMO vehicle classes, or these types of an imported trace."""
+    pedestrians: bool = False
+    """Whether persons count as vehicles, under the id 'person NAME'."""
     refill: bool = True
     """Whether a place goes to another vehicle when its own has left."""
-    begin_s: Annotated[tuple[NotNegative, NotNegative], AfterValidator(_in_order)] | None = None
+    begin_s: (
+        Annotated[
+            tuple[NotNegative, NotNegative], BeforeValidator(_as_range), AfterValidator(_in_order)
+        ]
+        | None
+    ) = None
     """Each episode starts SUMO at a time drawn from this range. Default: while it is busy."""
     warmup_s: NotNegative | None = None
     """How long SUMO runs before time 0. Default: until the roads have filled."""
@@ -83,11 +116,30 @@ class Traffic(Section):
     """Multiplies SUMO's demand."""
     timeout_s: Positive = 300
     """A SUMO in another process counts as hung when it is silent for this long."""
+    split: Literal["all", "train", "select", "test"] | None = None
+    """The part of a trace to replay. Default: all, or test for a policy trained on it."""
+    max_gap_s: Positive | None = None
+    """Importing interpolates across no longer silence. Default: five usual intervals."""
+    max_speed_mps: Positive = 70
+    """Importing takes a faster move for a teleport."""
+    table: TableOptions = TableOptions()
+
+    @property
+    def sumo_file(self) -> Path | None:
+        return self.config or self.network
+
+    @property
+    def with_pedestrians(self) -> bool:
+        return self.pedestrians or PEDESTRIAN in (self.classes or ())
 
     @model_validator(mode="after")
-    def _has_a_source(self) -> Self:
-        if self.config is None and self.trace is None:
-            raise ValueError("needs a config or a trace")
+    def _has_one_source(self) -> Self:
+        if self.sumo_file is None and self.trace is None:
+            raise ValueError("needs a config, a network or a trace")
+        if self.config and self.network:
+            raise ValueError("has both a config and a network: set one to null")
+        if self.routes and self.density_per_km:
+            raise ValueError("has both routes and a density_per_km: set one to null")
         return self
 
 
@@ -96,14 +148,32 @@ class Devices(Section):
 
     count: Annotated[Whole, Field(ge=1, le=MAX_NODES)] = 100
     """How many to lay out."""
-    layout: Literal["uniform", "roadside"] = "uniform"
-    """Uniform over the area, or along the roads."""
+    layout: Literal["uniform", "clustered", "roadside"] = "uniform"
+    """Uniform over the area, round a few centres, or along the roads."""
+    clusters: Annotated[Whole, Field(ge=1, le=MAX_NODES)] = 5
+    """clustered: the number of centres."""
+    cluster_spread_m: Positive = 20
+    """clustered: the standard deviation round a centre, along each axis."""
     margin_m: NotNegative = 10
     """The distance kept from the area's edge."""
     seed: Whole | None = None
     """Fixes the layout. Default: a new one in each episode."""
     positions_m: Annotated[tuple[Point, ...], Field(min_length=1)] | None = None
     """Given positions, in place of a count and a layout."""
+    ids: tuple[str, ...] | None = None
+    """A name for each of the given positions."""
+    rates_pps: tuple[ArrivalRate | None, ...] | None = None
+    """Mean packets per second for each of the given positions; null draws one."""
+    file: Path | None = None
+    """A table that gives the positions, and optionally ids and rates."""
+    table: TableOptions = TableOptions()
+
+    @model_validator(mode="after")
+    def _one_for_each_position(self) -> Self:
+        for name, values in [("ids", self.ids), ("rates_pps", self.rates_pps)]:
+            if values is not None and len(values) != len(self.positions_m or ()):
+                raise ValueError(f"needs as many {name} as positions_m")
+        return self
 
 
 class Rotor(Section):
@@ -137,7 +207,7 @@ class Uav(Section):
     max_speed_mps: Annotated[Positive, Field(le=200)]
     """Top horizontal speed."""
     start_m: Point | None = None
-    """Where it starts. Default: in start_area_m, else where the nodes are densest."""
+    """Where it starts. Default: in start_area_m, else amid the nodes."""
     start_area_m: Area | None = None
     """Without start_m, each episode draws its start from this rectangle."""
     destination_m: Point | None = None
@@ -202,6 +272,8 @@ class WirelessPower(Section):
     """The next target: the most urgent node, or the most backlog per second spent."""
     collection_radius_m: Positive = 10
     """Horizontal reach of an upload."""
+    trigger_radius_m: Positive | None = None
+    """An upload starts only this near to its target. Default: the collection radius."""
     charging_radius_m: Positive = 30
     """Horizontal reach of charging."""
     serve_in_flight: bool = False
@@ -230,6 +302,30 @@ class WirelessPower(Section):
         return self
 
 
+def _code(value: object) -> object:
+    if callable(value) or (isinstance(value, str) and is_code_name(value)):
+        return value
+    raise ValueError("should be a function, or name one as module:attribute")
+
+
+Code = Annotated[Any, AfterValidator(_code), PlainSerializer(code_name)]
+
+
+class Models(Section):
+    """Your own functions, as objects or as module:attribute. A file needs --allow-code for them."""
+
+    channel: Code | None = None
+    """(uavs_m [link, 3], nodes_m [link, 2]) to the mean power gain of each link."""
+    propulsion: Code | None = None
+    """Speeds in m/s to power in W."""
+    scheduler: Code | None = None
+    """(simulation) to scores [env, uav, node]. The highest with data waiting is the next target."""
+    reward: Code | None = None
+    """(simulation, the mission's terms [env, term]) to rewards [env] or [env, objective]."""
+    on_slot: Code | None = None
+    """(sumo, simulation, env) is called after each slot, and may change the traffic."""
+
+
 class Scenario(Section):
     """Nodes, area, aircraft and mission. Make one with `load_scenario`."""
 
@@ -237,6 +333,8 @@ class Scenario(Section):
     """The version of this file format."""
     description: str = ""
     """One line for `cosim list`."""
+    pretrained: Annotated[str, Field(pattern=r"^[a-z-]+$")] | None = None
+    """The built-in whose policy `--policy pretrained` flies. Default: city or iot-field."""
     mission: Literal["aoi", "wireless-power"] = "aoi"
     """What the UAV is for. It brings the defaults of the radio, height and top speed."""
     duration_s: Positive | None = None
@@ -257,6 +355,7 @@ class Scenario(Section):
     radio: Radio
     aoi: Aoi = Aoi()
     wireless_power: WirelessPower = WirelessPower()
+    models: Models = Models()
 
     _given: dict[str, Any] = PrivateAttr(default_factory=dict)
 
@@ -271,14 +370,24 @@ class Scenario(Section):
         return self.area_m
 
     @property
+    def is_live(self) -> bool:
+        return self.traffic is not None and self.traffic.trace is None
+
+    @property
     def slots(self) -> int:
         assert self.duration_s is not None, "the scenario has not been through complete()"
         return round(self.duration_s / self.slot_s)
+
+    def whole_slots_s(self, duration_s: float) -> float:
+        """The longest whole number of slots within this time, and at least one."""
+        return round(max(math.floor(duration_s / self.slot_s + 1e-9), 1) * self.slot_s, 6)
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
         if self.traffic is None and self.devices is None:
             raise ValueError("There are no nodes: set traffic, devices or extends")
+        if self.models.on_slot and not self.is_live:
+            raise ValueError(f"{COUPLING_REASON}, so it needs live SUMO and cannot use a trace")
         if self.duration_s is not None:
             if not math.isclose(self.slots * self.slot_s, self.duration_s):
                 raise ValueError(
@@ -302,7 +411,11 @@ class Scenario(Section):
             points += [("uav.start_area_m", box[:2]), ("uav.start_area_m", box[2:])]
         if self.devices and self.devices.positions_m:
             points += [("devices.positions_m", point) for point in self.devices.positions_m]
-        elif self.devices and 2 * self.devices.margin_m >= min(x_max - x_min, y_max - y_min):
+        elif (
+            self.devices
+            and not self.devices.file
+            and 2 * self.devices.margin_m >= min(x_max - x_min, y_max - y_min)
+        ):
             raise ValueError("devices.margin_m leaves no room in area_m")
         for name, point in points:
             if point and not (x_min <= point[0] <= x_max and y_min <= point[1] <= y_max):

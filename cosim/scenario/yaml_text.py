@@ -7,13 +7,15 @@ import yaml
 
 from cosim.support.errors import InputError
 
-MAX_BYTES = 1_000_000
+MAX_BYTES = 10_000_000
 MAX_DEPTH = 32
-MAX_VALUES = 200_000
+MAX_VALUES = 1_000_000
 
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _WHOLE = re.compile(r"[-+]?\d+(_\d+)*")
 _DECIMAL = re.compile(r"[-+]?(\d+(_\d+)*\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_TEXT_LISTS = ("traffic.tracked", "traffic.classes", "devices.ids")
+_TEXTS = ("description", "traffic.id_pattern")
 _MERGE_KEY = "<<"
 
 
@@ -60,10 +62,11 @@ class _Builder:
         if self.values > MAX_VALUES or depth > MAX_DEPTH:  # aliases multiply and can loop
             raise InputError(f"{self.source}: expands past the limit of {MAX_VALUES:,} values.")
         if isinstance(node, yaml.ScalarNode):
-            return node.value if node.style else _scalar(node.value)
+            value = node.value if node.style else _scalar(node.value)
+            return node.value if key in _TEXTS and value is not None else value
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, key, depth)
-        if key.endswith("traffic.tracked"):  # the id flow.10 is fine, but 1.10 is not 1.1
+        if key in _TEXT_LISTS:  # the id flow.10 is fine, but 1.10 is not 1.1
             return [item.value for item in node.value if isinstance(item, yaml.ScalarNode)]
         return [self.build(item, key, depth + 1) for item in node.value]
 

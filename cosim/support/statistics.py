@@ -6,6 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+HEADLINE_METRICS = (
+    "mean_aoi_s",
+    "reward_per_vehicle",
+    "sum_rate_mbps",
+    "harvested_uj",
+    "mean_power_w",
+)
+
 
 class Estimate(NamedTuple):
     mean: float
@@ -21,3 +29,11 @@ def estimate(samples: Iterable[float]) -> Estimate:
 
     standard_error = values.std(ddof=1) / math.sqrt(len(values))
     return Estimate(float(values.mean()), float(stdtrit(len(values) - 1, 0.975) * standard_error))
+
+
+def with_interval(mean: float, ci95: float) -> str:
+    """Four significant digits, and the interval to the same place."""
+    if math.isnan(mean):
+        return "-"
+    decimals = min(max(3 - math.floor(math.log10(abs(mean))), 0), 4) if mean else 0
+    return f"{mean:,.{decimals}f}" + ("" if math.isnan(ci95) else f" ± {ci95:,.{decimals}f}")

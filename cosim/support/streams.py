@@ -26,6 +26,7 @@ class Purpose(IntEnum):
     ARRIVALS = 7
     NEW_BUFFER = 8
     POLICY = 9
+    CLUSTERS = 10
 
 
 @inlined

@@ -1,5 +1,6 @@
 version: 1
 description: A grid of streets with traffic lights, vehicles and roadside devices
+pretrained: city
 mission: aoi
 duration_s: 500
 area_m: [-50, -50, 850, 850]

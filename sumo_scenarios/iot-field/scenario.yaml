@@ -1,5 +1,6 @@
 version: 1
 description: 100 devices in a field; the UAV collects their data and charges them
+pretrained: iot-field
 mission: wireless-power
 duration_s: 600
 area_m: [0, 0, 400, 400]

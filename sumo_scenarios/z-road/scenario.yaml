@@ -1,5 +1,6 @@
 version: 1
 description: Five vehicles drive a Z-shaped road; the UAV keeps their data fresh
+pretrained: z-road
 mission: aoi
 duration_s: 500  # about when the last of the five arrives
 area_m: [-1100, -600, 1100, 600]

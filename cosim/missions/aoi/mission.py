@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cosim.engine.world import World
+from cosim.engine.simulation import Simulation
 from cosim.missions.aoi import observation, service
 from cosim.missions.features import local_origin_m, unit_bounds
 from cosim.physics.channel import gain_for_rate, mean_gain
-from cosim.scenario import Scenario
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Stage, bind
 
@@ -17,7 +16,8 @@ class AoiMission:
     objectives: Sequence[str] = ("efficiency", "freshness")
     auxiliary_terms: Sequence[str] = ()
 
-    def __init__(self, scenario: Scenario, world: World) -> None:
+    def __init__(self, simulation: Simulation) -> None:
+        scenario, world = simulation.scenario, simulation.world
         self._world = world
         settings, traffic = scenario.aoi, scenario.traffic
         envs, nodes = world.nodes.shape
@@ -38,7 +38,7 @@ class AoiMission:
         self.reward: Stage = bind(service.pay, state, self.rewards)
 
         is_rich = scenario.observation == "rich"
-        if not is_rich and tracks_all and traffic and not traffic.trace:
+        if not is_rich and tracks_all and scenario.is_live:
             raise InputError(
                 "observation: paper lists every node, so give traffic.tracked a number."
             )

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cosim.engine.own_models import checked
+from cosim.engine.simulation import Simulation
 from cosim.engine.world import World
 from cosim.missions.features import local_origin_m, unit_bounds
 from cosim.missions.wireless_power import observation, reward, scheduling, service
@@ -12,6 +14,7 @@ from cosim.physics.arrivals import poisson_tables
 from cosim.physics.channel import dbm_to_w
 from cosim.physics.harvesting import make_harvester
 from cosim.scenario import Scenario
+from cosim.support.code import load_code
 from cosim.support.jit import Floats, Stage, bind
 
 _SCHEDULERS = {"priority": scheduling.score_by_priority, "route": scheduling.score_by_route}
@@ -22,15 +25,19 @@ class WirelessPowerMission:
     objectives: Sequence[str] = ("collection", "harvest", "energy")
     auxiliary_terms: Sequence[str] = ("auxiliary",)
 
-    def __init__(self, scenario: Scenario, world: World) -> None:
+    def __init__(self, simulation: Simulation) -> None:
+        scenario, world = simulation.scenario, simulation.world
         self.network = network = _make_network(scenario, world)
         self.reach_m = network.collection_radius_m
         self.rewards = np.zeros((len(world.seeds), 4))
+        self._trigger_radius_m = scenario.wireless_power.trigger_radius_m or self.reach_m
         self._links = world.links
         self._fill_buffers = bind(service.fill_first_buffers, world, network)
         scores = np.zeros(world.links.shape)
         self._schedule: list[Stage] = [
-            bind(_SCHEDULERS[scenario.wireless_power.scheduler], world, network, scores),
+            _own_scheduler(simulation, network, scores)
+            if scenario.models.scheduler
+            else bind(_SCHEDULERS[scenario.wireless_power.scheduler], world, network, scores),
             bind(scheduling.choose_targets, world, network, scores),
         ]
         self.before_links: list[Stage] = [bind(service.serve, world, network), *self._schedule]
@@ -58,7 +65,7 @@ class WirelessPowerMission:
         for records in (network.buffers, network.errands, network.outcomes, network.tallies):
             records.view(np.uint8)[:] = 0
         network.errands["target"] = network.errands["source"] = NOBODY
-        network.errands["trigger_radius_m"] = network.collection_radius_m
+        network.errands["trigger_radius_m"] = self._trigger_radius_m
         self._links["wanted"] = False
         self._fill_buffers()
         for stage in self._schedule:
@@ -77,9 +84,24 @@ class WirelessPowerMission:
         }
 
 
+def _own_scheduler(simulation: Simulation, network: Network, scores: Floats) -> Stage:
+    scheduler = load_code(simulation.scenario.models.scheduler)
+
+    def score() -> None:
+        if (network.errands["target"] == NOBODY).any():
+            scores[:] = checked("scheduler", scheduler(simulation), scores.shape)
+
+    return score
+
+
 def _make_network(scenario: Scenario, world: World) -> Network:
     settings = scenario.wireless_power
-    rates_pps = np.array(settings.arrival_rates_pps, float)
+    drawn = len(settings.arrival_rates_pps)
+    own_pps = np.array((scenario.devices and scenario.devices.rates_pps) or (), float)
+    distinct_pps, indices = np.unique(own_pps[own_pps >= 0], return_inverse=True)
+    given_rates = np.full(world.nodes.shape[1], -1)
+    given_rates[np.flatnonzero(own_pps >= 0)] = drawn + indices
+    rates_pps = np.concatenate([settings.arrival_rates_pps, distinct_pps], dtype=float)
     return Network(
         collection_radius_m=float(settings.collection_radius_m),
         charging_radius_m=float(settings.charging_radius_m),
@@ -90,6 +112,8 @@ def _make_network(scenario: Scenario, world: World) -> Network:
         start_packets=settings.start_packets,
         packet_bit=settings.buffer_mbit * 1e6 / settings.buffer_packets,
         rates_pps=rates_pps,
+        drawn_rates=drawn,
+        given_rates=given_rates,
         arrivals=poisson_tables((rates_pps * scenario.slot_s).tolist()),
         buffers=np.zeros(world.nodes.shape, BUFFER),
         errands=np.zeros(world.uavs.shape, ERRAND),

@@ -22,9 +22,13 @@ _UPLOAD_FEATURES = 4
 _TARGET_FEATURES = 9
 _NEIGHBOUR_FEATURES = 3
 RICH_FEATURES = (
-    FLIGHT_FEATURES + _UPLOAD_FEATURES + _TARGET_FEATURES + LISTED_NEIGHBOURS * _NEIGHBOUR_FEATURES
+    FLIGHT_FEATURES
+    + _UPLOAD_FEATURES
+    + _TARGET_FEATURES
+    + (1 + LISTED_NEIGHBOURS) * _NEIGHBOUR_FEATURES
 )
 _DISTANCE_M = 100.0
+_PULL = 0.5
 
 
 @kernel
@@ -76,19 +80,37 @@ def _put_neighbours(
     nearest: Ints,
     features: Singles,
 ) -> None:
-    """The nodes that could be charged during the target's upload, seen from the target."""
+    """The nodes that could be charged during the target's upload: all together, then singly.
+
+    Each is a pull from the target toward it, which is the stronger the nearer it is.
+    """
     nodes, radius_m = world.nodes[env], network.collection_radius_m + network.charging_radius_m
     centre, count = nodes[target], 0
+    total_east = total_north = total = 0.0
     for place, node in enumerate(nodes):
         if is_within(centre, node, radius_m) and node.present and place != target:
-            count = rank(scores, nearest, count, -ground_distance_m(centre, node), place)
+            east, north, closeness = _pull(centre, node, radius_m)
+            total_east, total_north, total = (
+                total_east + east,
+                total_north + north,
+                total + closeness,
+            )
+            count = rank(scores, nearest, count, closeness, place)
+    put_vector(features, 0, total_east, total_north, _PULL)
+    features[2] = squash(total, _PULL)
     for position in range(count):
-        node, at = nodes[nearest[position]], position * _NEIGHBOUR_FEATURES
-        distance_m = -scores[position]
-        closeness = 1 - distance_m / radius_m
-        features[at] = (node.x_m - centre.x_m) / (distance_m + 1) * closeness
-        features[at + 1] = (node.y_m - centre.y_m) / (distance_m + 1) * closeness
-        features[at + 2] = closeness
+        at = (1 + position) * _NEIGHBOUR_FEATURES
+        features[at], features[at + 1], features[at + 2] = _pull(
+            centre, nodes[nearest[position]], radius_m
+        )
+
+
+@inlined
+def _pull(centre: Record, node: Record, radius_m: float) -> tuple[float, float, float]:
+    distance_m = ground_distance_m(centre, node)
+    closeness = 1 - distance_m / radius_m
+    scale = closeness / (distance_m + 1)
+    return (node.x_m - centre.x_m) * scale, (node.y_m - centre.y_m) * scale, closeness
 
 
 def paper_bounds(scenario: Scenario, nodes: int) -> tuple[Singles, Singles]:

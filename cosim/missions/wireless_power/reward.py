@@ -4,11 +4,14 @@ from cosim.engine.world import World
 from cosim.missions.wireless_power.state import NOBODY, Network
 from cosim.support.jit import Floats, kernel
 
-# With these, each term of a straight flight over the IoT field averages 0.3 to 0.5 a slot.
-_HARVEST_PER_UJ = 1.0
-_ENERGY_PER_J = 1 / 400
-_GAIN_PER_M = 1 / 40
-_BOUNDARY_HIT = 0.5
+# Flying straight from target to target on the IoT field, each objective averages 0.7 to 1.7 a slot.
+# The auxiliary term is about 0.3, since learners weight only the objectives down.
+_COLLECTION_PER_MBPS = 3.0
+_HARVEST_PER_UJ = 1.5
+_ENERGY_PER_J = 1 / 100
+_GAIN_PER_M = 1 / 60
+_BOUNDARY_HIT = 0.3
+_OVERFLOWING_NODE = 0.002
 
 
 @kernel
@@ -18,8 +21,8 @@ def pay(world: World, network: Network, rewards: Floats) -> None:
         for uav in world.uavs[env]:
             energy_j += uav.slot_energy_j
             boundary_hits += uav.was_clipped
-        overflow = outcome.overflowing_nodes / 100
-        rewards[env, 0] = outcome.collection
+        overflow = _OVERFLOWING_NODE * outcome.overflowing_nodes
+        rewards[env, 0] = _COLLECTION_PER_MBPS * outcome.collection
         rewards[env, 1] = _HARVEST_PER_UJ * outcome.harvest_j * 1e6
         rewards[env, 2] = -_ENERGY_PER_J * energy_j
         rewards[env, 3] = _GAIN_PER_M * outcome.gained_m - _BOUNDARY_HIT * boundary_hits - overflow

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cosim.physics.arrivals import PoissonTables
 from cosim.physics.harvesting import Harvester
-from cosim.support.jit import Floats, Records, record
+from cosim.support.jit import Floats, Ints, Records, record
 
 NOBODY = -1
 
@@ -57,7 +57,9 @@ class Network(NamedTuple):
     buffer_packets: int
     start_packets: int
     packet_bit: float
-    rates_pps: Floats
+    rates_pps: Floats  # those to draw from, then those that devices were given
+    drawn_rates: int
+    given_rates: Ints  # [node]: an index into the rates, or -1 to draw one
     arrivals: PoissonTables  # one table for each of the rates
     buffers: Records  # [env, node] of BUFFER
     errands: Records  # [env, uav] of ERRAND

@@ -1,18 +1,19 @@
 """One SUMO simulation: starts it on demand, and starts it afresh after a failure."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
+from cosim.mobility.eligibility import eligibility
 from cosim.mobility.sumo.config import SumoConfig
 from cosim.mobility.sumo.in_process import InProcessSumo, claim_libsumo
 from cosim.mobility.sumo.session import EpisodeStart
-from cosim.mobility.sumo.worker import WorkerSumo
+from cosim.mobility.sumo.worker import RemoteApi, WorkerSumo
 from cosim.scenario import Scenario
 from cosim.scenario.settings import Traffic
 from cosim.support.errors import SumoError
-from cosim.support.files import ScratchFolder, finalize_here
+from cosim.support.files import finalize_here
 from cosim.support.streams import Purpose, as_seeds, uniforms
 
 
@@ -32,7 +33,9 @@ def episode_start(scenario: Scenario, seed: int) -> EpisodeStart:
     draw = uniforms(as_seeds([seed]), Purpose.TRAFFIC_BEGIN, 1).item()
     sumo_seed = (seed ^ seed >> 31 ^ seed >> 62) % 2**31  # SUMO's limit; smaller seeds pass as is
     begin_s = first_s + round(draw * (last_s - first_s))
-    return EpisodeStart(sumo_seed, begin_s, traffic.warmup_s or 0, scenario.slot_s)
+    return EpisodeStart(
+        sumo_seed, begin_s, traffic.warmup_s or 0, scenario.slot_s, eligibility(traffic)
+    )
 
 
 def _open_backend(traffic: Traffic, scratch: Path) -> Backend:
@@ -72,7 +75,7 @@ class Bridge:
         self.finish_load()
 
     def _open(self) -> None:
-        scratch = ScratchFolder()
+        scratch = self._config.scratch_folder()
         self._arguments = self._config.arguments(scratch.path)
         self.backend = backend = _open_backend(self._traffic, scratch.path)
 
@@ -99,6 +102,12 @@ class Bridge:
     def call(self, method: str, *arguments: Any) -> Any:
         self.send(method, *arguments)
         return self.receive()
+
+    def with_api(self, use: Callable[[Any], object]) -> None:
+        if isinstance(self.backend, WorkerSumo):
+            use(RemoteApi(self.call))
+        else:
+            self.call("use_api", use)
 
     def close(self) -> None:
         if self._opened_by_pid is not None:

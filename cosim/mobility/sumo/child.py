@@ -16,7 +16,14 @@ _TICK_S = 0.25
 class ChildProcess:
     """Set `awaited` to a new object while a reply is due, and to None once it has come."""
 
-    def __init__(self, command: list[str], log: Path, timeout_s: float, piped: bool) -> None:
+    def __init__(
+        self,
+        command: list[str],
+        log: Path,
+        timeout_s: float,
+        piped: bool,
+        variables: dict[str, str] | None = None,
+    ) -> None:
         self._log, self._timeout_s = log, timeout_s
         self.awaited: object = None
         self._has_hung = False
@@ -24,7 +31,7 @@ class ChildProcess:
             # In a session of its own, Ctrl-C reaches the parent alone, which then tidies up.
             self.process = subprocess.Popen(
                 command,
-                env=child_environment(),
+                env=child_environment() | (variables or {}),
                 stdin=subprocess.PIPE if piped else subprocess.DEVNULL,
                 stdout=subprocess.PIPE if piped else log_file,
                 stderr=log_file,

@@ -4,16 +4,19 @@ import difflib
 import functools
 import os
 import re
+import shutil
+import tempfile
 import urllib.parse
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree import ElementTree
 
-from cosim.formats.xml_files import open_bytes, scan_xml
+from cosim.formats.opening import open_bytes
+from cosim.formats.xml_files import parse_time_s, root_tag, scan_xml
 from cosim.mobility.sumo.install import run_tool, sumo_version
-from cosim.scenario import Scenario
 from cosim.support.errors import InputError
-from cosim.support.files import ScratchFolder, cached_json, fingerprint
+from cosim.support.files import ScratchFolder, cached_json, fingerprint, per_file_version
 
 # Outputs cost time and would land in the user's folder. Ports, clients, windows and seeds are ours.
 _DROPPED_TOPICS = {"configuration", "output", "report", "traci_server", "gui_only", "random_number"}
@@ -24,7 +27,8 @@ _FIXED_OPTIONS = {
     "xml-validation": "never",
     "xml-validation.routes": "never",
 }
-_MISREAD_IN_PATHS = re.compile(r"[,%$~]")
+_MISREAD_IN_PATHS = re.compile(r"[,%$]")
+_DEMAND = re.compile(rb"<(vehicle|trip|flow|person|personFlow)\s")
 _INCLUDE = re.compile(rb"""<include\s+href=["']([^"']+)""")
 
 
@@ -41,25 +45,46 @@ class SumoConfig:
     def network(self) -> Path:
         return self.files["net-file"][0]
 
+    def has_demand(self) -> bool:
+        return "load-state" in self.files or any(
+            _skim(path).has_demand for path in self.xml_inputs()
+        )
+
+    def xml_inputs(self) -> list[Path]:
+        """The route and additional files, and all that these include."""
+        paths = [*self.files.get("route-files", []), *self.files.get("additional-files", [])]
+        for path in paths:
+            if not path.is_file():
+                raise InputError(f"{path}: no such file.")
+            paths += [each for each in _skim(path).includes if each not in paths]
+        return paths
+
+    def input_files(self) -> list[Path]:
+        named = [path for paths in self.files.values() for path in paths if path.is_file()]
+        return named + self.xml_inputs()
+
     @functools.cached_property
     def fingerprint(self) -> str:
-        included = [
-            path.parent / os.fsdecode(name)
-            for key in ("route-files", "additional-files")
-            for path in self.files.get(key, [])
-            for name in _included_names(path)
-        ]
-        readable = {key: list(filter(Path.is_file, paths)) for key, paths in self.files.items()}
-        times = [self.begin_s, self.end_s]
-        included = list(filter(Path.is_file, included))
-        return fingerprint(sumo_version(), self.options, times, readable, included)
+        root_tag(self.network)  # refuses entities, which SUMO would expand
+        times = [float(time_s or 0) for time_s in (self.begin_s, self.end_s, self.step_s)]
+        return fingerprint(
+            sumo_version(), self.options, times, list(self.files), self.input_files()
+        )
+
+    def scratch_folder(self) -> ScratchFolder:
+        """On the drive of the files that may declare outputs, which no relative path can leave."""
+        drives = {path.resolve().anchor for path in self.files.get("additional-files", [])}
+        drives.discard(Path(tempfile.gettempdir()).anchor)
+        return ScratchFolder(drives.pop() if drives else None)
 
     def arguments(self, scratch: Path) -> list[str]:
         """Everything but the seed and the begin time."""
-        options = self.options | _FIXED_OPTIONS
+        options = self.options | _FIXED_OPTIONS | {"step-length": str(self.step_s)}
         depth = 0
         for key, paths in self.files.items():
-            options[key] = ",".join(str(_plain_path(path, scratch)) for path in paths)
+            if not paths:
+                continue
+            options[key] = ",".join(str(plain_path(path, scratch)) for path in paths)
             depth = max(depth, *(len(path.resolve().parts) for path in paths))
         # Detectors write beside the file that declares them, and SUMO takes no absolute prefix.
         up_to_root = [os.pardir] * (depth + 8)
@@ -67,48 +92,38 @@ class SumoConfig:
         return [word for key, value in options.items() for word in (f"--{key}", value)]
 
 
-def _included_names(path: Path) -> list[bytes]:
+class _Skimmed(NamedTuple):
+    includes: list[Path]
+    has_demand: bool
+
+
+@per_file_version
+def _skim(path: Path) -> _Skimmed:
+    """A search of the bytes, since parsing a day's routes would take longer than an episode."""
+    root_tag(path)  # refuses entities, which SUMO would expand
+    names, has_demand = [], False
     with open_bytes(path) as file:
-        return _INCLUDE.findall(file.read())
+        while block := file.read(10**7) + file.readline(10**7):
+            block = re.sub(rb"(?s)<!--.*?-->", b"", block)
+            names += _INCLUDE.findall(block)
+            has_demand = has_demand or bool(_DEMAND.search(block))
+    return _Skimmed([(path.parent / os.fsdecode(name)).resolve() for name in names], has_demand)
 
 
-def _plain_path(path: Path, scratch: Path) -> Path:
+def plain_path(path: Path, scratch: Path) -> Path:
     """SUMO splits paths at commas and decodes %20 and ${...}, so reach such paths by a link."""
     if not _MISREAD_IN_PATHS.search(str(path)):
         return path
     plain_name = not _MISREAD_IN_PATHS.search(path.name)
     link = scratch / f"{fingerprint(str(path))}-{_MISREAD_IN_PATHS.sub('_', path.name)}"
     if not link.exists():
-        link.symlink_to(path.parent if plain_name else path, target_is_directory=plain_name)
+        try:
+            link.symlink_to(path.parent if plain_name else path, target_is_directory=plain_name)
+        except OSError:  # Windows grants links to few users
+            copy = link / path.name if plain_name else link
+            copy.parent.mkdir(exist_ok=True)
+            shutil.copyfile(path, copy)
     return link / path.name if plain_name else link
-
-
-def load_config(scenario: Scenario) -> SumoConfig:
-    """Read the scenario's configuration, and have SUMO check all of it once."""
-    assert scenario.traffic
-    assert scenario.traffic.config
-    config = read_config(scenario.traffic.config)
-    if scenario.traffic.scale is not None:
-        config.options["scale"] = str(scenario.traffic.scale)
-    steps = scenario.slot_s / config.step_s
-    if abs(steps - round(steps)) > 1e-6 or steps < 0.5:
-        raise InputError(
-            f"slot_s ({scenario.slot_s:g}) is no multiple of the step length of {config.path} "
-            f"({config.step_s:g} s). Set slot_s to one."
-        )
-    cached_json("checked", config.fingerprint, lambda: _check(config))
-    return config
-
-
-def _check(config: SumoConfig) -> None:
-    """Load every route now. SUMO would otherwise meet a bad one in the middle of an episode."""
-    scratch = ScratchFolder()
-    changed = {"route-steps": "0", "begin": str(config.begin_s), "end": str(config.begin_s)}
-    whole = replace(config, options=config.options | changed)
-    try:
-        run_tool("sumo", whole.arguments(scratch.path), config.path)
-    finally:
-        scratch.remove()
 
 
 def read_config(path: Path) -> SumoConfig:
@@ -145,7 +160,6 @@ def read_config(path: Path) -> SumoConfig:
     step_s = round(times.get("step-length", 1), 3)
     if step_s <= 0:
         raise InputError(f"{path}: step-length should be at least 0.001 s.")
-    options["step-length"] = str(step_s)
     end_s = times["end"] if times.get("end", -1) >= 0 else None
     return SumoConfig(path, options, files, times.get("begin", 0), end_s, step_s)
 
@@ -156,15 +170,6 @@ def _find(folder: Path, name: str) -> Path:
         if (path := folder / Path(spelling).expanduser()).exists():
             return path
     raise ValueError(f"no such file: {folder / name}")
-
-
-def parse_time_s(text: str) -> float:
-    """Seconds, or [days:]hours:minutes:seconds."""
-    try:
-        parts = [float(part) for part in reversed(text.split(":"))]
-        return sum(part * unit for part, unit in zip(parts, (1, 60, 3600, 86400), strict=False))
-    except ValueError:
-        raise ValueError(f"'{text}' is not a time") from None
 
 
 def _option_catalogue(blamed: Path) -> dict[str, tuple[str, str, str]]:

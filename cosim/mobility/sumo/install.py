@@ -6,6 +6,7 @@ import importlib.metadata
 import io
 import os
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,7 @@ def binary(name: str) -> str:
 def child_environment() -> dict[str, str]:
     projections = str(sumo_home() / "data" / "proj")
     own = {"SUMO_HOME": str(sumo_home()), "PROJ_DATA": projections, "PROJ_LIB": projections}
-    return {**os.environ, **own}
+    return {**os.environ, **own, "DUAROUTER_BINARY": binary("duarouter")}
 
 
 def import_libsumo() -> Any:
@@ -65,8 +66,10 @@ def own_words(log: str) -> str:
 
 def run_tool(name: str, arguments: list[str], blamed: Path, folder: Path | None = None) -> str:
     """Run one of SUMO's programs to its end. If it refuses, the fault is in `blamed`."""
+    is_script = name.endswith(".py")
+    program = [sys.executable, str(sumo_home() / "tools" / name)] if is_script else [binary(name)]
     done = subprocess.run(
-        [binary(name), *arguments],
+        [*program, *arguments],
         env=child_environment(),
         cwd=folder,
         capture_output=True,

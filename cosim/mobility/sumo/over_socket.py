@@ -62,6 +62,7 @@ class SocketSumo(Session):
                 self.api = Connection("127.0.0.1", port, None, None, False)
             except OSError:
                 time.sleep(_POLL_S)
+        self.api.TraCIException = TraCIException  # where libsumo has it, for callbacks
         if self.api.simulation.getOption("output-prefix") not in arguments:
             raise SumoError(f"another SUMO took its port, {port}")
 

@@ -1,18 +1,21 @@
 """Everything that is asked of SUMO, in TraCI calls that libsumo and a socket both answer."""
 
+import functools
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cosim.formats.people import PEDESTRIAN, PERSON_PREFIX
+from cosim.formats.samples import SUMO_INVALID_M
+from cosim.mobility.eligibility import Eligibility
 from cosim.support.errors import SumoError
 
 _ROWS_PER_REPLY = 100_000
 _NOWHERE = (math.nan, math.nan)
-_INVALID_M = -(2.0**30)  # where SUMO puts a vehicle that is on no road
 
 
 class EpisodeStart(NamedTuple):
@@ -20,6 +23,7 @@ class EpisodeStart(NamedTuple):
     begin_s: float
     warmup_s: float
     slot_s: float
+    eligible: Eligibility
 
 
 class Frame(NamedTuple):
@@ -42,6 +46,26 @@ class Session:
         if warmup_ms:
             self._run_for(warmup_ms)
         self._jumped: Sequence[str] = ()
+        self._eligible = start.eligible
+        self._is_eligible = functools.cache(self._check_eligible)
+        with_persons = start.eligible.pedestrians
+        self._position_of = (
+            self._position_of_anyone if with_persons else self.api.vehicle.getPosition
+        )
+
+    def _position_of_anyone(self, name: str) -> Any:
+        if name.startswith(PERSON_PREFIX):
+            return self.api.person.getPosition(name.removeprefix(PERSON_PREFIX))
+        return self.api.vehicle.getPosition(name)
+
+    def _class_of(self, name: str) -> str:
+        return (
+            PEDESTRIAN if name.startswith(PERSON_PREFIX) else self.api.vehicle.getVehicleClass(name)
+        )
+
+    def _check_eligible(self, name: str) -> bool:
+        classes = self._eligible.classes
+        return self._eligible.accepts_id(name) and (not classes or self._class_of(name) in classes)
 
     def _run_for(self, duration_ms: int) -> None:
         self._time_ms += duration_ms
@@ -56,28 +80,44 @@ class Session:
         """Run one slot. Gives x and y of each of these vehicles, NaN if it left or teleported."""
         self._run_for(self._slot_ms)
         jumped = self._jumped = self.api.simulation.getStartingTeleportIDList()
-        position_of = self.api.vehicle.getPosition
+        position_of = self._position_of
         coordinates: list[float] = []
         for vehicle in ids:
             try:
-                gone = vehicle is None or vehicle in jumped
-                coordinates += _NOWHERE if gone else position_of(vehicle)
+                coordinates += (
+                    position_of(vehicle) if vehicle and vehicle not in jumped else _NOWHERE
+                )
             except self._refusal:
                 coordinates += _NOWHERE
         return coordinates
 
-    def candidates(self, held: Sequence[str | None], tracked: object) -> Frame:
+    def candidates(self, held: Sequence[str | None] = ()) -> Frame:
         """The vehicles that could take an open place, in SUMO's order."""
-        excluded = {*held, *self._jumped}
-        ids = [vehicle for vehicle in self.api.vehicle.getIDList() if vehicle not in excluded]
-        if isinstance(tracked, tuple):
-            ids = list(filter(set(tracked).__contains__, ids))
-        coordinates = itertools.chain.from_iterable(map(self.api.vehicle.getPosition, ids))
+        ids = list(self.api.vehicle.getIDList())
+        if self._eligible.pedestrians:
+            ids += [PERSON_PREFIX + name for name in self.api.person.getIDList()]
+        if held or self._jumped:
+            ids = list(itertools.filterfalse({*held, *self._jumped}.__contains__, ids))
+        if self._eligible.is_selective:
+            ids = list(filter(self._is_eligible, ids))
+        coordinates = itertools.chain.from_iterable(map(self._position_of, ids))
         positions_m = np.fromiter(coordinates, np.float64, 2 * len(ids)).reshape(-1, 2)
-        if ids and positions_m.min() == _INVALID_M:
-            on_road = positions_m[:, 0] != _INVALID_M
+        if ids and positions_m.min() == SUMO_INVALID_M:
+            on_road = positions_m[:, 0] != SUMO_INVALID_M
             return Frame(list(itertools.compress(ids, on_road)), positions_m[on_road])
         return Frame(ids, positions_m)
+
+    def use_api(self, use: Callable[[Any], object]) -> None:
+        use(self.api)
+
+    def call_api(
+        self, path: Sequence[str], arguments: Any, keywords: Any
+    ) -> tuple[Any, str | None]:
+        """One TraCI call for another process: its result, or why SUMO refused it."""
+        try:
+            return functools.reduce(getattr, path, self.api)(*arguments, **keywords), None
+        except (self._refusal, AttributeError, TypeError) as error:
+            return None, str(error)
 
     def record(self, from_now: bool, most_frames: int) -> tuple[list[Frame], dict[str, str]]:
         """Every vehicle in each of the next few slots, and the class of each."""
@@ -87,10 +127,10 @@ class Session:
         while len(frames) < most_frames and rows < _ROWS_PER_REPLY:
             if frames or not from_now:
                 self.step(())
-            frames.append(self.candidates((), "all"))
+            frames.append(self.candidates())
             rows += len(frames[-1].ids)
             for vehicle in itertools.filterfalse(classes.__contains__, frames[-1].ids):
-                classes[vehicle] = self.api.vehicle.getVehicleClass(vehicle)
+                classes[vehicle] = self._class_of(vehicle)
         return frames, classes
 
     def sample(self) -> tuple[float, Frame, float, bool]:
@@ -99,7 +139,9 @@ class Session:
         A departure counts at its planned time, not when a jam let the vehicle in.
         """
         self.step(())
-        time_s, frame = self._time_ms / 1000, self.candidates((), "all")
+        time_s, frame = self._time_ms / 1000, self.candidates()
         departed = set(self.api.simulation.getDepartedIDList()).intersection(frame.ids)
         delay_s = min(map(self.api.vehicle.getDepartDelay, departed), default=math.inf)
+        if self._eligible.pedestrians and self.api.simulation.getDepartedPersonNumber():
+            delay_s = 0
         return time_s, frame, time_s - delay_s, self.api.simulation.getMinExpectedNumber() > 0

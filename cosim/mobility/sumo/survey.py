@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from cosim.mobility.census import Census, count_cells
+from cosim.mobility.eligibility import Eligibility
 from cosim.mobility.sumo.bridge import Bridge
 from cosim.mobility.sumo.config import SumoConfig
 from cosim.mobility.sumo.session import EpisodeStart
@@ -16,17 +17,20 @@ from cosim.support.files import cached_json, fingerprint
 
 _SAMPLE_INTERVAL_S = 5
 _LONGEST_WAIT_S = 7 * 86_400
-_LONGEST_SURVEY_S = 86_400
-_MOST_VEHICLE_STEPS = 3e6  # some seconds of SUMO's time; a count, so every machine chooses alike
+_LONGEST_SURVEY_S = 6 * 3600
+_MOST_VEHICLE_STEPS = 1.5e6  # some seconds of SUMO's time; a count, so every machine chooses alike
 
 
 def survey_traffic(config: SumoConfig, traffic: Traffic) -> Census:
     begin_s = traffic.begin_s[0] if traffic.begin_s else config.begin_s
-    key = fingerprint(config.fingerprint, begin_s)
-    return Census(**cached_json("census-1", key, lambda: dataclasses.asdict(_run(config, begin_s))))
+    anyone = Eligibility(pedestrians=traffic.with_pedestrians)
+    key = fingerprint(config.fingerprint, begin_s, anyone)
+    return Census(
+        **cached_json("census", key, lambda: dataclasses.asdict(_run(config, begin_s, anyone)))
+    )
 
 
-def _run(config: SumoConfig, begin_s: float) -> Census:
+def _run(config: SumoConfig, begin_s: float, anyone: Eligibility) -> Census:
     steps_per_sample = math.ceil(_SAMPLE_INTERVAL_S / config.step_s)
     end_s = config.end_s or begin_s + _LONGEST_WAIT_S
     times_s: list[float] = []
@@ -34,7 +38,7 @@ def _run(config: SumoConfig, begin_s: float) -> Census:
     last_departure_s = begin_s
     vehicle_steps = 0
     with contextlib.closing(Bridge(config, Traffic(config=config.path))) as bridge:
-        bridge.load(EpisodeStart(0, begin_s, 0, steps_per_sample * config.step_s))
+        bridge.load(EpisodeStart(0, begin_s, 0, steps_per_sample * config.step_s, anyone))
         while True:
             time_s, frame, departure_s, more_to_come = bridge.call("sample")
             if frame.ids or times_s:
@@ -49,5 +53,8 @@ def _run(config: SumoConfig, begin_s: float) -> Census:
             if vehicle_steps > _MOST_VEHICLE_STEPS and time_s > times_s[0] + 1000:
                 break
     if not times_s:
-        raise InputError(f"{config.path}: no vehicle drives from {begin_s:g} s to {time_s:g} s.")
+        raise InputError(
+            f"{config.path}: no vehicle drives from {begin_s:g} s to {time_s:g} s. "
+            "Persons count only with traffic.pedestrians=true."
+        )
     return Census(times_s, counts, last_departure_s, count_cells(np.concatenate(positions_m)))

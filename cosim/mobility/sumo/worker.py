@@ -4,12 +4,13 @@ import contextlib
 import os
 import pickle
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from cosim.mobility.sumo.child import ChildProcess
 from cosim.mobility.sumo.in_process import InProcessSumo
+from cosim.mobility.sumo.install import import_libsumo
 from cosim.support.errors import SumoError
 
 
@@ -41,6 +42,24 @@ class WorkerSumo:
         self.child.stop()
 
 
+class RemoteApi:
+    """Looks like the TraCI API, and makes each call in the worker."""
+
+    def __init__(self, call: Callable[..., Any], path: tuple[str, ...] = ()) -> None:
+        self._call, self._path = call, path
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "TraCIException":
+            return import_libsumo().TraCIException
+        return RemoteApi(self._call, (*self._path, name))
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        result, refusal = self._call("call_api", self._path, arguments, keywords)
+        if refusal is not None:
+            raise self.TraCIException(refusal)
+        return result
+
+
 def _serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what SUMO prints must not mix with the replies
@@ -49,10 +68,12 @@ def _serve() -> None:
         while True:
             sumo.send(*pickle.load(sys.stdin.buffer))
             try:
-                reply = sumo.receive()
+                reply = pickle.dumps(sumo.receive())
             except SumoError as error:
-                reply = error
-            replies.write(pickle.dumps(reply))
+                reply = pickle.dumps(error)
+            except TypeError:  # one of libsumo's C++ objects, asked for by `RemoteApi`
+                reply = pickle.dumps((None, "This result needs traffic.backend=traci."))
+            replies.write(reply)
             replies.flush()
 
 

@@ -1,0 +1,93 @@
+"""Which column of a table is which."""
+
+import re
+from collections.abc import Sequence
+
+from cosim.formats.table_options import TableOptions
+from cosim.support.errors import InputError, suggest
+
+_WHO = "vehicle|veh|car|taxi|bus|truck|node|device|sensor|track|trip|trajectory|object|agent|user"
+_AXIS = "(vehicle|person|pos|position|coord|utm)?{}(pos|position|coord|coordinate)?(m|met[er]+s?)?"
+_NAMES = {
+    "time": "(timestep|gps|utc|unix|epoch|sim|simulation|date)?(time|timestamp|t|ts|epoch)"
+    "(s|sec|secs|seconds|ms|us|ns|utc|iso)?|timestep|seconds",
+    "date": "date(utc)?",
+    "id": f"({_WHO}|person)?(id|name)|({_WHO})(no|number)?",
+    "x": f"{_AXIS.format('x')}|easting(m)?",
+    "y": f"{_AXIS.format('y')}|northing(m)?",
+    "lon": "(vehicle|gps|location)?(lon|lng|long|longitude)(deg|degrees)?",
+    "lat": "(vehicle|gps|location)?(lat|latitude)(deg|degrees)?",
+    "class": "(vehicle|person)?(class|type)|vclass|vtype",
+    "rate": "(arrival|packet)?rate(pps|hz|packetss)?|lambda|pps|packetspersecond",
+    "lane": "(vehicle|person)?lane",
+    "edge": "(vehicle|person)?edge",
+}
+# Columns that are surely no id, so that their presence raises no question.
+_MEASUREMENT = re.compile(
+    r"|unnamed\d*|index|[zv]|v[xy]|.*(speed|alt|ele|head|bearing|course|angle|acc|dop|sat|slope|pos).*"
+)
+
+Roles = dict[str, list[int]]  # several columns in one role fill each other's blanks
+
+
+def plain(name: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", name.lower())
+
+
+def match_roles(names: Sequence[str], options: TableOptions) -> Roles:
+    """Every column that each role could be, going by its name or by the user's word."""
+    plain_names = [plain(name) for name in names]
+    roles = {
+        role: [index for index, name in enumerate(plain_names) if re.fullmatch(pattern, name)]
+        for role, pattern in _NAMES.items()
+    }
+    if not (options.x or options.y) and roles["lon"] and roles["lat"]:
+        roles["x"], roles["y"] = roles["lon"], roles["lat"]
+    for role in ("time", "id", "x", "y", "rate"):
+        if (chosen := getattr(options, role)) is not None:
+            wanted = chosen.strip().casefold()
+            roles[role] = [i for i, name in enumerate(names) if name.strip().casefold() == wanted]
+    if not roles["time"] and options.time is None:
+        roles["time"], roles["date"] = roles["date"], []
+    if len(roles["id"]) > 1:  # an id says more than a name
+        roles["id"] = [i for i in roles["id"] if "name" not in plain_names[i]] or roles["id"]
+    return roles
+
+
+def check_roles(
+    roles: Roles,
+    names: Sequence[str],
+    options: TableOptions,
+    needed: Sequence[str],
+    place: str,
+    prefix: str,
+) -> None:
+    """`needed` must be there, and none of the roles in use may be in doubt."""
+    for role in dict.fromkeys([*needed, "id", "rate"]):
+        found, chosen = [names[index] for index in roles[role]], getattr(options, role)
+        mend = f"with --set {prefix}.{role}=NAME"
+        if chosen not in (None, "none") and not found:
+            raise InputError(f"{place}: there is no column '{chosen}'. {suggest(chosen, names)}")
+        if role in needed and not found:
+            raise InputError(
+                f"{place}: which of {list(names)} is the {role} column? Say so {mend}."
+            )
+        is_fcd_pair = sorted(name.partition("_")[0] for name in found) == ["person", "vehicle"]
+        if len(found) > 1 and not is_fcd_pair:
+            raise InputError(f"{place}: each of {found} could be the {role} column. Choose {mend}.")
+
+
+def unexplained(roles: Roles, names: Sequence[str]) -> list[int]:
+    """The columns that have no role and are no familiar measurement."""
+    used = {index for indices in roles.values() for index in indices}
+    return [
+        index
+        for index, name in enumerate(names)
+        if index not in used and not _MEASUREMENT.fullmatch(plain(name))
+    ]
+
+
+def stated_units(roles: Roles, names: Sequence[str]) -> str | None:
+    if roles["x"][0] in roles["lon"]:
+        return "degrees"
+    return "metres" if re.search("(m|meters?|metres?|ing)$", plain(names[roles["x"][0]])) else None

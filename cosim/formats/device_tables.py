@@ -1,0 +1,68 @@
+"""Static devices from a table of positions, with optional ids and rates."""
+
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from cosim.formats.cells import NumberReader, read_ids, refuse
+from cosim.formats.columns import stated_units, unexplained
+from cosim.formats.geography import Floats, is_in_degrees
+from cosim.formats.table_options import TableOptions
+from cosim.formats.tables import Table
+from cosim.support.errors import InputError
+
+PREFIX = "devices.table"
+_IF_A_TRACE = "If this is a trace, name its times with --set traffic.table.time=NAME"
+
+
+class DeviceTable(NamedTuple):
+    x: Floats
+    y: Floats
+    in_degrees: bool
+    ids: list[str] | None
+    rates_pps: list[float | None] | None
+
+
+def read_device_table(path: Path, options: TableOptions, most_devices: int) -> DeviceTable:
+    table = Table(path, options, PREFIX)
+    table.require("x", "y")
+    blocks: list[pl.DataFrame] = []
+    for block in table.blocks():
+        blocks.append(block)
+        if sum(map(len, blocks)) > most_devices:
+            raise InputError(f"{path}: more than the limit of {most_devices:,} devices.")
+    if not blocks:
+        raise InputError(f"{path}: has a header and no devices.")
+    rows, numbers = pl.concat(blocks), NumberReader(table)
+    x, y = (numbers.read(rows, role).copy() for role in ("x", "y"))
+    units = options.units or stated_units(table.roles, table.names)
+
+    ids = rates_pps = None
+    if table.roles["id"]:
+        names = read_ids(table, rows)
+        refuse(
+            table, rows, "id", ~names.is_first_distinct(), f"as in an earlier row. {_IF_A_TRACE}"
+        )
+        ids = names.to_list()
+    elif not options.id:
+        _check_is_no_track(table, rows)
+    if table.roles["rate"]:
+        rates = numbers.read(rows, "rate", optional=True)
+        refuse(table, rows, "rate", pl.Series(rates < 0), "which is negative")
+        rates_pps = [None if math.isnan(rate) else rate for rate in rates.tolist()]
+    return DeviceTable(x, y, is_in_degrees(x, y, units, path, PREFIX), ids, rates_pps)
+
+
+def _check_is_no_track(table: Table, rows: pl.DataFrame) -> None:
+    """One vehicle's log, with its times under an unknown name, looks like a field of devices."""
+    for index in unexplained(table.roles, table.names):
+        cells = rows[str(index)].cast(pl.String)
+        values = cells.str.replace(",", ".").cast(pl.Float64, strict=False).to_numpy()
+        if len(rows) > 2 and ((np.diff(values) >= 0).all() or cells.str.contains(r"\d:\d\d").all()):
+            raise InputError(
+                f"{table.path}: the column '{table.names[index]}' could hold times. {_IF_A_TRACE}; "
+                f"if these are devices, pass --set {PREFIX}.id=none."
+            )

@@ -1,0 +1,44 @@
+"""A folder of stored flights."""
+
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from cosim.formats.parquet import collect
+from cosim.support.errors import InputError
+from cosim.support.files import read_json, write_json
+
+FORMAT_VERSION = 1
+SUMMARY, SCENE = "flight.json", "scene.json"
+TABLES = ("uavs", "actions", "nodes", "links", "rewards")
+
+
+def write_summary(folder: Path, results: dict[str, Any], settings: dict[str, Any]) -> None:
+    write_json(folder / SUMMARY, {"version": FORMAT_VERSION, **results, "settings": settings})
+
+
+class Flight:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        if not (folder / SUMMARY).is_file():
+            raise InputError(f"{folder} holds no flight. Make one with `cosim run --out`.")
+        try:
+            self.summary: dict[str, Any] = read_json(folder / SUMMARY)
+            version = self.summary["version"]
+            self.scene: dict[str, Any] = read_json(folder / SCENE)
+        except (ValueError, KeyError, TypeError):
+            raise InputError(f"{folder}: its {SUMMARY} or {SCENE} is damaged.") from None
+        if version != FORMAT_VERSION:
+            raise InputError(
+                f"{folder}: this release reads flight format {FORMAT_VERSION}, not {version}. "
+                "Upgrade sumo-uav-cosim."
+            )
+        self.settings: dict[str, Any] = self.summary["settings"]
+
+    def table(self, name: str, episode: int | None = None) -> pl.DataFrame:
+        path, episodes = self.folder / f"{name}.parquet", len(self.summary["seeds"])
+        rows = pl.scan_parquet(path, glob=False)
+        if episode is not None and not 0 <= episode < episodes:
+            raise InputError(f"{self.folder} has no episode {episode}, only 0 to {episodes - 1}.")
+        return collect(path, rows if episode is None else rows.filter(episode=episode))

@@ -1,0 +1,53 @@
+"""Parquet files that are written part by part, and read with clear errors."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import polars as pl
+
+from cosim.support.errors import InputError
+from cosim.support.files import ScratchFolder, atomic_path
+
+_UNREADABLE = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
+
+
+@contextlib.contextmanager
+def parquet_writer(
+    path: Path, metadata: dict[str, str] | None = None
+) -> Iterator[Callable[[pl.DataFrame], None]]:
+    """Yields a function that appends rows. The file appears whole at the end, or not at all."""
+    with ScratchFolder() as scratch, atomic_path(path) as partial:
+        partial.touch()  # an unwritable place should fail before the work, not after
+        parts: list[Path] = []
+
+        def append(rows: pl.DataFrame) -> None:
+            parts.append(scratch / f"{len(parts)}.parquet")
+            rows.write_parquet(parts[-1], compression="lz4", statistics=False)
+
+        yield append
+        with partial.open("wb") as file:
+            pl.scan_parquet(parts, glob=False).sink_parquet(file, metadata=metadata)
+
+
+def read_metadata(path: Path) -> dict[str, str]:
+    if not path.is_file():
+        raise InputError(f"{path}: no such file.")
+    try:
+        with path.open("rb") as file:
+            return pl.read_parquet_metadata(file)
+    except _UNREADABLE as error:
+        raise damaged(path, error) from None
+
+
+def collect(path: Path, query: pl.LazyFrame) -> pl.DataFrame:
+    """Run a query on a file, blaming the file if that fails."""
+    try:
+        return query.collect(engine="streaming")
+    except _UNREADABLE as error:
+        raise damaged(path, error) from None
+
+
+def damaged(path: Path, cause: object) -> InputError:
+    first_line = str(cause).partition("\n")[0]
+    return InputError(f"{path}: damaged or cut short ({first_line}). Copy or make it again.")

@@ -1,0 +1,164 @@
+"""From samples at any times to one position for each vehicle and slot."""
+
+import itertools
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cosim.formats.samples import Samples, check_sample_count
+from cosim.formats.trace import MAX_FRAMES
+from cosim.support.errors import InputError
+from cosim.support.jit import Floats, Ints, inlined, kernel
+
+_ON_TIME_S = 2e-6  # seconds since 1970 resolve no finer
+_LANE_CHANGE_M = 10.0  # SUMO moves a vehicle sideways in no time, and a GPS fix wanders
+_GAP_IN_INTERVALS = {"regular": 1.5, "uneven": 5.0, "waypoints": math.inf}
+_MOST_JUMPS = 0.2
+
+
+class Resampled(NamedTuple):
+    """Slot k holds the rows from starts[k] up to starts[k + 1]."""
+
+    starts: Ints
+    positions_m: Floats  # [row, 2]
+    vehicles: NDArray[np.uint32]
+
+
+class _Tracks(NamedTuple):
+    """Samples in order of vehicle, then time."""
+
+    times_s: Floats
+    x_m: Floats
+    y_m: Floats
+    starts: Ints  # of each vehicle
+    longest_gaps_s: Floats  # that each vehicle is interpolated across
+    max_speed_mps: float
+
+
+def resample(
+    samples: Samples, path: Path, slot_s: float, max_gap_s: float | None, max_speed_mps: float
+) -> Resampled:
+    """Interpolates along straight lines, but never across a gap or a jump. Sorts `samples`."""
+    duration_s = samples.times_s.max()
+    if not 1 <= (duration_s + _ON_TIME_S) / slot_s <= MAX_FRAMES:
+        raise InputError(
+            f"{path}: its times span {duration_s:g} s, and a trace should last from one slot to "
+            f"{MAX_FRAMES:,}. Look for a stray time, or set slot_s or traffic.table.time_format."
+        )
+    starts = _sort(samples, path)
+    is_exact = samples.cadence == "waypoints"
+    tracks = _Tracks(
+        samples.times_s,
+        samples.x,
+        samples.y,
+        starts,
+        _longest_gaps_s(samples, starts, slot_s, None if is_exact else max_gap_s),
+        math.inf if is_exact else max_speed_mps,
+    )
+    cursors = np.zeros(int((duration_s + _ON_TIME_S) / slot_s) + 1, np.int64)
+    jumps = _interpolate(tracks, slot_s, cursors, np.zeros((0, 2)), np.zeros(0, np.uint32))
+    if jumps > max(_MOST_JUMPS * (len(samples.x) - len(samples.ids)), 2):
+        raise InputError(
+            f"{path}: {jumps:,} of its moves are faster than {max_speed_mps:g} m/s, and count "
+            "as teleports. Check its units and ids, or raise traffic.max_speed_mps."
+        )
+    frame_starts = np.concatenate([[0], np.cumsum(cursors)])
+    rows = int(frame_starts[-1])
+    check_sample_count(rows, path)
+    resampled = Resampled(frame_starts, np.empty((rows, 2)), np.empty(rows, np.uint32))
+    _interpolate(
+        tracks, slot_s, frame_starts[:-1].copy(), resampled.positions_m, resampled.vehicles
+    )
+    return resampled
+
+
+def _sort(samples: Samples, path: Path) -> Ints:
+    order = np.lexsort((samples.times_s, samples.vehicles))
+    for name in ("times_s", "x", "y", "vehicles"):
+        setattr(samples, name, getattr(samples, name)[order])
+    times_s, vehicles = samples.times_s, samples.vehicles
+    twins = np.flatnonzero((times_s[1:] == times_s[:-1]) & (vehicles[1:] == vehicles[:-1]))
+    if len(twins):
+        first, place = twins[0], f"{times_s[twins[0]]:g} s after the start"
+        if samples.lines is not None:
+            place = "lines {} and {}".format(*samples.lines[order[first : first + 2]])
+        raise InputError(
+            f"{path}, {place}: two samples of '{samples.ids[vehicles[first]]}' have the same time. "
+            "Remove one."
+        )
+    samples.lines = None
+    return np.searchsorted(vehicles, np.arange(len(samples.ids) + 1, dtype=np.uint32))
+
+
+def _longest_gaps_s(
+    samples: Samples, starts: Ints, slot_s: float, stated_s: float | None
+) -> Floats:
+    if stated_s is not None:
+        return np.full(len(samples.ids), stated_s)
+    own_s = np.array(
+        [
+            np.median(np.diff(samples.times_s[start:end][:1000])) if end - start > 1 else np.nan
+            for start, end in itertools.pairwise(starts)
+        ]
+    )
+    intervals = np.diff(starts) - 1
+    if not intervals.any():
+        return np.zeros(len(own_s))
+    usual_s = np.quantile(
+        own_s[intervals > 0], 0.5, weights=intervals[intervals > 0], method="inverted_cdf"
+    )
+    factor = _GAP_IN_INTERVALS[samples.cadence]
+    if samples.cadence != "uneven":
+        return np.full(len(own_s), factor * usual_s)
+    # A logger that is slower than the others sets its own pace, once it has shown one.
+    pace_s: Floats = np.where(intervals >= 4, np.fmax(own_s, usual_s), usual_s)
+    return np.maximum(factor * pace_s, 2 * slot_s)
+
+
+@kernel
+def _interpolate(
+    tracks: _Tracks, slot_s: float, cursors: Ints, positions_m: Floats, vehicles: NDArray[np.uint32]
+) -> int:
+    """Write each slot's rows from its cursor on; with no room, only count. Returns the jumps."""
+    jumps = 0
+    times_s, x_m, y_m = tracks.times_s, tracks.x_m, tracks.y_m
+    for vehicle in range(len(tracks.longest_gaps_s)):
+        first, end = tracks.starts[vehicle], tracks.starts[vehicle + 1]
+        last_slot = -2
+        for at in range(first, end):
+            if math.isnan(x_m[at] + y_m[at]):
+                continue
+            slot = max(math.ceil((times_s[at] - _ON_TIME_S) / slot_s), last_slot + 1)
+            follows = (
+                at + 1 < end and times_s[at + 1] - times_s[at] <= tracks.longest_gaps_s[vehicle]
+            )
+            is_joined = follows and _is_drivable(tracks, at)
+            jumps += follows and not is_joined and not math.isnan(x_m[at + 1])
+            until_s = times_s[at + 1] - _ON_TIME_S if is_joined else times_s[at] + _ON_TIME_S
+            if at > first and slot == last_slot + 1 and not _is_drivable(tracks, at - 1):
+                slot += 1  # away for one slot, so that nobody follows it across the jump
+            while slot * slot_s < until_s and slot < len(cursors):
+                if len(vehicles):
+                    row, to = cursors[slot], at + is_joined
+                    elapsed_s = max(slot * slot_s - times_s[at], 0.0)
+                    share = elapsed_s / (times_s[to] - times_s[at]) if is_joined else 0.0
+                    positions_m[row, 0] = x_m[at] + share * (x_m[to] - x_m[at])
+                    positions_m[row, 1] = y_m[at] + share * (y_m[to] - y_m[at])
+                    vehicles[row] = vehicle
+                cursors[slot] += 1
+                last_slot = slot
+                slot += 1
+    return jumps
+
+
+@inlined
+def _is_drivable(tracks: _Tracks, at: int) -> bool:
+    """Whether the move from this sample to the next could be driven."""
+    distance_m = math.hypot(
+        tracks.x_m[at + 1] - tracks.x_m[at], tracks.y_m[at + 1] - tracks.y_m[at]
+    )
+    duration_s = tracks.times_s[at + 1] - tracks.times_s[at]
+    return bool(distance_m <= tracks.max_speed_mps * duration_s + _LANE_CHANGE_M)

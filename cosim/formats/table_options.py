@@ -1,0 +1,28 @@
+"""What a user can say about a table that is ambiguous."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+
+class TableOptions(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, coerce_numbers_to_str=True, use_attribute_docstrings=True
+    )
+
+    time: str | None = None
+    """The column of times. In a file without a header, columns are numbered from 1."""
+    id: str | None = None
+    """The column of ids, or none."""
+    x: str | None = None
+    """The column of x or longitude."""
+    y: str | None = None
+    """The column of y or latitude."""
+    rate: str | None = None
+    """The column of devices' packets per second."""
+    units: Literal["metres", "degrees"] | None = None
+    """What x and y are in."""
+    time_format: str | None = None
+    """s, ms, us, ns or days for numbers; a pattern such as %d/%m/%Y %H:%M:%S for text."""
+    decimal: Literal["point", "comma"] | None = None
+    """What the mark in 1.234 or 1,234 means."""

@@ -1,0 +1,30 @@
+"""Which vehicles may be tracked."""
+
+import fnmatch
+from typing import NamedTuple
+
+from cosim.formats.people import PERSON_PREFIX
+from cosim.scenario.settings import Traffic
+
+
+class Eligibility(NamedTuple):
+    ids: frozenset[str] | None = None
+    id_pattern: str | None = None
+    classes: tuple[str, ...] | None = None
+    pedestrians: bool = False
+
+    @property
+    def is_selective(self) -> bool:
+        return bool(self.ids or self.id_pattern or self.classes)
+
+    def accepts_id(self, name: str) -> bool:
+        if name.startswith(PERSON_PREFIX) and not self.pedestrians:
+            return False
+        if self.ids is not None and name not in self.ids:
+            return False
+        return self.id_pattern is None or fnmatch.fnmatchcase(name, self.id_pattern)
+
+
+def eligibility(traffic: Traffic) -> Eligibility:
+    ids = frozenset(traffic.tracked) if isinstance(traffic.tracked, tuple) else None
+    return Eligibility(ids, traffic.id_pattern, traffic.classes, traffic.with_pedestrians)

@@ -1,0 +1,84 @@
+"""Traffic for a network that has none.
+
+SUMO's randomTrips makes a fixed pool of routes. Vehicles leave as a Poisson process and draw from
+it, so each episode's seed gives other traffic, for as long as the episode lasts.
+"""
+
+import math
+from pathlib import Path
+from xml.sax.saxutils import quoteattr
+
+import numpy as np
+
+from cosim.formats.network import RoadNetwork
+from cosim.formats.xml_files import scan_xml
+from cosim.mobility.sumo.config import SumoConfig, plain_path
+from cosim.mobility.sumo.install import run_tool, sumo_version
+from cosim.support.errors import InputError
+from cosim.support.files import ScratchFolder, cached_file, fingerprint
+
+_TRIPS = 1000
+_LASTS_S = 86_400
+_DELAY_FACTOR = 1.5  # how much longer than in free flow a trip takes, with its junctions
+_USUAL_PER_KM, _DENSEST_PER_KM = 4, 15
+_FEWEST_VEHICLES, _MOST_VEHICLES = 20, 1000
+
+
+def default_density_per_km(network: RoadNetwork) -> float:
+    road_km = max(sum(network.lengths_m.values()) / 1000, 1e-3)
+    vehicles = np.clip(_USUAL_PER_KM * road_km, _FEWEST_VEHICLES, _MOST_VEHICLES)
+    return float(f"{min(vehicles / road_km, _DENSEST_PER_KM):.2g}")
+
+
+def generated_routes(config: SumoConfig, network: RoadNetwork, density_per_km: float) -> Path:
+    def generate(out: Path) -> None:
+        routes = _route_pool(config, network)
+        trip_s = np.mean(
+            [
+                sum(network.lengths_m[edge] / network.speeds_mps[edge] for edge in route)
+                for route in routes
+            ]
+        )
+        vehicles = density_per_km * sum(network.lengths_m.values()) / 1000
+        rate_per_s = vehicles / (_DELAY_FACTOR * trip_s)  # Little's law
+        lines = [
+            "<routes>",
+            '<routeDistribution id="cosim-routes">',
+            *(f"<route edges={quoteattr(' '.join(route))} probability='1'/>" for route in routes),
+            "</routeDistribution>",
+            f'<flow id="car" route="cosim-routes" begin="{config.begin_s}" '
+            f'end="{config.begin_s + _LASTS_S}" period="exp({rate_per_s:.6f})" '
+            'departLane="best" departSpeed="max"/>',
+            "</routes>",
+        ]
+        out.write_text("\n".join(lines), encoding="utf-8")
+
+    key = fingerprint(config.network, density_per_km, config.begin_s, sumo_version())
+    return cached_file("demand", key, ".rou.xml", generate)
+
+
+def _route_pool(config: SumoConfig, network: RoadNetwork) -> list[list[str]]:
+    points_m = np.concatenate(network.roads)
+    across_m = math.dist(points_m.min(axis=0), points_m.max(axis=0))
+    routes: list[list[str]] = []
+
+    def on_element(tag: str, attributes: dict[str, str]) -> None:
+        if tag == "route":
+            routes.append(attributes["edges"].split())
+
+    with ScratchFolder() as scratch:
+        arguments = ["-n", str(plain_path(config.network, scratch)), "-r", "pool.rou.xml"]
+        arguments += ["--end", str(_TRIPS), "--seed", "1", "--no-validate", "--lanes"]
+        # Trips across the map come first; a single road has none, so then any will do.
+        for shape in (
+            ["--fringe-factor", "5", "--min-distance", f"{min(across_m / 4, 1000):.0f}"],
+            ["--allow-fringe"],
+        ):
+            try:
+                run_tool("randomTrips.py", arguments + shape, config.path, scratch)
+                scan_xml(scratch / "pool.rou.xml", on_element)
+            except InputError:
+                continue
+            if routes:
+                return routes
+    return [[edge] for edge in network.lengths_m]

@@ -1,0 +1,88 @@
+"""From whatever road files a scenario names to a configuration that SUMO has checked."""
+
+from dataclasses import replace
+
+from cosim.formats.kinds import Kind, kind_of
+from cosim.formats.network import read_network
+from cosim.mobility.sumo.config import SumoConfig, read_config
+from cosim.mobility.sumo.demand import default_density_per_km, generated_routes
+from cosim.mobility.sumo.install import run_tool
+from cosim.mobility.sumo.osm import network_from_osm
+from cosim.scenario import Scenario
+from cosim.scenario.loading import Settings
+from cosim.scenario.settings import Traffic
+from cosim.support.errors import InputError
+from cosim.support.files import cached_json, per_file_version
+
+network_of = per_file_version(read_network)
+
+
+def choose_demand(scenario: Scenario) -> Settings:
+    """Routes that lie beside a bare network under its name, or else a density to generate."""
+    traffic = scenario.traffic
+    assert traffic
+    choices: Settings = {}
+    if traffic.network and traffic.left_hand is None and kind_of(traffic.network) == Kind.OSM:
+        choices["traffic.left_hand"] = False
+    if traffic.routes is not None or traffic.density_per_km is not None:
+        return choices
+    if traffic.network:
+        stem = traffic.network.name.removesuffix(".gz").removesuffix(".net.xml")
+        for ending in (".rou.xml", ".rou.xml.gz"):
+            if (beside := traffic.network.with_name(stem + ending)).is_file():
+                return choices | {"traffic.routes": [str(beside)]}
+    config = config_as_given(traffic)
+    if not config.has_demand():
+        choices["traffic.density_per_km"] = default_density_per_km(network_of(config.network))
+    return choices
+
+
+def config_as_given(traffic: Traffic) -> SumoConfig:
+    if traffic.config:
+        config = read_config(traffic.config)
+    else:
+        assert traffic.network
+        network, kind = traffic.network, kind_of(traffic.network)
+        if kind == Kind.OSM:
+            network = network_from_osm(network, bool(traffic.left_hand))
+        elif kind != Kind.NETWORK:
+            raise InputError(f"{network}: a {kind.value}, and not a network.")
+        config = SumoConfig(traffic.network, {}, {"net-file": [network]}, 0, None, 1)
+    if traffic.routes is not None:
+        config.files["route-files"] = list(traffic.routes)
+    return config
+
+
+def load_config(scenario: Scenario) -> SumoConfig:
+    traffic = scenario.traffic
+    assert traffic
+    config = config_as_given(traffic)
+    if traffic.scale is not None:
+        config.options["scale"] = str(traffic.scale)
+    steps = scenario.slot_s / config.step_s
+    if traffic.network and steps % 1:  # there is no step length of the user's to keep
+        config = replace(config, step_s=scenario.slot_s / -(-steps // 1))
+    elif abs(steps - round(steps)) > 1e-6 or steps < 0.5:
+        raise InputError(
+            f"slot_s ({scenario.slot_s:g}) is no multiple of the step length of {config.path} "
+            f"({config.step_s:g} s). Set slot_s to one."
+        )
+    if traffic.density_per_km is not None:
+        network = network_of(config.network)
+        if not network.roads:
+            raise InputError(f"{config.path}: has no road that is open to cars.")
+        config.files["route-files"] = [generated_routes(config, network, traffic.density_per_km)]
+    elif not config.has_demand():
+        raise InputError(
+            f"{config.path}: has no demand. Set traffic.density_per_km to generate it."
+        )
+    cached_json("checked", config.fingerprint, lambda: _check(config))
+    return config
+
+
+def _check(config: SumoConfig) -> None:
+    """Load every route now. SUMO would otherwise meet a bad one in the middle of an episode."""
+    changed = {"route-steps": "0", "begin": str(config.begin_s), "end": str(config.begin_s)}
+    with config.scratch_folder() as scratch:
+        whole = replace(config, options=config.options | changed)
+        run_tool("sumo", whole.arguments(scratch), config.path)

@@ -1,0 +1,32 @@
+"""Users' own Python, given as an object or named as module:attribute."""
+
+import pkgutil
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from cosim.support.errors import InputError
+
+
+def is_code_name(text: str) -> bool:
+    return bool(re.fullmatch(r"\w[\w.]*:\w[\w.]*", text))
+
+
+def load_code(code: object) -> Any:
+    """Modules are looked for in the working directory too, after those installed."""
+    if not isinstance(code, str):
+        return code
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        return pkgutil.resolve_name(code)
+    except (ImportError, AttributeError) as error:
+        raise InputError(f"{code} cannot be loaded: {error}.") from None
+
+
+def code_name(code: object) -> str:
+    if isinstance(code, str):
+        return code
+    named = code if hasattr(code, "__qualname__") else type(code)
+    return f"{named.__module__}:{named.__qualname__}"
