@@ -1,7 +1,7 @@
 """What the single and the vector environment share."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,6 +14,7 @@ Overrides: TypeAlias = Mapping[str, Any] | None
 TracePath: TypeAlias = str | os.PathLike[str] | None
 
 DEFAULT_SCENARIO = "z-road"
+RENDERING: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 20}
 
 
 def make_spaces(simulation: Simulation) -> tuple[Box[Any], Box[Any], Box[Any]]:
@@ -23,10 +24,17 @@ def make_spaces(simulation: Simulation) -> tuple[Box[Any], Box[Any], Box[Any]]:
     return (
         Box(low, high, dtype=np.float32),
         Box(-1, 1, simulation.actions.shape[1:], np.float32),
-        Box(-np.inf, np.inf, simulation.mission.rewards.shape[1:], np.float32),
+        Box(-np.inf, np.inf, simulation.rewards.shape[1:], np.float32),
     )
 
 
-def check_render_mode(render_mode: str | None) -> None:
-    if render_mode is not None:
-        raise InputError('There is no render mode. To watch, set "traffic.backend" to "gui".')
+def make_renderer(simulation: Simulation, mode: str | None) -> Callable[[], list[Any]] | None:
+    if mode is None:
+        return None
+    if mode not in RENDERING["render_modes"]:
+        raise InputError(
+            'The only render mode is rgb_array. For sumo-gui, set "traffic.backend" to "gui".'
+        )
+    from cosim.viz.frames import LiveFrames
+
+    return LiveFrames(simulation)

@@ -6,7 +6,14 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.utils import EzPickle
 
-from cosim.envs.common import DEFAULT_SCENARIO, Overrides, TracePath, check_render_mode, make_spaces
+from cosim.envs.common import (
+    DEFAULT_SCENARIO,
+    RENDERING,
+    Overrides,
+    TracePath,
+    make_renderer,
+    make_spaces,
+)
 from cosim.missions import make_simulation
 from cosim.scenario import ScenarioLike, load_scenario
 from cosim.support.errors import InputError
@@ -20,6 +27,8 @@ class UavEnv(gym.Env[Singles, Singles], EzPickle):
     keeps them through the next reset.
     """
 
+    metadata = RENDERING.copy()  # Gymnasium's vector wrappers write into it
+
     def __init__(
         self,
         scenario: ScenarioLike = DEFAULT_SCENARIO,
@@ -28,13 +37,13 @@ class UavEnv(gym.Env[Singles, Singles], EzPickle):
         render_mode: str | None = None,
     ) -> None:
         EzPickle.__init__(self, scenario, overrides, trace, render_mode)
-        check_render_mode(render_mode)
         self.simulation = simulation = make_simulation(load_scenario(scenario, overrides, trace))
         self.observation_space, self.action_space, self.reward_space = make_spaces(simulation)
+        self.render_mode, self._render = render_mode, make_renderer(self.simulation, render_mode)
         self.reward_dim = self.reward_space.shape[0]
         self.metrics: dict[str, float] = {}
         self._action, self._observation = simulation.actions[0], simulation.observations[0]
-        self._rewards = simulation.mission.rewards[0]
+        self._rewards = simulation.rewards[0]
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -54,6 +63,9 @@ class UavEnv(gym.Env[Singles, Singles], EzPickle):
             self.metrics = {name: value.item() for name, value in simulation.metrics().items()}
         info = {"vector_reward": self._rewards.astype(np.float32)}
         return self._observation.copy(), simulation.total_rewards.item(), False, truncated, info
+
+    def render(self) -> Any:
+        return self._render()[0] if self._render else None
 
     def close(self) -> None:
         self.simulation.close()

@@ -8,7 +8,14 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from cosim.envs.common import DEFAULT_SCENARIO, Overrides, TracePath, check_render_mode, make_spaces
+from cosim.envs.common import (
+    DEFAULT_SCENARIO,
+    RENDERING,
+    Overrides,
+    TracePath,
+    make_renderer,
+    make_spaces,
+)
 from cosim.missions import make_simulation
 from cosim.scenario import ScenarioLike, load_scenario
 from cosim.support.errors import InputError
@@ -33,15 +40,15 @@ class UavVectorEnv(VectorEnv[Singles, Singles, Array]):
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
-        check_render_mode(render_mode)
         self._autoreset_mode = AutoresetMode(autoreset_mode)
-        self.metadata = {"autoreset_mode": self._autoreset_mode, "render_modes": []}
+        self.metadata = RENDERING | {"autoreset_mode": self._autoreset_mode}
         self.num_envs = num_envs
         self.simulation = make_simulation(load_scenario(scenario, overrides, trace), num_envs)
         spaces = make_spaces(self.simulation)
         self.single_observation_space, self.single_action_space, self.reward_space = spaces
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
+        self.render_mode, self._render = render_mode, make_renderer(self.simulation, render_mode)
         self.reward_dim = self.reward_space.shape[0]
         self.metrics: dict[str, Floats] = {}
         self._all, self._none = np.ones(num_envs, bool), np.zeros(num_envs, bool)
@@ -82,8 +89,11 @@ class UavVectorEnv(VectorEnv[Singles, Singles, Array]):
         return self.simulation.total_rewards.copy()
 
     def _info(self) -> dict[str, Any]:
-        vectors = self.simulation.mission.rewards.astype(np.float32)
+        vectors = self.simulation.rewards.astype(np.float32)
         return {"vector_reward": vectors, "_vector_reward": self._all.copy()}
+
+    def render(self) -> Any:
+        return tuple(self._render()) if self._render else None
 
     def close_extras(self, **kwargs: Any) -> None:
         self.simulation.close()
@@ -93,4 +103,4 @@ class MultiObjectiveUavVectorEnv(UavVectorEnv):
     """The rewards have shape [env, term]."""
 
     def _rewards(self) -> Array:
-        return self.simulation.mission.rewards.astype(np.float32)
+        return self.simulation.rewards.astype(np.float32)

@@ -1,0 +1,1 @@
+"""Pictures of flights and results: a replay page, frames, GIFs and figures."""

@@ -1,0 +1,144 @@
+"""Pictures of single slots: for `render()` and for GIFs."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+
+from cosim.engine.simulation import Simulation
+from cosim.formats.network import Roads
+from cosim.missions.aoi.mission import AoiMission
+from cosim.missions.wireless_power.mission import WirelessPowerMission
+from cosim.support.files import atomic_path
+from cosim.support.jit import Floats, Ints
+from cosim.viz import palette
+
+if TYPE_CHECKING:
+    from cosim.formats.flight import Flight
+
+_LONG_SIDE_PX = 640
+_MARGIN_PX = 16
+_MOST_GIF_FRAMES = 200
+
+
+class Painter:
+    def __init__(self, area_m: Sequence[float], roads: Roads, reach_m: float) -> None:
+        self._corner_m = np.array([area_m[0], area_m[3]])
+        size_m = np.subtract(area_m[2:], area_m[:2])
+        self._scale = (_LONG_SIDE_PX - 2 * _MARGIN_PX) / size_m.max()
+        self._reach_px = reach_m * self._scale
+        width, height = (
+            16 * math.ceil((side * self._scale + 2 * _MARGIN_PX) / 16 - 1e-9) for side in size_m
+        )  # as video codecs like it
+        self._background = Image.new("RGB", (width, height), palette.BACKGROUND)
+        pen = ImageDraw.Draw(self._background)
+        for road in roads:
+            pen.line(self._pixels(np.array(road)), palette.ROAD, 2)
+
+    def _pixels(self, positions_m: Floats) -> list[tuple[float, float]]:
+        pixels = (positions_m - self._corner_m) * (self._scale, -self._scale) + _MARGIN_PX
+        return [(x, y) for x, y in pixels.tolist()]
+
+    def paint(
+        self, trails_m: Floats, nodes_m: Floats, levels: Floats, linked: Ints, caption: str
+    ) -> Image.Image:
+        """`trails_m` is [uav, slot, 2]. `linked` is each node's UAV, or -1."""
+        image = self._background.copy()
+        pen = ImageDraw.Draw(image, "RGBA")
+        trails, nodes = [self._pixels(trail_m) for trail_m in trails_m], self._pixels(nodes_m)
+        for trail in trails:
+            pen.circle(trail[-1], self._reach_px, palette.LINK + "22")
+            pen.line(trail, palette.UAV + "66")
+        for node, uav in zip(nodes, linked.tolist(), strict=True):
+            if uav >= 0:
+                pen.line([trails[uav][-1], node], palette.LINK)
+        for node, colour in zip(nodes, palette.urgency_colours(levels), strict=True):
+            pen.circle(node, 2 if len(nodes) > 300 else 4, colour)
+        for trail in trails:
+            pen.regular_polygon((trail[-1], 7), 3, fill=palette.UAV)
+        pen.text((4, 2), caption, palette.UAV)
+        return image
+
+
+class LiveFrames:
+    """Draws a running simulation. Its trails are the places at which it was drawn."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation = simulation
+        self._painter = Painter(
+            simulation.scenario.area, simulation.nodes.roads(), simulation.mission.reach_m
+        )
+        self._trails_m: list[Floats] = []
+        self._episode: tuple[bytes, int] = (b"", 0)
+
+    def __call__(self) -> list[NDArray[np.uint8]]:
+        """One picture for each environment."""
+        world, mission = self._simulation.world, self._simulation.mission
+        seeds, slot = world.seeds.tobytes(), world.slot.item()
+        if seeds != self._episode[0] or slot < self._episode[1]:
+            self._trails_m.clear()
+        self._episode = seeds, slot
+        self._trails_m.append(np.stack([world.uavs["x_m"], world.uavs["y_m"]], axis=-1))
+        is_linked = world.links["wanted"] & (slot > 0)
+        if isinstance(mission, AoiMission):
+            levels = mission.state.ages_s / palette.STALE_S
+            is_linked &= (levels == 0)[:, None]
+        else:
+            assert isinstance(mission, WirelessPowerMission)
+            levels = mission.network.buffers["packets"] / mission.network.buffer_packets
+        linked = np.where(is_linked.any(axis=1), is_linked.argmax(axis=1), -1)
+        trails_m, caption = np.stack(self._trails_m, axis=2), f"{slot * world.airframe.slot_s:g} s"
+        pictures = []
+        for env, nodes in enumerate(world.nodes):
+            here = nodes["present"]
+            nodes_m = np.column_stack([nodes["x_m"], nodes["y_m"]])[here]
+            image = self._painter.paint(
+                trails_m[env], nodes_m, levels[env, here], linked[env, here], caption
+            )
+            pictures.append(np.array(image))
+        return pictures
+
+
+def write_gif(flights: Mapping[str, "Flight"], episode: int, path: Path) -> None:
+    """Side by side, in at most 200 frames."""
+    frames = []
+    for pictures in zip(
+        *(_stored_frames(name, each, episode) for name, each in flights.items()), strict=False
+    ):
+        frames.append(
+            Image.new(
+                "RGB", (sum(p.width for p in pictures), max(p.height for p in pictures)), "white"
+            )
+        )
+        for index, picture in enumerate(pictures):
+            frames[-1].paste(picture, (sum(p.width for p in pictures[:index]), 0))
+        frames[-1] = frames[-1].quantize(64, Image.Quantize.FASTOCTREE)
+    with atomic_path(path) as partial:
+        frames[0].save(partial, "GIF", save_all=True, append_images=frames[1:], duration=60, loop=0)
+
+
+def _stored_frames(name: str, flight: "Flight", episode: int) -> Iterator[Image.Image]:
+    from cosim.viz.replay import load_replay
+
+    replay, settings = load_replay(flight, episode), flight.settings
+    painter = Painter(settings["area_m"], flight.scene["roads"], flight.scene["reach_m"])
+    trails_m = (
+        replay.uavs.select("x_m", "y_m")
+        .to_numpy()
+        .reshape(-1, settings["uav"]["count"], 2)
+        .swapaxes(0, 1)
+    )
+    slots = trails_m.shape[1]
+    for slot in range(0, slots, math.ceil(slots / _MOST_GIF_FRAMES)):
+        nodes = replay.nodes.filter(slot=slot)
+        yield painter.paint(
+            trails_m[:, : slot + 1],
+            nodes.select("x_m", "y_m").to_numpy(),
+            nodes["value"].to_numpy() / replay.full_scale,
+            nodes["linked"].fill_null(-1).to_numpy(),
+            f"{name}, {slot * settings['slot_s']:g} s",
+        )

@@ -1,0 +1,84 @@
+"""The replay page: one HTML file that needs no network."""
+
+import base64
+import gzip
+import hashlib
+import string
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from cosim.formats.flight import Flight
+from cosim.support.files import to_json
+from cosim.viz import palette
+from cosim.viz.replay import load_replay
+
+_WEB = Path(__file__).with_name("web")
+_SCRIPTS = ("map.js", "plot.js", "main.js")
+
+
+def page_text(flights: Mapping[str, Flight], episode: int) -> str:
+    colours = {
+        name.lower(): getattr(palette, name)
+        for name in ("ROAD", "UAV", "LINK", "SERIES", "URGENCY")
+    }
+    data = {
+        "colours": colours,
+        "flights": [_flight_data(name, flight, episode) for name, flight in flights.items()],
+    }
+    script = "\n".join((_WEB / name).read_text(encoding="utf-8") for name in _SCRIPTS)
+    return string.Template((_WEB / "page.html").read_text(encoding="utf-8")).substitute(
+        style=(_WEB / "page.css").read_text(encoding="utf-8"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        # As base64, nothing from a user's file can be taken for markup.
+        data=base64.b64encode(gzip.compress(to_json(data).encode(), 6, mtime=0)).decode(),
+    )
+
+
+def _flight_data(name: str, flight: Flight, episode: int) -> dict[str, Any]:
+    replay, settings = load_replay(flight, episode), flight.settings
+    x_min, y_min, x_max, y_max = settings["area_m"]
+    nodes, slots = replay.nodes, int(replay.uavs["slot"][-1])
+    ids = nodes["id"].unique(maintain_order=True)
+    devices = settings["devices"] or {}
+
+    def decimetres(table: pl.DataFrame) -> dict[str, list[int]]:
+        local = table.select(x=10 * (pl.col("x_m") - x_min), y=10 * (pl.col("y_m") - y_min))
+        return local.select(pl.all().round().cast(pl.Int64)).to_dict(as_series=False)
+
+    is_aoi = settings["mission"] == "aoi"
+    return {
+        "name": name,
+        "seed": str(flight.summary["seeds"][episode]),
+        "metrics": flight.summary["episodes"][episode],
+        "slots": slots,
+        "slotS": settings["slot_s"],
+        "origin": [x_min, y_min],
+        "size": [x_max - x_min, y_max - y_min],
+        "roads": [
+            np.round(np.subtract(road, (x_min, y_min)), 1).tolist()
+            for road in flight.scene["roads"]
+        ],
+        "reachM": flight.scene["reach_m"],
+        "chargingM": None if is_aoi else settings["wireless_power"]["charging_radius_m"],
+        "quantity": ["age", "s"] if is_aoi else ["backlog", "packets"],
+        "fullScale": replay.full_scale,
+        "deviceCount": len(devices.get("positions_m") or ()) or devices.get("count", 0),
+        "uavCount": settings["uav"]["count"],
+        "uavs": decimetres(replay.uavs)
+        | replay.uavs.select(pl.col("altitude_m").round(1), "mode").to_dict(as_series=False),
+        "ids": ids.to_list(),
+        "nodes": decimetres(nodes)
+        | {
+            "starts": np.searchsorted(nodes["slot"].to_numpy(), np.arange(slots + 2)).tolist(),
+            "place": nodes["node"].to_list(),
+            "id": nodes["id"].cast(pl.Enum(ids)).to_physical().to_list(),
+            "value": nodes["value"].round(3).to_list(),
+            "linked": nodes["linked"].fill_null(-1).to_list(),
+        },
+        "series": replay.series,
+    }

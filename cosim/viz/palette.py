@@ -1,0 +1,28 @@
+"""One set of colours for the page, the frames and the figures."""
+
+import numpy as np
+
+from cosim.support.jit import Floats
+
+BACKGROUND, ROAD, UAV, LINK = "#fafaf7", "#c9ccd1", "#1d2733", "#2a9d8f"
+SERIES = [
+    "#0072b2",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#e69f00",
+    "#56b4e9",
+    "#555555",
+    "#882255",
+    "#999933",
+]
+URGENCY = [(44, 123, 182), (240, 180, 40), (200, 30, 40)]  # from fresh or empty to stale or full
+STALE_S = 30  # the age at the end of that scale
+
+
+def urgency_colours(levels: Floats) -> list[tuple[int, int, int]]:
+    stops = np.linspace(0, 1, len(URGENCY))
+    red, green, blue = (
+        np.interp(levels, stops, channel).astype(int).tolist() for channel in np.transpose(URGENCY)
+    )
+    return list(zip(red, green, blue, strict=True))
