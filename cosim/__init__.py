@@ -11,9 +11,15 @@ import gymnasium
 from cosim.support.errors import CosimError, InputError, SumoError
 
 if TYPE_CHECKING:
+    from cosim.experiments.comparing import compare
+    from cosim.experiments.papers.reproducing import reproduce
     from cosim.experiments.policies import make_policy
     from cosim.experiments.recording import record
     from cosim.experiments.running import run
+    from cosim.experiments.sweeps.sweeping import sweep
+    from cosim.experiments.trace_tools import export_trace, import_trace, new_scenario, trace_info
+    from cosim.experiments.training import train
+    from cosim.experiments.viewing import view
     from cosim.scenario import builtin_names, load_scenario
 
 __all__ = [
@@ -21,19 +27,37 @@ __all__ = [
     "InputError",
     "SumoError",
     "builtin_names",
+    "compare",
+    "export_trace",
+    "import_trace",
     "load_scenario",
     "make_policy",
+    "new_scenario",
     "record",
+    "reproduce",
     "run",
+    "sweep",
+    "trace_info",
+    "train",
+    "view",
 ]
 
 # Loaded on first use, so that `import cosim` and `cosim --help` wait for neither numba nor torch.
 _HOMES = {
     "builtin_names": "cosim.scenario",
+    "compare": "cosim.experiments.comparing",
+    "export_trace": "cosim.experiments.trace_tools",
+    "import_trace": "cosim.experiments.trace_tools",
     "load_scenario": "cosim.scenario",
     "make_policy": "cosim.experiments.policies",
+    "new_scenario": "cosim.experiments.trace_tools",
     "record": "cosim.experiments.recording",
+    "reproduce": "cosim.experiments.papers.reproducing",
     "run": "cosim.experiments.running",
+    "sweep": "cosim.experiments.sweeps.sweeping",
+    "trace_info": "cosim.experiments.trace_tools",
+    "train": "cosim.experiments.training",
+    "view": "cosim.experiments.viewing",
 }
 
 

@@ -6,8 +6,7 @@ import sys
 import pytest
 
 import cosim
-from cosim.cli.output import with_interval
-from cosim.experiments.statistics import estimate
+from cosim.support.statistics import estimate, with_interval
 from helpers import cli, cli_json
 
 
@@ -58,7 +57,7 @@ def test_demo_list_and_doctor(tmp_path):
         (["run", "z-road", "--set", "uav.altitude=3"], "uav.altitude_m"),
         (["run", "z-road", "--episodes", "0"], "number of episodes"),
         (["run", "z-road", "--seed", "-1"], "A seed is"),
-        (["run", "z-road", "--trace", "gone.parquet"], "no such trace"),
+        (["run", "z-road", "--trace", "gone.parquet"], "gone.parquet: no such file"),
         (["run", "iot-field", "--gui"], "has none"),
         (["record", "iot-field", "--out", "t.parquet"], "nothing to record"),
         (["record", "z-road", "--out", f"{__file__}/t.parquet"], "test_cli.py"),

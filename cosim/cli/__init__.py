@@ -2,11 +2,12 @@
 
 import atexit
 import gc
+import signal
 import sys
 
 import typer
 
-from cosim.cli import flying, tour, traces
+from cosim.cli import flying, studies, tour, traces, training
 from cosim.support.errors import CosimError, SumoError
 
 app = typer.Typer(
@@ -21,13 +22,26 @@ app.command()(tour.demo)
 app.command("list")(tour.list_builtins)
 app.command()(flying.run)
 app.command()(traces.record)
+app.command()(training.train)
+app.command()(flying.compare)
+app.command()(studies.view)
+app.command()(studies.sweep)
+app.command()(studies.reproduce)
+app.command()(traces.new)
 app.command()(tour.doctor)
+
+trace_app = typer.Typer(help="Summarise, import and export traces.", no_args_is_help=True)
+trace_app.command()(traces.info)
+trace_app.command("import")(traces.import_file)
+trace_app.command("export")(traces.export_file)
+app.add_typer(trace_app, name="trace")
 
 
 def main() -> None:
     """Exits with 2 for a mistake in the input, and with 1 if SUMO or the system failed."""
     gc.set_threshold(100_000)  # loading numba makes many lasting objects, and little garbage
     atexit.register(gc.freeze)  # nor need they be searched for cycles on the way out
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # `docker stop` tidies up like Ctrl-C
     try:
         app()
     except CosimError as error:

@@ -1,31 +1,47 @@
 """Commands that fly policies."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import cosim
 from cosim.cli import options
-from cosim.cli.output import print_chosen, print_json, print_table, progress_bar, with_interval
+from cosim.cli.output import print_chosen, print_json, print_table, progress_bar
+from cosim.support.statistics import with_interval
+
+if TYPE_CHECKING:
+    from cosim.experiments.running import Results
 
 
 def run(
     scenario: options.ScenarioName,
     policy: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="See `cosim list`. Default: stalest or max-speed."),
+        typer.Option(
+            metavar="NAME|RUN_DIR",
+            help="A name from `cosim list`, a run, a stored flight or module:attribute.",
+        ),
     ] = None,
     episodes: options.Episodes = None,
     seed: options.FirstSeed = None,
     trace: options.Trace = None,
     assignments: options.Assignments = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Store the flights here, slot by slot.")
+    ] = None,
+    overwrite: options.Overwrite = False,
+    minari: Annotated[
+        str | None, typer.Option(metavar="ID", help="Write the flights as this Minari dataset.")
+    ] = None,
     gui: Annotated[bool, typer.Option("--gui", help="Watch the flight in sumo-gui.")] = False,
+    allow_code: options.AllowCode = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Fly a policy and print its metrics."""
     with progress_bar(scenario) as progress:
-        loaded = cosim.load_scenario(scenario, options.overrides(assignments), trace)
-        if gui and (loaded.traffic is None or loaded.traffic.trace):
+        loaded = cosim.load_scenario(scenario, options.overrides(assignments), trace, allow_code)
+        if gui and not loaded.is_live:
             raise cosim.InputError("--gui shows live SUMO traffic, and this scenario has none.")
         results = cosim.run(
             loaded,
@@ -33,11 +49,69 @@ def run(
             episodes=1 if gui and episodes is None else episodes,
             seed=seed,
             overrides={"traffic.backend": "gui"} if gui else None,
+            out=out,
+            overwrite=overwrite,
+            minari=minari,
             progress=progress,
         )
     if as_json:
         print_json({"scenario": scenario, **results.as_dict()})
         return
+    print_results(scenario, results)
+    if out:
+        print(f"The flights are in {out}.")
+
+
+def compare(
+    scenario: options.ScenarioName,
+    policies: Annotated[
+        list[str],
+        typer.Option(
+            "--policy", metavar="NAME|RUN_DIR", help="Two or more. The first is the reference."
+        ),
+    ],
+    episodes: Annotated[
+        int | None, typer.Option(help="How many episodes. Default: 30, or all of a recorded trace.")
+    ] = None,
+    seed: options.FirstSeed = None,
+    trace: options.Trace = None,
+    assignments: options.Assignments = None,
+    figure: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also draw it, as .png, .pdf or .svg.")
+    ] = None,
+    allow_code: options.AllowCode = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Fly several policies through the same episodes."""
+    if figure:
+        from cosim.viz.figures import check_suffix
+
+        check_suffix(figure)
+    with progress_bar(scenario) as progress:
+        loaded = cosim.load_scenario(scenario, options.overrides(assignments), trace, allow_code)
+        comparison = cosim.compare(
+            loaded, policies, episodes=episodes, seed=seed, progress=progress
+        )
+    if figure:
+        comparison.save_figure(figure)
+    if as_json:
+        print_json({"scenario": scenario, **comparison.as_dict()})
+        return
+    reference = next(iter(comparison.results.values()))
+    print_chosen(reference.chosen)
+    means = {name: results.estimates for name, results in comparison.results.items()}
+    for title, columns in [
+        (f"{scenario}, {describe_seeds(reference.seeds)}: mean ± 95%", means),
+        (f"Paired difference from {reference.policy}: mean ± 95%", comparison.differences),
+    ]:
+        rows = [
+            [metric, *(with_interval(*column[metric]) for column in columns.values())]
+            for metric in reference.mean
+        ]
+        print_table(title, ["metric", *columns], rows)
+
+
+def print_results(scenario: str, results: "Results") -> None:
     print_chosen(results.chosen)
     print_table(
         f"{results.policy} on {scenario}, {describe_seeds(results.seeds)}",

@@ -8,7 +8,8 @@ import typer
 ScenarioName = Annotated[
     str,
     typer.Argument(
-        metavar="SCENARIO", help="A built-in name, a YAML file, a .sumocfg or a trace file."
+        metavar="SCENARIO",
+        help="A built-in name, or a file: YAML, .sumocfg, network, OSM, trace or device table.",
     ),
 ]
 Assignments = Annotated[
@@ -23,6 +24,10 @@ FirstSeed = Annotated[
 ]
 Trace = Annotated[Path | None, typer.Option(metavar="FILE", help="Replay this in place of SUMO.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+AllowCode = Annotated[
+    bool,
+    typer.Option("--allow-code", help="Let a scenario file run the Python code that it names."),
+]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the output if it exists.")]
 
 

@@ -2,15 +2,16 @@
 
 import contextlib
 import json
-import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
+
+from cosim.support.files import to_json
 
 
 def print_json(value: Mapping[str, Any]) -> None:
-    # JSON has no NaN, so read the text back to turn those into null.
-    print(json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None)))
+    print(to_json(value))
 
 
 def print_table(
@@ -32,17 +33,9 @@ def print_table(
     console.print()
 
 
-def with_interval(mean: float, ci95: float) -> str:
-    """Four significant digits, and the interval to the same place."""
-    if math.isnan(mean):
-        return "-"
-    decimals = min(max(3 - math.floor(math.log10(abs(mean))), 0), 4) if mean else 0
-    return f"{mean:,.{decimals}f}" + ("" if math.isnan(ci95) else f" ± {ci95:,.{decimals}f}")
-
-
 def print_chosen(chosen: Mapping[str, Any]) -> None:
     if chosen:
-        print("Chosen from the nodes (change any with --set):")
+        print("Chosen for you (change any with --set):")
         for key, value in chosen.items():
             print(f"  {key}={json.dumps(value, separators=(',', ':'))}")
         print()
@@ -61,3 +54,10 @@ def progress_bar(label: str) -> Iterator[Callable[[float], object]]:
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(escape(label), total=None)
         yield lambda share: bar.update(task, total=1, completed=share)
+
+
+def report_written(path: Path, as_json: bool) -> None:
+    if as_json:
+        print_json({"out": str(path), "bytes": path.stat().st_size})
+    else:
+        print(f"Wrote {path}.")

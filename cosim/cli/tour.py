@@ -5,44 +5,37 @@ import typer
 import cosim
 from cosim.cli import options
 from cosim.cli.flying import describe_seeds
-from cosim.cli.output import print_json, print_table, progress_bar, with_interval
-
-_DEMO_EPISODES = 10
-_DEMO = {
-    "z-road": (
-        ["hover", "centroid", "stalest"],
-        ["mean_aoi_s", "energy_j", "reward_per_vehicle"],
-    ),
-    "iot-field": (
-        ["max-endurance", "max-speed", "planner"],
-        ["sum_rate_mbps", "harvested_uj", "mean_power_w"],
-    ),
-}
+from cosim.cli.output import print_json, print_table, progress_bar
+from cosim.support.statistics import HEADLINE_METRICS, with_interval
 
 
 def demo(as_json: options.AsJson = False) -> None:
-    """Fly both missions with several policies."""
-    summary = {}
-    for scenario, (policies, metrics) in _DEMO.items():
-        runs = []
-        for policy in policies:
-            with progress_bar(f"{policy} on {scenario} (the first run compiles)") as progress:
-                runs.append(cosim.run(scenario, policy, episodes=_DEMO_EPISODES, progress=progress))
-        summary[scenario] = {results.policy: results.mean for results in runs}
+    """Fly both missions, with both papers' agents beside the scripted policies."""
+    from cosim.experiments import demo
+
+    summary: dict[str, object] = {}
+    for scenario in demo.POLICIES:
+        with progress_bar(f"{scenario} (the very first run also compiles)") as progress:
+            runs = demo.compare_on(scenario, progress).results
+        summary[scenario] = {name: results.mean for name, results in runs.items()}
         if not as_json:
+            first = next(iter(runs.values()))
+            metrics = [metric for metric in HEADLINE_METRICS if metric in first.mean]
             print_table(
-                f"{scenario}: {runs[0].scenario.description}\n"
-                f"Mean ± 95% over {describe_seeds(runs[0].seeds)}",
+                f"{scenario}: {first.scenario.description}\n"
+                f"Mean ± 95% over {describe_seeds(first.seeds)}",
                 ["policy", *metrics],
                 [
-                    [results.policy, *(with_interval(*results.estimates[m]) for m in metrics)]
-                    for results in runs
+                    [name, *(with_interval(*runs[name].estimates[m]) for m in metrics)]
+                    for name in runs
                 ],
             )
+    with progress_bar("drawing"):
+        page = demo.write_page()
     if as_json:
-        print_json(summary)
+        print_json(summary | {"page": str(page)})
     else:
-        print("Next: cosim list, cosim run city, or cosim run YOUR.sumocfg")
+        print(f"To watch SAC fly beside stalest, open {page}")
 
 
 def list_builtins(as_json: options.AsJson = False) -> None:
@@ -56,6 +49,9 @@ def list_builtins(as_json: options.AsJson = False) -> None:
             (name, each.mission or "any", each.summary) for name, each in BASELINES.items()
         ],
     }
+    tables["policies"].append(
+        ("pretrained", "any", "SAC or DW-MODDPG, trained and shipped with cosim")
+    )
     columns = ["name", "mission", "description"]
     if as_json:
         print_json(

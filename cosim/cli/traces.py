@@ -1,4 +1,4 @@
-"""Commands that make and read traces."""
+"""Commands that make and read traces and scenario files."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +7,7 @@ import typer
 
 import cosim
 from cosim.cli import options
-from cosim.cli.output import print_json, progress_bar
+from cosim.cli.output import print_json, print_table, progress_bar, report_written
 
 
 def record(
@@ -17,16 +17,16 @@ def record(
     seed: Annotated[int, typer.Option(help="The first episode's seed.")] = 0,
     assignments: options.Assignments = None,
     overwrite: options.Overwrite = False,
+    allow_code: options.AllowCode = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Record SUMO traffic for replay."""
     with progress_bar(f"recording {scenario}") as progress:
         cosim.record(
-            scenario,
+            cosim.load_scenario(scenario, options.overrides(assignments), allow_code=allow_code),
             out,
             episodes=episodes,
             seed=seed,
-            overrides=options.overrides(assignments),
             overwrite=overwrite,
             progress=progress,
         )
@@ -36,3 +36,79 @@ def record(
     else:
         print(f"Wrote {episodes} episodes to {out} ({size_bytes / 1e6:.1f} MB).")
         print(f"Replay them with: cosim run {scenario} --trace {out}")
+
+
+Source = Annotated[
+    Path, typer.Argument(metavar="FILE", help="A recorded trace, FCD, ns-2 movements or a table.")
+]
+Out = Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")]
+
+
+def info(
+    source: Source, assignments: options.Assignments = None, as_json: options.AsJson = False
+) -> None:
+    """Summarise a trace."""
+    with progress_bar(f"reading {source}"):
+        summary = cosim.trace_info(source, overrides=options.overrides(assignments))
+    if as_json:
+        print_json(summary)
+        return
+    if seeds := summary["seeds"]:
+        summary["seeds"] = f"{seeds[0]} to {seeds[-1]}"
+    summary["classes"] = ", ".join(f"{name}: {count}" for name, count in summary["classes"].items())
+    rows = [(key, str(value)) for key, value in summary.items() if value]
+    print_table(str(source), ["property", "value"], rows, numeric=False)
+
+
+def import_file(
+    source: Source,
+    out: Out,
+    assignments: options.Assignments = None,
+    overwrite: options.Overwrite = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Resample a trace to the slot, and write it as a trace file."""
+    with progress_bar(f"importing {source}"):
+        cosim.import_trace(
+            source, out, overrides=options.overrides(assignments), overwrite=overwrite
+        )
+    report_written(out, as_json)
+
+
+def export_file(
+    source: Source,
+    out: Out,
+    episode: Annotated[int, typer.Option(help="Which episode, counting from 0.")] = 0,
+    form: Annotated[
+        str | None,
+        typer.Option(
+            "--format", metavar="NAME", help="fcd, csv or ns2. Default: by the file's name."
+        ),
+    ] = None,
+    assignments: options.Assignments = None,
+    overwrite: options.Overwrite = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Write one episode as FCD XML (.xml), CSV (.csv) or ns-2 movements (.ns2)."""
+    changes = options.overrides(assignments)
+    with progress_bar(f"exporting {source}"):
+        cosim.export_trace(
+            source, out, episode=episode, form=form, overrides=changes, overwrite=overwrite
+        )
+    report_written(out, as_json)
+
+
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write scenario.yaml.")],
+    source: Annotated[
+        str, typer.Option("--from", metavar="FILE", help="Anything that `cosim run` takes.")
+    ],
+    assignments: options.Assignments = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Write the choices made for a file as a scenario to edit."""
+    with progress_bar(f"surveying {source}"):
+        path = cosim.new_scenario(folder, source, overrides=options.overrides(assignments))
+    report_written(path, as_json)
+    if not as_json:
+        print(f"Edit it, then: cosim run {folder}")

@@ -11,15 +11,18 @@ import numpy as np
 import polars as pl
 
 from cosim.experiments.running import Progress, seed_range
-from cosim.formats.network import read_roads
 from cosim.formats.trace import TraceHeader, write_trace
 from cosim.mobility.choices import complete
+from cosim.mobility.eligibility import Eligibility
 from cosim.mobility.sumo.bridge import Bridge, episode_start
-from cosim.mobility.sumo.config import load_config
 from cosim.mobility.sumo.install import sumo_version
+from cosim.mobility.sumo.preparation import load_config, network_of
+from cosim.mobility.sumo.session import EpisodeStart
 from cosim.scenario import Scenario, ScenarioLike, load_scenario
-from cosim.scenario.loading import merge
+from cosim.scenario.loading import without_folders
+from cosim.scenario.settings import COUPLING_REASON
 from cosim.support.errors import InputError
+from cosim.support.files import check_replaceable
 
 
 def record(
@@ -35,36 +38,41 @@ def record(
     """Write every vehicle of the episodes with the seeds `seed`, `seed + 1` and so on."""
     path, seeds = Path(out), seed_range(seed, episodes)
     scenario = load_scenario(scenario, overrides)
-    if scenario.traffic is None or scenario.traffic.trace:
+    if not scenario.is_live:
         raise InputError("There is nothing to record: this scenario has no live SUMO traffic.")
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a file, such as {path / 'traffic.parquet'}.")
-    if path.exists() and not overwrite:
-        raise InputError(f"{path} exists already. Choose another name, or pass --overwrite.")
+    if scenario.models.on_slot:
+        raise InputError(f"{COUPLING_REASON}, so no recording could replay it.")
+    check_replaceable(path, overwrite)
 
     scenario = complete(scenario)
     assert scenario.traffic
     config = load_config(scenario)
-    without_folder = {"traffic": {"config": config.path.name}}  # traces get passed on
+    network = network_of(config.network)
+    anyone = Eligibility(pedestrians=scenario.traffic.with_pedestrians)
+    starts = [episode_start(scenario, seed)._replace(eligible=anyone) for seed in seeds]
     header = TraceHeader(
         slot_s=scenario.slot_s,
         slots=scenario.slots,
         seeds=seeds,
-        scenario=merge(scenario.given, without_folder),
-        settings=merge(scenario.model_dump(mode="json"), without_folder),
+        # SUMO's own FCD stamps each state with the start of the step that led to it.
+        start_times_s=[start.begin_s + start.warmup_s - config.step_s for start in starts],
+        source=config.path.name,
+        scenario=without_folders(scenario.given),
+        settings=without_folders(scenario.model_dump(mode="json")),
         sumo_version=sumo_version(),
-        roads=read_roads(config.network),
+        roads=network.roads,
+        georeference=network.georeference,
     )
     with contextlib.closing(Bridge(config, scenario.traffic)) as bridge:
-        write_trace(path, header, _parts(bridge, scenario, seeds, progress))
+        write_trace(path, header, _parts(bridge, scenario, starts, progress))
     return path
 
 
 def _parts(
-    bridge: Bridge, scenario: Scenario, seeds: list[int], progress: Progress | None
+    bridge: Bridge, scenario: Scenario, starts: list[EpisodeStart], progress: Progress | None
 ) -> Iterator[pl.DataFrame]:
-    for episode, seed in enumerate(seeds):
-        bridge.load(episode_start(scenario, seed))
+    for episode, start in enumerate(starts):
+        bridge.load(start)
         slot = 0
         while slot <= scenario.slots:
             frames, classes = bridge.call("record", slot == 0, scenario.slots + 1 - slot)
@@ -85,4 +93,4 @@ def _parts(
             )
             slot += len(frames)
             if progress:
-                progress((episode + slot / (scenario.slots + 1)) / len(seeds))
+                progress((episode + slot / (scenario.slots + 1)) / len(starts))

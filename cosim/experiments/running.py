@@ -4,20 +4,35 @@ import contextlib
 import functools
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from cosim.baselines import DEFAULT_BASELINES
-from cosim.experiments.policies import PolicyLike, policy_maker
-from cosim.experiments.statistics import Estimate, estimate
+from cosim.baselines import DEFAULT_BASELINES, Policy
+from cosim.baselines.lookahead import Lookahead
+from cosim.engine.simulation import Simulation
+from cosim.experiments.policies import FoundPolicy, PolicyLike, find_policy
 from cosim.missions import make_simulation
-from cosim.mobility.choices import complete, left_open, setting
+from cosim.mobility.choices import complete_and_tell, with_trace_settings
 from cosim.scenario import Scenario, ScenarioLike, load_scenario
+from cosim.scenario.loading import without_folders
 from cosim.support.errors import InputError
+from cosim.support.files import fingerprint
+from cosim.support.statistics import Estimate, estimate
 from cosim.support.streams import as_seeds
 
 Progress: TypeAlias = Callable[[float], object]  # is told the share done so far
+
+
+class Recorder(Protocol):
+    def note(self) -> None:
+        """Called after the reset and after every slot."""
+
+
+OpenRecorder: TypeAlias = Callable[
+    [Simulation, Policy], contextlib.AbstractContextManager[Recorder]
+]
 
 DEFAULT_EPISODES = 5
 MAX_EPISODES = 10_000_000
@@ -50,6 +65,12 @@ class Results:
         return {name: getattr(self, name) for name in names}
 
 
+class FlightPlan(NamedTuple):
+    scenario: Scenario
+    chosen: dict[str, Any]
+    seeds: list[int]
+
+
 def run(
     scenario: ScenarioLike,
     policy: PolicyLike | None = None,
@@ -58,26 +79,83 @@ def run(
     seed: int | None = None,
     trace: str | os.PathLike[str] | None = None,
     overrides: Mapping[str, Any] | None = None,
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    minari: str | None = None,
     progress: Progress | None = None,
 ) -> Results:
     """Fly the episodes with the seeds `seed`, `seed + 1` and so on.
 
-    `policy` is a name, or a function from a batch of observations to a batch of actions.
-    By default there are 5 episodes from seed 0 or, with a trace, those that it recorded.
+    `policy` is a name, a run folder, a checkpoint, a stored flight, or a Stable-Baselines3 model,
+    or a function from one observation to one action (to batches, if its `batched` is true).
+    By default there are 5 episodes from seed 0, or all that a recorded trace or stored flight
+    holds. `out` is a folder to store the flights in, and `minari` the id of a dataset to write.
     """
     stated = load_scenario(scenario, overrides, trace)
-    scenario = complete(stated)
-    policy = policy or DEFAULT_BASELINES[scenario.mission]
-    seeds = _choose_seeds(scenario, episodes, seed)
-    rows = _fly(scenario, policy, seeds, progress)
-    if all(math.isnan(row.get("mean_aoi_s", 0)) for row in rows):
-        raise InputError(
-            "No tracked vehicle came into the flight area in any episode. "
-            "Check traffic.tracked, area_m and traffic.begin_s."
-        )
-    chosen = {key: setting(scenario, key) for key in left_open(stated)}
-    name = policy if isinstance(policy, str) else getattr(policy, "__name__", type(policy).__name__)
-    return Results(scenario, chosen, name, seeds, rows)
+    plan, (found,) = plan_flights(stated, [policy], episodes, seed, DEFAULT_EPISODES)
+    recorders: list[OpenRecorder] = []
+    if minari:
+        from cosim.experiments.minari_datasets import recording_dataset
+
+        recorders.append(lambda simulation, _: recording_dataset(minari, simulation, found.name))
+    if out:
+        from cosim.experiments import flights
+
+        flights.check_free(Path(out), overwrite)
+        recorders.append(functools.partial(flights.recording_flight, Path(out)))
+    results = fly_policy(plan, found, progress, recorders)
+    if out:
+        from cosim.formats.flight import write_summary
+
+        settings = without_folders(results.scenario.model_dump(mode="json"))
+        write_summary(Path(out), results.as_dict(), settings)
+    return results
+
+
+def plan_flights(
+    stated: Scenario,
+    policies: Sequence[PolicyLike | None],
+    episodes: int | None,
+    seed: int | None,
+    default_episodes: int,
+) -> tuple[FlightPlan, list[FoundPolicy]]:
+    as_stated = with_trace_settings(stated)
+    found = [
+        find_policy(DEFAULT_BASELINES[as_stated.mission] if policy is None else policy, as_stated)
+        for policy in policies
+    ]
+    scenario, chosen = complete_and_tell(as_stated)
+    recorded = range(0)
+    if scenario.traffic and (trace := scenario.traffic.trace):
+        from cosim.mobility.trace_choices import recorded_seeds
+
+        trained_on = {each.trace for each in found if each.trace}
+        if trained_on and not scenario.traffic.split and fingerprint(trace) in trained_on:
+            chosen["traffic.split"] = "test"
+            scenario = load_scenario(scenario, chosen)
+        recorded = recorded_seeds(scenario)
+        if recorded and episodes and episodes > len(recorded):  # repeats would narrow the intervals
+            raise InputError(
+                f"{trace} holds {len(recorded)} episodes to fly, not {episodes}. Record more."
+            )
+    recorded = next((each.seeds for each in found if each.seeds), recorded)
+    if seed is None:
+        seed = recorded[0] if recorded else 0
+    seeds = seed_range(seed, (len(recorded) or default_episodes) if episodes is None else episodes)
+    return FlightPlan(scenario, chosen, seeds), found
+
+
+def fly_policy(
+    plan: FlightPlan,
+    policy: FoundPolicy,
+    progress: Progress | None,
+    recorders: Sequence[OpenRecorder] = (),
+) -> Results:
+    scenario = plan.scenario
+    if policy.observation and "observation" not in scenario.given:
+        scenario = load_scenario(scenario, {"observation": policy.observation})
+    rows = _fly(scenario, policy, plan.seeds, progress, recorders)
+    return Results(scenario, plan.chosen, policy.name, plan.seeds, rows)
 
 
 def seed_range(first: int, episodes: int) -> list[int]:
@@ -87,41 +165,39 @@ def seed_range(first: int, episodes: int) -> list[int]:
     return list(range(first, first + episodes))
 
 
-def _choose_seeds(scenario: Scenario, episodes: int | None, seed: int | None) -> list[int]:
-    if not (scenario.traffic and scenario.traffic.trace):
-        return seed_range(seed or 0, DEFAULT_EPISODES if episodes is None else episodes)
-    from cosim.formats.trace import read_header
-
-    recorded = read_header(scenario.traffic.trace).seeds
-    if episodes is not None and episodes > len(recorded):  # repeats would narrow the intervals
-        raise InputError(
-            f"{scenario.traffic.trace} holds {len(recorded)} episodes, not {episodes}. Record more."
-        )
-    return seed_range(
-        recorded[0] if seed is None else seed, len(recorded) if episodes is None else episodes
-    )
-
-
 def _fly(
-    scenario: Scenario, policy: PolicyLike, seeds: list[int], progress: Progress | None
+    scenario: Scenario,
+    policy: FoundPolicy,
+    seeds: list[int],
+    progress: Progress | None,
+    recorders: Sequence[OpenRecorder],
 ) -> list[dict[str, float]]:
-    is_live = scenario.traffic and not scenario.traffic.trace
-    batches = len(seeds) if is_live else math.ceil(len(seeds) / _BATCH_EPISODES)
+    one_by_one = scenario.is_live or recorders or not policy.takes_batches
+    batches = len(seeds) if one_by_one else math.ceil(len(seeds) / _BATCH_EPISODES)
     envs = math.ceil(len(seeds) / batches)
-    make_policy = policy_maker(policy, scenario)
     rows: list[dict[str, float]] = []
     with contextlib.ExitStack() as stack:
         simulation = stack.enter_context(contextlib.closing(make_simulation(scenario, envs)))
-        act = make_policy(simulation)
-        if act is not policy and hasattr(act, "close"):
+        act = policy.make(simulation)
+        if isinstance(act, Lookahead):
             stack.callback(act.close)
+        opened = [stack.enter_context(open_one(simulation, act)) for open_one in recorders]
         for batch in range(batches):
             batch_seeds = seeds[batch * envs : (batch + 1) * envs]
             simulation.reset(batch_seeds + batch_seeds[-1:] * (envs - len(batch_seeds)))
-            while simulation.slots_left:
-                simulation.step(act(simulation.observations.copy()))
+            while True:
+                for recorder in opened:
+                    recorder.note()
                 if progress and simulation.slots_left % 50 == 0:
                     progress((batch + 1 - simulation.slots_left / scenario.slots) / batches)
+                if not simulation.slots_left:
+                    break
+                simulation.step(act(simulation.observations.copy()))
             metrics = simulation.metrics().items()
             rows += [{name: row[env].item() for name, row in metrics} for env in range(envs)]
+        if all(math.isnan(row.get("mean_aoi_s", 0)) for row in rows):
+            raise InputError(
+                "No tracked vehicle came into the flight area in any episode. Check area_m, and "
+                "traffic.tracked, .id_pattern, .classes and .begin_s."
+            )
     return rows[: len(seeds)]

@@ -1,0 +1,34 @@
+"""Both missions, with both papers' agents beside the scripted policies."""
+
+import os
+from pathlib import Path
+
+from cosim.experiments.comparing import Comparison, compare
+from cosim.experiments.running import Progress, run
+from cosim.experiments.viewing import view
+from cosim.support.files import ScratchFolder, cache_folder
+
+PAGE = "cosim-demo.html"
+EPISODES = 20
+POLICIES = {
+    "z-road": {"hover": "hover", "centroid": "centroid", "stalest": "stalest", "SAC": "pretrained"},
+    "iot-field": {
+        "max-endurance": "max-endurance",
+        "max-speed": "max-speed",
+        "planner": "planner",
+        "DW-MODDPG": "pretrained",
+    },
+}
+
+
+def compare_on(scenario: str, progress: Progress) -> Comparison:
+    return compare(scenario, POLICIES[scenario], episodes=EPISODES, progress=progress)
+
+
+def write_page() -> Path:
+    """Into the working directory, or the cache if that is not ours to write."""
+    folder = Path.cwd() if os.access(Path.cwd(), os.W_OK) else cache_folder()
+    with ScratchFolder() as scratch:
+        for policy in ("stalest", "pretrained"):
+            run("z-road", policy, episodes=1, out=scratch / policy)
+        return view(scratch / "stalest", scratch / "pretrained", out=folder / PAGE)

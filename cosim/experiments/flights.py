@@ -1,0 +1,188 @@
+"""Whole flights on disk: a table for each kind of thing, with a row for each slot."""
+
+import contextlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from cosim.baselines import Policy
+from cosim.engine.simulation import Simulation
+from cosim.formats.flight import SCENE, SUMMARY, TABLES, Flight
+from cosim.formats.parquet import parquet_writer
+from cosim.missions.aoi.mission import AoiMission
+from cosim.missions.wireless_power.mission import WirelessPowerMission
+from cosim.physics.channel import rate_bps
+from cosim.scenario.writing import scenario_text
+from cosim.support.errors import InputError
+from cosim.support.files import write_json, write_text
+from cosim.support.jit import Singles
+from cosim_agents import Policy as TrainedPolicy
+
+_MODES = np.array(["piloted", "autopilot", "landed"])
+_ACTION_AXES = ("east", "north", "up")
+_PART_ROWS = 200_000
+
+Columns = dict[str, NDArray[Any]]
+
+
+def check_free(folder: Path, overwrite: bool) -> None:
+    if (folder / SUMMARY).exists():
+        if not overwrite:
+            raise InputError(
+                f"{folder} holds a flight already. Choose another, or pass --overwrite."
+            )
+    elif folder.exists() and any(folder.iterdir()):
+        raise InputError(f"{folder} is not empty and holds no flight. Choose another folder.")
+
+
+class FlightRecorder:
+    """Notes the first environment of a simulation. Slot 0 is the state after the reset."""
+
+    def __init__(
+        self,
+        simulation: Simulation,
+        policy: Policy,
+        appenders: dict[str, Callable[[pl.DataFrame], None]],
+    ) -> None:
+        self._simulation, self._appenders = simulation, appenders
+        self._policy = policy
+        self._weights: NDArray[Any] | None = None
+        self._pending: dict[str, list[Columns]] = defaultdict(list)
+        self._pending_rows, self._episode = 0, -1
+        devices = simulation.scenario.devices
+        count = simulation.nodes.device_count
+        self._device_ids = list((devices and devices.ids) or (f"device {i}" for i in range(count)))
+
+    def note(self) -> None:
+        simulation, world = self._simulation, self._simulation.world
+        slot = world.slot.item()
+        self._episode += slot == 0
+        tables = {"uavs": self._uavs(), "nodes": self._nodes()}
+        # An empty table in slot 0 keeps the columns of a flight without any link.
+        for name, columns in [
+            ("actions", self._actions()),
+            ("links", self._links()),
+            ("rewards", self._rewards()),
+        ]:
+            tables[name] = {key: column[: None if slot else 0] for key, column in columns.items()}
+        for name, columns in tables.items():
+            rows = len(next(iter(columns.values())))
+            when = {"episode": np.full(rows, self._episode), "slot": np.full(rows, slot)}
+            self._pending[name].append(when | columns)
+            self._pending_rows += rows
+        if self._pending_rows > _PART_ROWS or not simulation.slots_left:
+            self._flush()
+
+    def _flush(self) -> None:
+        for name, slots in self._pending.items():
+            part = pl.DataFrame(
+                {key: np.concatenate([each[key] for each in slots]) for key in slots[0]}
+            )
+            time_s = (pl.col("slot") * float(self._simulation.scenario.slot_s)).round(6)
+            self._appenders[name](part.insert_column(2, time_s.alias("time_s")))
+        self._pending.clear()
+        self._pending_rows = 0
+
+    def _uavs(self) -> Columns:
+        uavs = self._simulation.world.uavs[0].copy()
+        kept = ("x_m", "y_m", "altitude_m", "slot_energy_j", "energy_j", "was_clipped")
+        columns = {"uav": np.arange(len(uavs)), **{key: uavs[key] for key in kept}}
+        columns["mode"] = _MODES[uavs["mode"]]
+        if isinstance(mission := self._simulation.mission, WirelessPowerMission):
+            errands = mission.network.errands[0].copy()
+            columns |= {"target_node": errands["target"], "uploading_node": errands["source"]}
+        return columns
+
+    def _actions(self) -> Columns:
+        uavs = self._simulation.scenario.uav.count
+        axes = self._simulation.actions[0].reshape(uavs, -1).T.copy()
+        columns = {"uav": np.arange(uavs), **dict(zip(_ACTION_AXES, axes, strict=False))}
+        if isinstance(mission := self._simulation.mission, WirelessPowerMission):
+            columns["trigger_radius_m"] = mission.network.errands["trigger_radius_m"][0].copy()
+        return columns
+
+    def _nodes(self) -> Columns:
+        simulation, mission = self._simulation, self._simulation.mission
+        present = simulation.world.nodes["present"][0].nonzero()[0]
+        nodes, traffic = simulation.world.nodes[0, present], simulation.nodes.traffic
+        ids = self._device_ids + (traffic.tracked_ids(0) if traffic else [])
+        columns = {"node": present, "id": np.array([ids[node] for node in present.tolist()], str)}
+        columns |= {"x_m": nodes["x_m"], "y_m": nodes["y_m"]}
+        if isinstance(mission, AoiMission):
+            columns["age_s"] = mission.state.ages_s[0, present]
+        elif isinstance(mission, WirelessPowerMission):
+            columns["packets"] = mission.network.buffers["packets"][0, present]
+        return columns
+
+    def _links(self) -> Columns:
+        world = self._simulation.world
+        uavs, nodes = world.links["wanted"][0].nonzero()
+        links = world.links[0, uavs, nodes]
+        faded_gains = (links["gain"] * links["fading"]).tolist()
+        capacities_mbps = np.array([rate_bps(world.channel, gain) / 1e6 for gain in faded_gains])
+        columns = {"uav": uavs, "node": nodes, "gain": links["gain"], "fading": links["fading"]}
+        return columns | {"capacity_mbps": capacities_mbps}
+
+    def _rewards(self) -> Columns:
+        simulation = self._simulation
+        names = [*simulation.objectives, *simulation.auxiliary_terms]
+        columns = {"reward": self._simulation.total_rewards[:1].copy()}
+        columns |= dict(zip(names, simulation.rewards[:1].T.copy(), strict=True))
+        if isinstance(self._policy, TrainedPolicy):
+            # A slot's weights are those of the state that it began in.
+            before, now = (
+                self._weights,
+                self._policy.objective_weights(self._simulation.observations[:1]),
+            )
+            self._weights = now
+            if now is not None:
+                weights = (now if before is None else before).T
+                named = zip(simulation.objectives, weights, strict=False)
+                columns |= {f"weight_{name}": column for name, column in named}
+        return columns
+
+
+@contextlib.contextmanager
+def recording_flight(
+    folder: Path, simulation: Simulation, policy: Policy
+) -> Iterator[FlightRecorder]:
+    with contextlib.ExitStack() as stack:
+        writers = {name: parquet_writer(folder / f"{name}.parquet") for name in TABLES}
+        yield FlightRecorder(
+            simulation, policy, {name: stack.enter_context(w) for name, w in writers.items()}
+        )
+        write_text(folder / "scenario.yaml", scenario_text(simulation.scenario, folder))
+        write_json(
+            folder / SCENE,
+            {"reach_m": simulation.mission.reach_m, "roads": simulation.nodes.roads()},
+        )
+
+
+def stored_pilot(folder: Path, simulation: Simulation) -> Policy:
+    """Gives the stored action of each seed and slot."""
+    flight = Flight(folder)
+    seeds, table = flight.summary["seeds"], flight.table("actions")
+    world, mission = simulation.world, simulation.mission
+    flat = table.select(name for name in _ACTION_AXES if name in table.columns).to_numpy()
+    if flat.size != len(seeds) * world.slots * simulation.actions.shape[1]:
+        raise InputError(f"{folder} was flown with another duration, action type or fleet.")
+    actions = flat.reshape(len(seeds), world.slots, -1)
+    episodes = {seed: episode for episode, seed in enumerate(seeds)}
+    radii_m = table.get_column("trigger_radius_m", default=None)
+
+    def pilot(observations: Singles) -> NDArray[Any]:
+        try:
+            rows = [episodes[seed] for seed in world.seeds.tolist()]
+        except KeyError as error:
+            raise InputError(f"{folder} holds no flight with the seed {error}.") from None
+        if radii_m is not None and isinstance(mission, WirelessPowerMission):
+            by_slot = radii_m.to_numpy().reshape(len(seeds), world.slots, -1)
+            mission.network.errands["trigger_radius_m"] = by_slot[rows, world.slot[0]]
+        return np.asarray(actions[rows, world.slot[0]].reshape(*observations.shape[:-1], -1))
+
+    return pilot

@@ -1,0 +1,1 @@
+"""The sweeps that put both papers to the test, and the claims that they judge."""

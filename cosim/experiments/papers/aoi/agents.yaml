@@ -1,0 +1,5 @@
+# The algorithms on an equal budget, with their tuned presets.
+scenario: z-road
+steps: 6_000_000
+agents: [sac, ddpg, ppo, dw-moddpg]
+policies: [centroid, stalest, lookahead]

@@ -1,0 +1,7 @@
+# The same with the text's own hyperparameters and state, for 120 episodes.
+scenario: z-road
+steps: 60_000
+agents:
+  sac: {agent: sac, preset: paper}
+  ddpg: {agent: ddpg, preset: paper}
+  ppo: {agent: ppo, preset: paper}

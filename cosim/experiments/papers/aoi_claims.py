@@ -1,0 +1,131 @@
+"""What the Age of Information paper claims."""
+
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from cosim.experiments.papers.claims import (
+    Verdict,
+    difference,
+    judge,
+    judge_all,
+    negated,
+    percent_above,
+    samples,
+    spelled,
+)
+from cosim.experiments.running import run
+from cosim.experiments.sweeps.sweeping import Sweep
+from cosim.formats.flight import Flight
+from cosim.support.jit import Floats
+from cosim.support.statistics import estimate, with_interval
+from cosim.viz import figures
+
+REWARD = "reward_per_vehicle"
+_CONVERGED_WITHIN = 0.05
+_EPISODE_SLOTS = 500
+_OTHER_MAPS = ("city", "highway", "roundabout")
+
+
+def verdicts(sweeps: Mapping[str, Sweep]) -> Iterator[Verdict]:
+    for name, presets in [("agents", "tuned"), ("paper-presets", "paper's")]:
+        for claim, measured, verdict in _algorithms(sweeps[name]):
+            yield Verdict(f"{claim} ({presets} presets)", measured, verdict)
+
+    rewards = {
+        rate: samples(sweeps["learning-rates"], "sac", REWARD, rate) for rate in (1e-3, 1e-2, 1e-4)
+    }
+    leads = {rate: difference(rewards[1e-3], rewards[rate]) for rate in (1e-2, 1e-4)}
+    yield Verdict(
+        "A learning rate of 0.001 earns the most",
+        "; ".join(f"{spelled(lead, decimals=3)} over {rate}" for rate, lead in leads.items()),
+        judge_all([judge(lead) for lead in leads.values()]),
+    )
+    for claim, metric, sign in [("more energy", "energy_j", 1), ("a lower AoI", "mean_aoi_s", -1)]:
+        change = percent_above(
+            *(samples(sweeps["energy-term"], "sac", metric, price) for price in (0, 0.002))
+        )
+        verdict = judge(change if sign > 0 else negated(change))
+        yield Verdict(
+            f"Without the energy term, SAC flies with {claim}", spelled(change, "%"), verdict
+        )
+
+
+def _algorithms(sweep: Sweep) -> Iterator[Verdict]:
+    def lead(first: str, second: str) -> Verdict:
+        gap = difference(samples(sweep, first, REWARD), samples(sweep, second, REWARD))
+        return Verdict(
+            f"{first.upper()} earns more than {second.upper()}",
+            spelled(gap, decimals=3),
+            judge(gap),
+        )
+
+    yield from (lead("sac", "ddpg"), lead("sac", "ppo"), lead("ddpg", "ppo"))
+    rivals = ("ddpg", "ppo")
+    for rival, claimed in zip(rivals, (20, 30), strict=True):
+        change = percent_above(*(samples(sweep, name, "mean_aoi_s") for name in ("sac", rival)))
+        yield Verdict(
+            f"SAC's AoI is {claimed}% below {rival.upper()}'s",
+            spelled(change, "%"),
+            judge(negated(change), claimed),
+        )
+    efficiency = {name: samples(sweep, name, "efficiency_kbit_per_j") for name in ("sac", *rivals)}
+    gains = {rival: percent_above(efficiency["sac"], efficiency[rival]) for rival in rivals}
+    yield Verdict(
+        "SAC's energy efficiency is 15% higher",
+        "; ".join(f"{spelled(gain, '%')} over {rival.upper()}" for rival, gain in gains.items()),
+        judge_all([judge(gain, 15) for gain in gains.values()]),
+    )
+    episodes = {name: _episodes_to_converge(sweep.histories()[name]) for name in ("sac", *rivals)}
+    yield Verdict(
+        "SAC converges in the fewest episodes",
+        "; ".join(
+            f"{name.upper()} {with_interval(*estimate(own))}" for name, own in episodes.items()
+        ),
+        judge_all([judge(difference(episodes[rival], episodes["sac"])) for rival in rivals]),
+    )
+
+
+def _episodes_to_converge(histories: list[pl.DataFrame]) -> Floats:
+    """Until a run first comes near its own best reward, whatever that is."""
+    is_near = pl.col(REWARD) >= pl.col(REWARD).max() - _CONVERGED_WITHIN
+    return np.array([history.filter(is_near)["steps"][0] / _EPISODE_SLOTS for history in histories])
+
+
+def extras(
+    sweeps: Mapping[str, Sweep], folder: Path, episodes: int, seed: int
+) -> dict[str, pl.DataFrame]:
+    """Draws the trajectories, and flies the Z-road's SAC policies on other maps."""
+
+    def runs(sweep: Sweep, rows: pl.DataFrame) -> list[Path]:
+        return [
+            sweep.store / key
+            for key in rows.filter(policy="sac")["cell"].unique(maintain_order=True)
+        ]
+
+    priced = sweeps["energy-term"]
+    with tempfile.TemporaryDirectory() as scratch:
+        flights = {}
+        for label, price in [("with the energy term", "0.002"), ("without it", "0")]:
+            policy = runs(priced, priced.samples.filter(pl.first() == price))[0]
+            run("z-road", policy, episodes=1, seed=seed, out=Path(scratch, price))
+            flights[label] = Flight(Path(scratch, price))
+        figure = figures.trajectories(flights)
+    figures.save_both(figure, folder / "trajectories")
+
+    def age_s(scenario: str, policy: str | Path) -> float:
+        return run(scenario, policy, episodes=episodes, seed=seed).mean["mean_aoi_s"]
+
+    policies = runs(sweeps["agents"], sweeps["agents"].samples)
+    rows = [
+        {
+            "map": name,
+            "SAC from z-road": with_interval(*estimate(age_s(name, each) for each in policies)),
+        }
+        | {policy: f"{age_s(name, policy):.2f}" for policy in ("hover", "stalest", "pretrained")}
+        for name in _OTHER_MAPS
+    ]
+    return {f"Mean AoI in s on other maps, over {episodes} episodes": pl.DataFrame(rows)}

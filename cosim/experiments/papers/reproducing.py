@@ -1,0 +1,86 @@
+"""Run a paper's sweeps, and write a report that judges its claims."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from cosim.experiments.papers import aoi_claims, wireless_power_claims
+from cosim.experiments.papers.claims import Verdict
+from cosim.experiments.running import Progress
+from cosim.experiments.sweeps import tables
+from cosim.experiments.sweeps.planning import plan_cells
+from cosim.experiments.sweeps.spec import SweepSpec, read_sweep
+from cosim.experiments.sweeps.sweeping import STORE, Sweep, claim_folder, report, run_missing
+from cosim.support.errors import CosimError, InputError, suggest
+from cosim.support.files import write_text
+
+FOLDER = Path(__file__).parent
+_PAPERS = {"aoi": aoi_claims, "wireless-power": wireless_power_claims}
+_SHOWN_METRICS = [
+    *("reward_per_vehicle", "mean_aoi_s", "efficiency_kbit_per_j"),
+    *("sum_rate_mbps", "harvested_uj", "dropped_fraction", "mean_power_w"),
+]
+_QUICK_SHARE = 25
+_QUICK_DEFAULT_STEPS = 160_000
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    report: Path
+    verdicts: list[Verdict]
+    sweeps: dict[str, Sweep]
+
+
+def reproduce(
+    paper: str,
+    out: str | os.PathLike[str] | None = None,
+    *,
+    quick: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Reproduction:
+    """`paper` is "aoi" or "wireless-power". Like a sweep, it goes on from what `out` holds."""
+    if paper not in _PAPERS:
+        raise InputError(f"There is no paper '{paper}'. {suggest(paper, _PAPERS)}")
+    folder = Path(out or f"{paper}{'-quick' * quick}-results")
+    claim_folder(folder)
+    specs = {path.stem: read_sweep(path, False) for path in sorted((FOLDER / paper).glob("*.yaml"))}
+    specs = {name: _shrunk(spec) if quick else spec for name, spec in specs.items()}
+    cells = {name: list(plan_cells(spec, FOLDER, False)) for name, spec in specs.items()}
+    everything = [cell for own in cells.values() for cell in own]
+    ran, failures = run_missing(everything, folder / STORE, workers, scheduler, progress)
+    if failures:
+        raise CosimError(
+            f"{len(failures)} cells failed; the same command tries them again. "
+            f"The first: {next(iter(failures.values()))}"
+        )
+    sweeps = {
+        name: report(spec, cells[name], folder / name, folder / STORE, ran, {})
+        for name, spec in specs.items()
+    }
+
+    claims, spec = _PAPERS[paper], next(iter(specs.values()))
+    verdicts = list(claims.verdicts(sweeps))
+    sections = {"Claims": pl.DataFrame(verdicts)}
+    for name, sweep in sweeps.items():
+        is_shown = pl.col("metric").is_in(_SHOWN_METRICS + ["data_mbit"] * (paper != "aoi"))
+        sections[name] = tables.readable(sweep.table.filter(is_shown))
+    sections |= claims.extras(sweeps, folder, spec.episodes // 3, spec.evaluation_seed)
+    budget = "A quick run: too little training to judge by. " * quick
+    text = f"# {paper}\n\n{budget}Intervals are 95%, over {len(spec.seeds)} training seeds. "
+    text += f"Each policy flew {spec.episodes} unseen episodes.\n"
+    text += "".join(
+        f"\n## {title}\n\n{tables.markdown(table)}" for title, table in sections.items()
+    )
+    text += "".join(f"\n![{path.stem}]({path.name})\n" for path in sorted(folder.glob("*.png")))
+    write_text(folder / "report.md", text)
+    return Reproduction(folder / "report.md", verdicts, sweeps)
+
+
+def _shrunk(spec: SweepSpec) -> SweepSpec:
+    steps = spec.steps // _QUICK_SHARE if spec.steps else _QUICK_DEFAULT_STEPS
+    often = spec.set | {"agent.evaluate_every": steps // 5}
+    return spec.model_copy(update={"steps": steps, "seeds": [0, 1], "episodes": 12, "set": often})

@@ -1,0 +1,13 @@
+# Dynamic against fixed weights, and against the two benchmark policies, at three radii.
+scenario: iot-field
+settings:
+  wireless_power.collection_radius_m: [10, 20, 30]
+agents:
+  dw-moddpg: {agent: dw-moddpg}
+  equal: {agent: moddpg, set: {agent.weights: equal}}
+  joint: {agent: moddpg, set: {agent.weights: joint}}
+  dc: {agent: moddpg, set: {agent.weights: dc}}
+  eh: {agent: moddpg, set: {agent.weights: eh}}
+  ec: {agent: moddpg, set: {agent.weights: ec}}
+policies: [max-speed, max-endurance, planner]
+reference_point: {sum_rate_mbps: 0, harvested_uj: 0, mean_power_w: 180}

@@ -1,0 +1,87 @@
+"""The folder that a training run fills."""
+
+import contextlib
+import csv
+import importlib.util
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from cosim.experiments.policies import BEST_CHECKPOINT
+from cosim.support.errors import InputError
+from cosim.support.files import atomic_path, remove_partial_files, write_json
+
+FORMAT_VERSION = 1
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.settings = path / "settings.json"
+        self.best = path / BEST_CHECKPOINT
+        self.latest = path / "latest.safetensors"
+        self.evaluation = path / "evaluation.json"
+        self._lock = path / ".lock"
+        self._rows_on_board = 0
+
+    def earlier_settings(self, resume: bool) -> dict[str, Any]:
+        """Those of the run to continue, or nothing if the folder is free."""
+        if not self.settings.exists():
+            if self.path.exists() and any(file.name[0] != "." for file in self.path.iterdir()):
+                raise InputError(
+                    f"{self.path} is not empty and holds no run. Choose another folder."
+                )
+            return {}
+        if not resume:
+            raise InputError(
+                f"{self.path} holds a run already. Pass --resume to continue it, "
+                "or choose another folder."
+            )
+        try:
+            settings: dict[str, Any] = json.loads(self.settings.read_bytes())
+        except ValueError as error:
+            raise InputError(f"{self.settings}: damaged ({error}).") from None
+        if settings.get("version") != FORMAT_VERSION:
+            raise InputError(f"{self.settings}: not a run of format {FORMAT_VERSION}.")
+        return settings
+
+    @contextlib.contextmanager
+    def occupied(self, settings: Mapping[str, Any]) -> Iterator[None]:
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            held = filelock.FileLock(self._lock).acquire(blocking=False)
+        except filelock.Timeout:
+            raise InputError(f"Another process is training in {self.path}.") from None
+        with held:
+            remove_partial_files(self.path)
+            self.evaluation.unlink(missing_ok=True)
+            write_json(self.settings, {"version": FORMAT_VERSION, **settings})
+            yield
+
+    def write_history(self, history: Sequence[Mapping[str, float]]) -> None:
+        with (
+            atomic_path(self.path / "metrics.csv") as partial,
+            partial.open("w", encoding="utf-8", newline="") as file,
+        ):
+            writer = csv.DictWriter(file, history[0])
+            writer.writeheader()
+            writer.writerows(history)
+        if importlib.util.find_spec("tensorboard") and len(history) > self._rows_on_board:
+            self._write_board(history)
+
+    def _write_board(self, history: Sequence[Mapping[str, float]]) -> None:
+        from torch.utils import tensorboard
+
+        folder = self.path / "tensorboard"
+        if not self._rows_on_board:  # a resumed run writes its whole history afresh
+            for events in folder.glob("events.out.tfevents.*"):
+                events.unlink()
+        writer: Any = tensorboard.SummaryWriter
+        with writer(folder) as board:
+            for row in history[self._rows_on_board :]:
+                for name in row.keys() - {"steps"}:
+                    board.add_scalar(name, row[name], row["steps"])
+        self._rows_on_board = len(history)

@@ -1,0 +1,1 @@
+"""Cross settings, agents and seeds, on local processes or a Dask cluster."""

@@ -1,0 +1,60 @@
+"""A scenario together with its files, for a worker that shares no disk with us."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+from xml.sax.saxutils import quoteattr
+
+from cosim.mobility.sumo.config import SumoConfig
+from cosim.mobility.sumo.preparation import config_as_given
+from cosim.scenario import Scenario, load_scenario
+from cosim.scenario.loading import Settings, map_files, with_code_named
+from cosim.support.files import per_file_version
+
+Files = dict[str, bytes]  # by their path below a common folder
+
+_content = per_file_version(Path.read_bytes)  # so that a thousand cells hold one copy
+
+
+class Bundle(NamedTuple):
+    settings: Settings  # with its files named as in `files`
+    files: Files
+
+
+def pack(scenario: Scenario) -> Bundle:
+    paths: list[Path] = []
+    map_files(scenario.given, lambda path: paths.append(path) or path)  # type: ignore[func-returns-value]
+    config = None
+    if scenario.is_live and scenario.traffic:
+        config = config_as_given(scenario.traffic)
+        paths += config.input_files() if scenario.traffic.config else config.xml_inputs()
+    paths = [path.resolve() for path in paths if path.is_file()]
+    root = Path(os.path.commonpath([path.parent for path in paths] or [Path.cwd()]))
+
+    def below_root(path: Path) -> Path:
+        return path.resolve().relative_to(root) if path.is_file() else Path(path.name)
+
+    files = {below_root(path).as_posix(): _content(path) for path in paths}
+    if config and scenario.traffic and scenario.traffic.config:
+        files[below_root(config.path).as_posix()] = _relocatable(config)
+    return Bundle(map_files(with_code_named(scenario.given), below_root), files)
+
+
+def _relocatable(config: SumoConfig) -> bytes:
+    """The configuration with no absolute path in it."""
+    options = config.options | {"begin": str(config.begin_s), "step-length": str(config.step_s)}
+    options |= {"end": str(config.end_s)} if config.end_s is not None else {}
+    folder = config.path.resolve().parent
+    for key, paths in config.files.items():
+        options[key] = ",".join(
+            Path(os.path.relpath(path.resolve(), folder)).as_posix() for path in paths
+        )
+    lines = (f"<{key} value={quoteattr(value)}/>" for key, value in options.items())
+    return "\n".join(["<configuration>", *lines, "</configuration>"]).encode()
+
+
+def unpack(settings: Settings, files: Files, folder: Path) -> Scenario:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return load_scenario(map_files(settings, lambda path: folder / path))

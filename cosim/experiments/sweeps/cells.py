@@ -1,0 +1,85 @@
+"""One cell of a sweep: train if need be, then evaluate. Each runs in a process of its own."""
+
+import math
+import os
+import pickle
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cosim.experiments.policies import BEST_CHECKPOINT
+from cosim.experiments.running import run
+from cosim.experiments.sweeps.bundles import Files, unpack
+from cosim.mobility.sumo.child import ChildProcess
+from cosim.scenario.loading import Settings
+from cosim.support.errors import CosimError
+from cosim.support.files import ScratchFolder
+
+running_children: set[ChildProcess] = set()
+
+
+class Job(NamedTuple):
+    scenarios: dict[str, Settings]  # to evaluate on; an agent trains on the first
+    policy: str  # or the agent to train
+    training: dict[str, Any] | None  # the arguments of `train`
+    episodes: int
+    evaluation_seed: int
+
+
+class Outcome(NamedTuple):
+    episodes: dict[str, list[dict[str, float]]]  # for each scenario
+    run_files: Files
+
+
+def run_apart(job: Job, files: list[Files]) -> Outcome | str:
+    """The outcome, or why there is none. A crash in the child takes nothing else with it."""
+    with ScratchFolder() as scratch:
+        (scratch / "job").write_bytes(pickle.dumps((job, files)))
+        threads = dict.fromkeys(
+            ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"], "1"
+        )
+        command = [sys.executable, "-P", "-m", "cosim.experiments.sweeps", str(scratch)]
+        child = ChildProcess(
+            command, scratch / "log", math.inf, False, threads | {"TMPDIR": str(scratch)}
+        )
+        running_children.add(child)
+        try:
+            status = child.process.wait()
+        finally:
+            running_children.discard(child)
+            child.stop()
+        if not status:
+            outcome: Outcome = pickle.loads((scratch / "outcome").read_bytes())
+            return outcome
+        log = (scratch / "log").read_text(encoding="utf-8", errors="replace").strip()
+        return log.splitlines()[-1] if log else f"Its process ended with status {status}."
+
+
+def serve(scratch: Path) -> None:
+    job, files = pickle.loads((scratch / "job").read_bytes())
+    try:
+        outcome = _run(job, files, scratch)
+    except CosimError as error:
+        sys.exit(" ".join(str(error).split()).replace(str(scratch) + os.sep, ""))
+    (scratch / "outcome").write_bytes(pickle.dumps(outcome))
+
+
+def _run(job: Job, files: list[Files], scratch: Path) -> Outcome:
+    scenarios = {
+        name: unpack(settings, files[index], scratch / f"files-{index}")
+        for index, (name, settings) in enumerate(job.scenarios.items())
+    }
+    policy: str | Path = job.policy
+    run_files = {}
+    if job.training is not None:
+        from cosim.experiments.training import train
+
+        first = next(iter(scenarios.values()))
+        policy = train(first, job.policy, scratch / "run", evaluate=False, **job.training).folder
+        kept = (BEST_CHECKPOINT, "metrics.csv", "settings.json")
+        run_files = {name: (policy / name).read_bytes() for name in kept}
+    episodes = {
+        name: run(scenario, policy, episodes=job.episodes, seed=job.evaluation_seed).episodes
+        for name, scenario in scenarios.items()
+    }
+    return Outcome(episodes, run_files)

@@ -1,0 +1,92 @@
+"""Runs cells wherever there are workers, and keeps each result as it arrives."""
+
+import concurrent.futures
+import contextlib
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from cosim.experiments.running import Progress
+from cosim.experiments.sweeps.bundles import Files
+from cosim.experiments.sweeps.cells import Outcome, run_apart, running_children
+from cosim.experiments.sweeps.planning import Cell
+from cosim.support.errors import InputError
+from cosim.support.files import atomic_path, read_json, write_json
+
+EPISODES_FILE = "episodes.json"
+_CONNECT_TIMEOUT_S = 10
+
+
+def stored_episodes(store: Path, cell: Cell) -> dict[str, list[dict[str, float]]] | None:
+    """None unless the cell is finished and whole."""
+    with contextlib.suppress(OSError, ValueError):
+        stored: dict[str, list[dict[str, float]]] = read_json(store / cell.key / EPISODES_FILE)
+        return stored
+    return None
+
+
+def execute(
+    cells: list[Cell], store: Path, workers: int | None, scheduler: str | None, progress: Progress
+) -> dict[str, str]:
+    """Returns the cause of each failure, by the cell's key."""
+    failures = {}
+    with _cluster(scheduler) if scheduler else _local_processes(workers) as (executor, share):
+        futures = {
+            executor.submit(run_apart, cell.job, list(map(share, cell.files))): cell
+            for cell in cells
+        }
+        for done, future in enumerate(concurrent.futures.as_completed(futures), 1):
+            key = futures[future].key
+            outcome = str(error) if (error := future.exception()) else future.result()
+            if isinstance(outcome, Outcome):
+                for name, content in outcome.run_files.items():
+                    with atomic_path(store / key / name) as partial:
+                        partial.write_bytes(content)
+                write_json(
+                    store / key / EPISODES_FILE, outcome.episodes
+                )  # last: it marks the cell done
+            else:
+                failures[key] = outcome
+            progress(done / len(futures))
+    return failures
+
+
+Workers = Iterator[tuple[concurrent.futures.Executor, Callable[[Files], Any]]]
+
+
+@contextlib.contextmanager
+def _local_processes(workers: int | None) -> Workers:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    executor = concurrent.futures.ThreadPoolExecutor(workers or cores)  # each waits on a process
+    try:
+        yield executor, lambda files: files
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
+        for child in list(running_children):
+            child.process.kill()
+        executor.shutdown()
+
+
+@contextlib.contextmanager
+def _cluster(address: str) -> Workers:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError('--scheduler needs the cluster extra: pip install ".[cluster]"') from None
+    connect: Any = distributed.Client
+    try:
+        client = connect(address, timeout=_CONNECT_TIMEOUT_S, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
+    shared: dict[object, Any] = {}
+
+    def share(files: Files) -> Any:
+        """As a task, files cross the network once, and outlive the worker that holds them."""
+        identity = tuple(files.items())
+        if identity not in shared:
+            shared[identity] = client.submit(dict, files, pure=False)
+        return shared[identity]
+
+    with client:
+        yield client.get_executor(pure=False), share

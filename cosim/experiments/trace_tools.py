@@ -1,0 +1,99 @@
+"""Import, export and summarise traces, and start a scenario from any file."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from cosim.formats.exporting import write_episode
+from cosim.formats.kinds import kind_of
+from cosim.formats.parquet import collect
+from cosim.formats.trace import scan_rows
+from cosim.mobility.choices import complete_and_tell
+from cosim.mobility.trace_files import TraceFile, open_trace
+from cosim.scenario import load_scenario
+from cosim.scenario.loading import flatten
+from cosim.scenario.writing import scenario_text
+from cosim.support.errors import InputError
+from cosim.support.files import atomic_path, check_replaceable, write_text
+
+AnyPath = str | os.PathLike[str]
+Overrides = Mapping[str, Any] | None
+
+_WORTH_EDITING = ("mission", "traffic.tracked", "uav.destination_m", "uav.battery_j")
+
+
+def _open(source: AnyPath, overrides: Overrides) -> TraceFile:
+    return open_trace(load_scenario({}, overrides, trace=source))
+
+
+def _check_out(source: AnyPath, out: Path, overwrite: bool) -> None:
+    check_replaceable(out, overwrite)
+    if out.exists() and Path(source).exists() and out.samefile(source):
+        raise InputError(f"{out} is the file to be read. Choose another name.")
+
+
+def import_trace(
+    source: AnyPath, out: AnyPath, *, overrides: Overrides = None, overwrite: bool = False
+) -> Path:
+    """Turn FCD, ns-2 movements or a table into a trace file, resampled to `slot_s`."""
+    _check_out(source, Path(out), overwrite)
+    with atomic_path(Path(out)) as partial:
+        shutil.copyfile(_open(source, overrides).path, partial)
+    return Path(out)
+
+
+def export_trace(
+    source: AnyPath,
+    out: AnyPath,
+    *,
+    episode: int = 0,
+    form: str | None = None,
+    overrides: Overrides = None,
+    overwrite: bool = False,
+) -> Path:
+    """Write one episode as "fcd", "csv" or "ns2". By default the name of `out` tells which."""
+    _check_out(source, Path(out), overwrite)
+    write_episode(*_open(source, overrides), episode, Path(out), form)
+    return Path(out)
+
+
+def trace_info(source: AnyPath, *, overrides: Overrides = None) -> dict[str, Any]:
+    path, header = _open(source, overrides)
+    rows, x_m, y_m = scan_rows(path), pl.col("x_m"), pl.col("y_m")
+    corners = rows.select(x_m.min(), y_m.min(), x_max=x_m.max(), y_max=y_m.max())
+    counts = collect(path, rows.group_by("episode", "time_s").len())["len"]
+    classes = rows.select("episode", "id", "vehicle_class").unique().group_by("vehicle_class").len()
+    by_class = dict(collect(path, classes.sort("vehicle_class")).iter_rows())
+    return {
+        "format": kind_of(Path(source)).value,
+        "source": header.source,
+        "episodes": header.episodes,
+        "seeds": header.seeds,
+        "duration_s": round(header.slots * header.slot_s, 6),
+        "slot_s": header.slot_s,
+        "rows": counts.sum(),
+        "vehicles": sum(by_class.values()),
+        "most_at_once": counts.max(),
+        "classes": by_class,
+        "bounds_m": [value and round(value, 2) for value in collect(path, corners).row(0)],
+        "projection": header.georeference and header.georeference.projection,
+        "sumo_version": header.sumo_version,
+    }
+
+
+def new_scenario(folder: AnyPath, source: AnyPath, *, overrides: Overrides = None) -> Path:
+    """Write what would be chosen for `source` into `folder`/scenario.yaml, to be edited."""
+    path = Path(folder, "scenario.yaml")
+    if path.exists():
+        raise InputError(f"{path} exists already. Choose another folder.")
+    stated = load_scenario(source, overrides)
+    completed, chosen = complete_and_tell(stated)
+    values = flatten(completed.model_dump(mode="json"))
+    also = {key: values[key] for key in _WORTH_EDITING if key in values}
+    text = scenario_text(load_scenario(stated, chosen), path.parent, also)
+    write_text(path, text)
+    return path

@@ -1,0 +1,247 @@
+"""Train an agent into a run folder."""
+
+import contextlib
+import importlib.metadata
+import json
+import os
+import platform
+import shlex
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from cosim.envs.vector import UavVectorEnv
+from cosim.experiments.checkpoints import Checkpoint, CheckpointHeader, read_state, write_checkpoint
+from cosim.experiments.hyperparameters import PREFIX, choose_hyperparameters
+from cosim.experiments.run_folder import RunFolder
+from cosim.experiments.running import Progress, Results, run
+from cosim.experiments.training_traffic import (
+    prepare_traffic,
+    traffic_fingerprint,
+)
+from cosim.mobility.choices import complete
+from cosim.scenario import Scenario, ScenarioLike, load_scenario
+from cosim.scenario.loading import FILE_SETTINGS, flatten, nest, with_code_named, without_folders
+from cosim.support.errors import InputError
+from cosim.support.files import write_json
+from cosim.support.streams import as_seeds
+from cosim_agents.agent import Settings
+from cosim_agents.training import Outcome, Trainer
+
+_SAVE_INTERVAL_S = 15
+_PACKAGES = ("sumo-uav-cosim", "eclipse-sumo", "gymnasium", "numba", "numpy", "torch")
+
+
+@dataclass(frozen=True)
+class Training:
+    folder: Path
+    history: list[dict[str, float]]  # the rows of metrics.csv
+    evaluation: Results | None  # of the best policy, on unseen episodes
+
+
+def train(
+    scenario: ScenarioLike,
+    agent: str,
+    out: str | os.PathLike[str],
+    *,
+    preset: str | None = None,
+    steps: int | None = None,
+    seed: int | None = None,
+    live: bool = False,
+    trace: str | os.PathLike[str] | None = None,
+    resume: bool = False,
+    device: str = "auto",
+    overrides: Mapping[str, Any] | None = None,
+    allow_code: bool = False,
+    evaluate: bool = True,
+    progress: Callable[[str], Progress] | None = None,
+) -> Training:
+    """Train, keep the best and the latest checkpoint in `out`, and evaluate the best.
+
+    Overrides such as "agent.learning_rate" set hyperparameters. With `resume`, what is left out
+    is as in the earlier call. `progress` is asked for one `Progress` for each phase, by its name.
+    Ctrl-C and SIGTERM save, then raise KeyboardInterrupt.
+    """
+    folder = RunFolder(Path(out))
+    earlier = folder.earlier_settings(resume)
+    # Code is never taken from a file, so a resumed run has to name its models again.
+    inherited = {
+        k: v for k, v in earlier.get("overrides", {}).items() if not k.startswith("models")
+    }
+    changes = inherited | flatten(nest(overrides or {}))
+    changes |= flatten(nest({"traffic.trace": Path(trace).absolute()} if trace else {}))
+    changes |= {} if steps is None else {"agent.steps": steps}
+    preset = preset or earlier.get("preset", "default")
+    seed = int(as_seeds([earlier.get("seed", 0) if seed is None else seed])[0])
+    live = live or earlier.get("live", False)
+    device = _choose_device(device)
+    loaded = _scenario(scenario, preset, changes, allow_code)
+    settings = choose_hyperparameters(agent, preset, loaded, live, changes)
+
+    described: dict[str, Any] = {
+        "agent": agent,
+        "preset": preset,
+        "seed": seed,
+        "live": live,
+        "hyperparameters": settings.model_dump(mode="json"),
+        "scenario": loaded.model_dump(mode="json"),
+        "traffic": traffic_fingerprint(loaded),
+    }
+    _check_unchanged(earlier, described, folder)
+    header = CheckpointHeader(
+        agent=agent,
+        mission=loaded.mission,
+        observation=loaded.observation,
+        action=loaded.action,
+        command=_command(scenario, described, changes),
+        trace=described["traffic"] if loaded.traffic and loaded.traffic.trace else None,
+    )
+    versions = {name: importlib.metadata.version(name) for name in _PACKAGES}
+    context = {"device": device, "versions": versions | {"python": platform.python_version()}}
+
+    def phase(name: str) -> Progress:
+        return progress(name) if progress else lambda _: None
+
+    traffic = prepare_traffic(loaded, live, phase("recording traffic"))
+    with (
+        contextlib.closing(UavVectorEnv(settings.envs, traffic.training)) as envs,
+        contextlib.closing(
+            UavVectorEnv(traffic.selection_episodes, traffic.selection)
+        ) as selection_envs,
+    ):
+        trainer = _make_trainer(agent, settings, envs, selection_envs, seed, device)
+        with folder.occupied(
+            described | context | {"overrides": flatten(with_code_named(nest(changes)))}
+        ):
+            if folder.latest.exists():
+                trainer.restore(read_state(folder.latest))
+            outcome = _train_and_save(trainer, folder, header, phase("training"))
+
+    evaluation = None
+    if evaluate:
+        evaluation = run(loaded, folder.path, progress=phase("evaluating"))
+        write_json(folder.evaluation, evaluation.as_dict())
+    return Training(folder.path, outcome.history, evaluation)
+
+
+def _scenario(
+    scenario: ScenarioLike, preset: str, changes: Mapping[str, Any], allow_code: bool
+) -> Scenario:
+    own = {key: value for key, value in changes.items() if not key.startswith(PREFIX)}
+    loaded = load_scenario(scenario, own, allow_code=allow_code)
+    if preset == "paper":
+        unstated = {"observation", "reward"} - loaded.given.keys()
+        loaded = load_scenario(loaded, dict.fromkeys(sorted(unstated), "paper"))
+    return complete(loaded)
+
+
+def _choose_device(device: str) -> str:
+    if device not in ("auto", "cpu", "cuda"):
+        raise InputError(f"There is no device '{device}'. Choose from: auto, cpu, cuda.")
+    if device == "cuda" and not torch.cuda.is_available():
+        raise InputError("This torch finds no CUDA device. Use --device cpu.")
+    return "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
+
+
+def _check_unchanged(
+    earlier: Mapping[str, Any], described: Mapping[str, Any], folder: RunFolder
+) -> None:
+    before = flatten(earlier)
+    may_change = ["hyperparameters.steps", *(f"scenario.{key}" for key in FILE_SETTINGS)]
+    for key, value in flatten(described).items():
+        if key not in may_change and before.get(key, value) != value:
+            change = (
+                "other traffic files" if key == "traffic" else f"{key} {before[key]}, not {value}"
+            )
+            raise InputError(f"{folder.path} was started with {change}, so it cannot be resumed.")
+
+
+def _command(
+    scenario: ScenarioLike, described: Mapping[str, Any], changes: Mapping[str, Any]
+) -> str:
+    """Checkpoints get passed on, so this names files without their folders."""
+    name = Path(scenario).name if isinstance(scenario, str | os.PathLike) else "SCENARIO"
+    words = ["cosim", "train", name, *["--live"] * described["live"]]
+    for key in ("agent", "preset", "seed"):
+        words += [f"--{key}", str(described[key])]
+    for key, value in flatten(without_folders(nest(changes))).items():
+        words += ["--set", f"{key}={json.dumps(value)}"]
+    return shlex.join([*words, "--out", "RUN"])
+
+
+def _make_trainer(
+    agent: str,
+    settings: Settings,
+    envs: UavVectorEnv,
+    selection_envs: UavVectorEnv,
+    seed: int,
+    device: str,
+) -> Trainer:
+    def mean_metrics() -> dict[str, float]:
+        return {name: float(np.nanmean(row)) for name, row in selection_envs.metrics.items()}
+
+    try:
+        return Trainer(
+            agent,
+            settings,
+            envs,
+            selection_envs,
+            seed=seed,
+            device=device,
+            auxiliary_terms=len(envs.simulation.auxiliary_terms),
+            objective_names=envs.simulation.objectives,
+            more_figures=mean_metrics,
+        )
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def _train_and_save(
+    trainer: Trainer, folder: RunFolder, header: CheckpointHeader, progress: Progress
+) -> Outcome:
+    def save(outcome: Outcome) -> None:
+        write_checkpoint(folder.latest, Checkpoint(header, trainer.policy()), trainer.state())
+        write_checkpoint(folder.best, Checkpoint(header, outcome.best))
+        if outcome.history:
+            folder.write_history(outcome.history)
+
+    save_at_s, report_at_s = time.monotonic() + 2, 0.0
+
+    def should_stop() -> bool:
+        nonlocal save_at_s, report_at_s
+        if (now_s := time.monotonic()) > report_at_s:
+            report_at_s = now_s + 0.1
+            progress(trainer.steps_done / trainer.settings.steps)
+        if now_s > save_at_s:
+            save(trainer.outcome)
+            save_at_s = time.monotonic() + _SAVE_INTERVAL_S
+        return interrupted.is_set()
+
+    with _deferred_interrupts() as interrupted:
+        try:
+            outcome = trainer.train(should_stop)
+        except FloatingPointError as error:
+            raise InputError(f"{error} Lower agent.learning_rate.") from None
+        save(outcome)
+    if interrupted.is_set():
+        raise KeyboardInterrupt(f"Saved at step {trainer.steps_done:,}. Go on with --resume.")
+    return outcome
+
+
+@contextlib.contextmanager
+def _deferred_interrupts() -> Iterator[threading.Event]:
+    """A signal in the middle of an update would leave a state that no unbroken run has."""
+    interrupted = threading.Event()
+    with contextlib.ExitStack() as restore:
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM):
+                earlier = signal.signal(number, lambda *_: interrupted.set())
+                restore.callback(signal.signal, number, earlier)
+        yield interrupted

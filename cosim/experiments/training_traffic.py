@@ -1,0 +1,70 @@
+"""The traffic to train on and to choose a checkpoint by, kept apart from each other."""
+
+from typing import NamedTuple
+
+from cosim.experiments.recording import record
+from cosim.experiments.running import Progress
+from cosim.formats import trace
+from cosim.mobility.sumo.preparation import load_config
+from cosim.mobility.sumo.survey import survey_traffic
+from cosim.mobility.trace_files import is_whole_trace
+from cosim.scenario import Scenario, load_scenario
+from cosim.scenario.settings import COUPLING_REASON
+from cosim.support.errors import InputError
+from cosim.support.files import cache_folder, fingerprint
+from cosim_agents.seeds import SELECTION_SEED, TRAINING_SEEDS
+
+_LIVE_SELECTION_EPISODES = 4
+_MOST_EPISODES, _FEWEST_EPISODES = 512, 16
+_MOST_VEHICLE_STEPS = 8e6  # about 20 s of SUMO's time
+
+
+class TrainingTraffic(NamedTuple):
+    training: Scenario
+    selection: Scenario
+    selection_episodes: int = 128
+
+
+def traffic_fingerprint(scenario: Scenario) -> str | None:
+    """Changes when the traffic would: with the content of the files, or a setting that matters."""
+    traffic = scenario.traffic
+    if traffic is None:
+        return None
+    if traffic.trace:
+        return fingerprint(traffic.trace)
+    config = load_config(scenario)
+    timing = [scenario.slot_s, scenario.slots, traffic.begin_s, traffic.warmup_s]
+    return fingerprint(config.fingerprint, config.path.name, timing, traffic.with_pedestrians)
+
+
+def prepare_traffic(scenario: Scenario, live: bool, progress: Progress | None) -> TrainingTraffic:
+    traffic = scenario.traffic
+    if live and not scenario.is_live:
+        raise InputError("--live needs SUMO traffic, and this scenario has none.")
+    if scenario.models.on_slot:
+        if not live:
+            raise InputError(f"{COUPLING_REASON}, so it cannot train on a recording. Pass --live.")
+        return TrainingTraffic(scenario, scenario, _LIVE_SELECTION_EPISODES)
+    if traffic is None:
+        return TrainingTraffic(scenario, scenario)
+    if traffic.trace:
+        parts = [load_scenario(scenario, {"traffic.split": part}) for part in ("train", "select")]
+        return TrainingTraffic(parts[0], parts[1])
+
+    config = load_config(scenario)
+    counts = survey_traffic(config, traffic).counts
+    simulated_s = scenario.slots * scenario.slot_s + (traffic.warmup_s or 0)
+    vehicle_steps = sum(counts) / len(counts) * simulated_s / config.step_s
+    episodes = min(max(int(_MOST_VEHICLE_STEPS / vehicle_steps), _FEWEST_EPISODES), _MOST_EPISODES)
+    # A replay is exact, so even a live run can choose its checkpoint on a recording.
+    selection = _replayed(scenario, SELECTION_SEED, episodes // 4, progress)
+    training = scenario if live else _replayed(scenario, TRAINING_SEEDS[0], episodes, progress)
+    return TrainingTraffic(training, selection)
+
+
+def _replayed(scenario: Scenario, seed: int, episodes: int, progress: Progress | None) -> Scenario:
+    key = fingerprint(traffic_fingerprint(scenario), seed, episodes, trace.FORMAT_VERSION)
+    path = cache_folder() / "traffic" / f"{key}.parquet"
+    if not is_whole_trace(path):
+        record(scenario, path, episodes=episodes, seed=seed, overwrite=True, progress=progress)
+    return load_scenario(scenario, trace=path)
