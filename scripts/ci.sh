@@ -17,3 +17,5 @@ trap 'rm -rf "$COSIM_CACHE"' EXIT
 
 python3 scripts/bootstrap.py lint
 python3 scripts/bootstrap.py test
+.venv/bin/hadolint Dockerfile
+scripts/check_wheel.sh

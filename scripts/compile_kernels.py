@@ -1,0 +1,24 @@
+"""Fill the cache with every kernel, so that no later start has to compile."""
+
+import itertools
+import tempfile
+from pathlib import Path
+
+import cosim
+from cosim.baselines import baseline_names
+from cosim.missions import make_simulation
+
+with tempfile.TemporaryDirectory() as folder:
+    short = {"duration_s": 2, "traffic.warmup_s": 20}
+    trace = cosim.record("city", Path(folder, "city.parquet"), episodes=2, overrides=short)
+    cosim.run(cosim.export_trace(trace, Path(folder, "city.csv")))
+    for mission in ("aoi", "wireless-power"):
+        for policy in baseline_names(mission):
+            cosim.run(trace, policy, overrides={"mission": mission})
+        paper = {"observation": "paper", "reward": "paper", "wireless_power.scheduler": "route"}
+        cosim.run(trace, overrides={"mission": mission, **paper})
+    # With devices in front of them, the vehicles of a batch lie otherwise in memory.
+    for envs, source in itertools.product((1, 2), (None, trace)):
+        simulation = make_simulation(cosim.load_scenario("city", short, source), envs)
+        simulation.reset()
+        simulation.close()
