@@ -9,15 +9,17 @@ import importlib
 import os
 import sys
 
-SECTIONS = ["stepping", "startup"]
+ON_ONE_CORE = ["stepping", "startup", "traces", "updates", "learning"]
+SECTIONS = ["sweeps", "viewer", *ON_ONE_CORE]
 
 
 def main() -> None:
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    for section in sys.argv[1:] or SECTIONS:
-        if section not in SECTIONS:
-            sys.exit(f"Choose from: {', '.join(SECTIONS)}")
+    chosen = sys.argv[1:] or SECTIONS
+    if not set(chosen) <= set(SECTIONS):
+        sys.exit(f"Choose from: {', '.join(SECTIONS)}")
+    for section in sorted(chosen, key=SECTIONS.index):
+        if section in ON_ONE_CORE and hasattr(os, "sched_setaffinity"):
+            os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
         importlib.import_module(f"benchmarks.{section}").main()
 
 

@@ -3,8 +3,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# SUMO's system libraries, and a virtual screen for sumo-gui.
+# SUMO's system libraries, and a virtual screen for sumo-gui, and a browser for the replay page.
 packages=(libgl1 libx11-6 libxext6 libxrender1 libatomic1 libexpat1 libgl1-mesa-dri xvfb xauth)
+command -v chromium >/dev/null || packages+=(chromium)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
     as_root=$([ "$(id -u)" = 0 ] || echo sudo)
     $as_root apt-get update -qq

@@ -42,6 +42,11 @@ def test_batches_of_uneven_size_keep_every_seed():
 def test_demo_list_and_doctor(tmp_path):
     demo = cli_json("demo", cwd=tmp_path)
     assert demo["z-road"]["stalest"]["mean_aoi_s"] < demo["z-road"]["hover"]["mean_aoi_s"] / 10
+    assert (
+        demo["iot-field"]["DW-MODDPG"]["harvested_uj"]
+        > demo["iot-field"]["max-speed"]["harvested_uj"]
+    )
+    assert os.path.samefile(demo["page"], tmp_path / "cosim-demo.html")  # noqa: PTH121
     assert {"z-road", "iot-field", "city"} <= {row["name"] for row in cli_json("list")["scenarios"]}
     assert "lookahead" in cli("list").stdout
     assert cli_json("doctor")["ok"]

@@ -82,11 +82,19 @@ def test_sac(monkeypatch):
     heat.check(-(heat.flat * (log_density.detach() + 2 * agent.settings.target_entropy)).mean())
 
 
-@pytest.mark.parametrize("name", ["ddpg", "moddpg", "dw-moddpg"])
-def test_ddpg_family(monkeypatch, name):
-    weights = {"weights": (0.5, 2, 0)} if name == "moddpg" else {}
-    agent = make_agent(name, monkeypatch, saturation_penalty=0.1, **weights)
-    batch = make_batch(1 if name == "ddpg" else 4)
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("ddpg", {}),
+        ("moddpg", {"weights": (0.5, 2, 0)}),
+        ("dw-moddpg", {"weighting": "values"}),
+        ("dw-moddpg", {"weighting": "rewards"}),
+    ],
+)
+def test_ddpg_family(monkeypatch, name, changes):
+    agent = make_agent(name, monkeypatch, saturation_penalty=0.1, target_noise=0.5, **changes)
+    batch, noise = make_batch(1 if name == "ddpg" else 4), torch.randn(2, SIZE)
+    agent.noise = lambda *_: noise
     agent.update(batch)
 
     seen, actions, seen_next, rewards, discounts = (part.T for part in batch)
@@ -94,28 +102,28 @@ def test_ddpg_family(monkeypatch, name):
     if name == "moddpg":
         rewards = rewards @ torch.tensor([[0.5], [2], [0], [1]])
     elif name == "dw-moddpg":
-        weights = Tracked(agent.target_weight_net)(seen)[0].softmax(dim=1)
-        weighted = (weights * rewards[:, :3]).sum(dim=1, keepdim=True) + rewards[:, 3:]
-        rewards = torch.cat([weighted, rewards[:, :3]], dim=1)
-    next_values = Tracked(agent.target_critic)(
-        seen_next, Tracked(agent.target_actor)(seen_next)[0].tanh()
-    )
+        weights = Tracked(agent.target_weight_net)(seen)[0].softmax(dim=1).detach()
+
+        def weighted(terms):
+            return (weights * terms[:, :3]).sum(dim=1) + terms[:, 3]
+
+        if changes["weighting"] == "rewards":
+            rewards = torch.column_stack([rewards, weighted(rewards)])
+    next_actions = (Tracked(agent.target_actor)(seen_next)[0].tanh() + 0.5 * noise.T).clamp(-1, 1)
+    next_values = Tracked(agent.target_critic)(seen_next, next_actions)
     critic.check(critic_loss(critic(seen, actions), rewards + discounts * next_values))
     unsquashed = actor(seen)[0]
     values = critic(seen, unsquashed.tanh())[0]
-    actor.check((0.1 * unsquashed.square().sum(dim=1) - values[:, 0]).mean())
+    aim = weighted(values) if changes.get("weighting") == "values" else values[:, -1]
+    actor.check((0.1 * unsquashed.square().sum(dim=1) - aim).mean())
 
     if name == "dw-moddpg":
-        own = values[:, 1:].detach()
-        floor = agent.settings.lowest_standing
+        own, floor = values[:, :3].detach(), agent.settings.lowest_standing
         standings = floor + (1 - floor) * (own - own.amin(0)) / (own.amax(0) - own.amin(0))
         (slopes,) = torch.autograd.grad(standings.requires_grad_().log().sum(), standings)
         weight_net = Tracked(agent.weight_net)
-        weight_net.check(
-            torch.nn.functional.cross_entropy(
-                weight_net(seen)[0], slopes / slopes.sum(1, keepdim=True)
-            )
-        )
+        wanted = slopes / slopes.sum(1, keepdim=True)
+        weight_net.check(torch.nn.functional.cross_entropy(weight_net(seen)[0], wanted))
 
 
 def test_ppo(monkeypatch):

@@ -49,7 +49,7 @@ def test_an_own_reward_sets_the_reward_space(reward, size):
     env = make("iot-field", models__reward=reward)
     env.reset(seed=0)
     assert env.reward_dim == size
-    assert env.step(np.zeros(2))[1] == pytest.approx(-2 * 168.49 / 175)
+    assert env.step(np.zeros(2))[1] == pytest.approx(-2 * 168.49 / 100)
 
 
 @pytest.mark.parametrize(

@@ -50,8 +50,8 @@ def test_one_hover_worked_by_hand():
         (4 - flight_s) * 168.49 + flight_s * 178.3, abs=0.01
     )
     shares = np.array([0, 1, 1, upload_s - 2]) / upload_s
-    assert rewards[:, 0] == pytest.approx(4.55978 * shares, abs=1e-4)
-    assert rewards[:, 1] == pytest.approx(metrics["harvested_uj"] * shares, abs=1e-4)
+    assert rewards[:, 0] == pytest.approx(3 * 4.55978 * shares, abs=1e-4)
+    assert rewards[:, 1] == pytest.approx(1.5 * metrics["harvested_uj"] * shares, abs=1e-4)
 
 
 def test_paper_reward_and_state():

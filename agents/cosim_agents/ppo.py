@@ -14,17 +14,19 @@ from cosim_agents.policy import Array
 
 
 class PpoSettings(Settings):
+    discount: Share = 0.97
+    """The worth of a reward one step later."""
     batch_size: PositiveInt = 512
     """Transitions in one update."""
     rollout_size: PositiveInt = 32_000
     """Transitions gathered before each round of updates."""
-    epochs: PositiveInt = 3
+    epochs: PositiveInt = 5
     """Passes over each rollout."""
-    gae_lambda: Share = 0.9
+    gae_lambda: Share = 0.8
     """Toward 1, advantages rest on real rewards; toward 0, on the critic."""
     clip_range: PositiveFloat = 0.2
     """How far an action's probability may change before it stops pulling."""
-    entropy_bonus: NonNegativeFloat = 0
+    entropy_bonus: NonNegativeFloat = 0.03
     """The price of the Gaussian's entropy."""
     first_std: PositiveFloat = 0.5
     """The Gaussian's spread at the start, before the tanh."""

@@ -13,9 +13,11 @@ from cosim_agents.catalogue import AGENTS, PRESETS, make_settings
 
 PREFIX = "agent."
 _LIVE_ENVS = 2
-# A hover pays within a few slots of the move that led to it, so a far horizon only adds noise.
-# That is learnt sooner too, and its every slot costs energy, which the knee should leave alone.
-_FOR_WIRELESS_POWER = {"discount": 0.75, "steps": 4_000_000, "penalty_knee": 3}
+# This mission is learnt sooner, and every slot of it costs energy, which the knee should leave be.
+_FOR_WIRELESS_POWER = {"steps": 4_000_000, "penalty_knee": 3}
+# A hover pays within a few slots, so a far horizon only adds noise. But where the objectives are
+# not weighted down, the auxiliary term is too weak to make haste pay within a near one.
+_FOR_ITS_WEIGHTED_OBJECTIVES = {"discount": 0.75}
 
 
 def choose_hyperparameters(
@@ -29,6 +31,7 @@ def choose_hyperparameters(
         chosen["envs"] = _LIVE_ENVS
     if preset == "default" and scenario.mission == "wireless-power":
         chosen |= _FOR_WIRELESS_POWER
+        chosen |= _FOR_ITS_WEIGHTED_OBJECTIVES if AGENTS[agent].is_multi_objective else {}
     chosen |= {key.removeprefix(PREFIX): changes[key] for key in changes if key.startswith(PREFIX)}
     try:
         return make_settings(agent, preset, **chosen)

@@ -89,7 +89,7 @@ class NumberReader:
 
 
 class TimeReader:
-    """Keeps every reading of the times that has fitted so far, such as day first and month first."""
+    """Keeps every reading that has fitted so far, such as day first and month first."""
 
     def __init__(self, table: Table, numbers: NumberReader) -> None:
         self._table, self._numbers = table, numbers

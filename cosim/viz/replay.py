@@ -57,8 +57,9 @@ def load_replay(flight: Flight, episode: int) -> Replay:
         "Uplink rate, Mbit/s": {"": by_slot(carrying, pl.col("capacity_mbps").sum(), 0)},
     }
     if weights := [name for name in rewards.columns if name.startswith("weight_")]:
-        series["Objective weights"] = {
-            name.removeprefix("weight_"): by_slot(rewards, pl.col(name).first()) for name in weights
+        series["Weights"] = {
+            name.removeprefix("weight_"): by_slot(rewards, pl.col(name).first().round(2))
+            for name in weights
         }
     return Replay(
         uavs, nodes, STALE_S if is_aoi else settings["wireless_power"]["buffer_packets"], series

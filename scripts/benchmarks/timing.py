@@ -5,15 +5,15 @@ import time
 from collections.abc import Callable
 
 
-def seconds_each(*jobs: Callable[[], int], rounds: int = 7) -> list[float]:
+def seconds_each(*jobs: Callable[[], int], rounds: int = 7, warm_up: bool = True) -> list[float]:
     """Each job returns how many units it did. Gives the median seconds per unit of each job."""
     samples: list[list[float]] = [[] for _ in jobs]
-    for _ in range(rounds + 1):
+    for _ in range(warm_up + rounds):
         for job, own in zip(jobs, samples, strict=True):
             start = time.perf_counter()
             units = job()
             own.append((time.perf_counter() - start) / units)
-    return [statistics.median(own[1:]) for own in samples]  # the first round warms the caches
+    return [statistics.median(own[warm_up:]) for own in samples]
 
 
 def report(
@@ -34,4 +34,6 @@ def rates(ours_s: float, theirs_s: float, unit: str = "steps") -> str:
 
 
 def times(ours_s: float, theirs_s: float) -> str:
-    return f"{ours_s * 1e3:,.1f} and {theirs_s * 1e3:,.1f} ms"
+    if min(ours_s, theirs_s) > 1:
+        return f"{ours_s:.1f} and {theirs_s:.1f} s"
+    return f"{ours_s * 1e3:,.2f} and {theirs_s * 1e3:,.2f} ms"

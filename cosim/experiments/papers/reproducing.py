@@ -22,6 +22,7 @@ _SHOWN_METRICS = [
     *("reward_per_vehicle", "mean_aoi_s", "efficiency_kbit_per_j"),
     *("sum_rate_mbps", "harvested_uj", "dropped_fraction", "mean_power_w"),
 ]
+_QUICK_EPISODES = 12
 _QUICK_SHARE = 25
 _QUICK_DEFAULT_STEPS = 160_000
 
@@ -83,4 +84,6 @@ def reproduce(
 def _shrunk(spec: SweepSpec) -> SweepSpec:
     steps = spec.steps // _QUICK_SHARE if spec.steps else _QUICK_DEFAULT_STEPS
     often = spec.set | {"agent.evaluate_every": steps // 5}
-    return spec.model_copy(update={"steps": steps, "seeds": [0, 1], "episodes": 12, "set": often})
+    return spec.model_copy(
+        update={"steps": steps, "seeds": [0, 1], "episodes": _QUICK_EPISODES, "set": often}
+    )

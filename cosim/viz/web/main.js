@@ -20,7 +20,7 @@ let pointer = null;
 function plotTop(title) {
   const values = flights.flatMap((flight) => Object.values(flight.series[title] ?? {}).flat());
   const highest = values.reduce((a, b) => Math.max(a, b), 0) || 1;
-  const step = 10 ** Math.floor(Math.log10(highest));
+  const step = 10 ** Math.floor(Math.log10(highest)) / 2;
   return Math.ceil(highest / step) * step;
 }
 

@@ -1,0 +1,51 @@
+"""One gradient update, sampling included, beside Stable-Baselines3's at the same sizes."""
+
+import functools
+from typing import Any
+
+import gymnasium as gym
+import stable_baselines3 as sb3
+import torch
+
+import cosim  # noqa: F401
+from benchmarks.timing import report, seconds_each, times
+from cosim_agents.catalogue import make_settings
+from cosim_agents.training import Trainer
+
+UPDATES = 200
+TASK: dict[str, Any] = {"scenario": "iot-field", "overrides": {"mission": "aoi"}}
+
+
+def ours(trainer: Trainer) -> int:
+    """Through the training loop, so with a step of the environment for each update."""
+    steps = trainer.steps_done + UPDATES
+    trainer.train(should_stop=lambda: trainer.steps_done >= steps)
+    return UPDATES
+
+
+def theirs(model: Any) -> int:
+    model.learn(UPDATES, reset_num_timesteps=False)
+    return UPDATES
+
+
+def main() -> None:
+    torch.set_num_threads(1)
+    for name, algorithm in [("sac", sb3.SAC), ("ddpg", sb3.DDPG)]:
+        for width, batch_size in [(256, 64), (64, 128)]:
+            sizes = {"hidden": (width, width), "batch_size": batch_size, "random_steps": 100}
+            settings = make_settings(name, "paper", evaluate_every=10**9, **sizes)
+            envs = [gym.make_vec("cosim/UAV-v0", 1, **TASK) for _ in range(2)]
+            model = algorithm(
+                "MlpPolicy",
+                gym.make("cosim/UAV-v0", **TASK),
+                batch_size=batch_size,
+                buffer_size=5000,
+                policy_kwargs={"net_arch": [width, width]},
+                device="cpu",
+            )
+            trainer = Trainer(name, settings, envs[0], envs[1])
+            ours_s, theirs_s = seconds_each(
+                functools.partial(ours, trainer), functools.partial(theirs, model)
+            )
+            what = f"{name} update rate, {width}x{width}, batch {batch_size} / SB3"
+            report(what, times(ours_s, theirs_s), theirs_s / ours_s, at_least=2)
