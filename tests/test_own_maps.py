@@ -221,6 +221,7 @@ def test_devices_in_degrees_land_on_the_network_live_and_replayed(tmp_path):
     ("text", "message"),
     [
         ("id,x,y\na,1,200\na,3,400\n", "line 3: id is 'a', as in an earlier row"),
+        ("id,x,y\na,1,200\nb,3,400\nTotal,4,600\n", "line 4: .*row of totals"),
         ("x,y,rate\n100,200,-1\n", "line 2: rate is '-1', which is negative"),
         ("x,y\n11.5,48.1\n", "devices.table.units"),
         ("lon,lat\n11.5,48.1\n", "no place on the globe"),

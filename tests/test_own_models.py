@@ -112,7 +112,7 @@ def test_a_callback_changes_the_traffic_alike_on_every_backend():
         except sumo.TraCIException as error:
             refusals.append(str(error))
 
-    settings = SHORT | {"models__on_slot": stop_the_first, "observation": "paper"}
+    settings = {"duration_s": 130, "models__on_slot": stop_the_first, "observation": "paper"}
     with (
         make(**settings) as own,
         make(**settings) as worker,
@@ -121,7 +121,7 @@ def test_a_callback_changes_the_traffic_alike_on_every_backend():
         flights = [rollout(env, 0) for env in (own, worker, socket)]
     assert flights[0][-1, 3] < -950
     assert all((flight == flights[0]).all() for flight in flights)
-    assert len(refusals) == 3 * 120
+    assert len(refusals) == 3 * 130
     assert all("nobody" in refusal for refusal in refusals)
 
 

@@ -81,6 +81,12 @@ def test_mistakes_are_named(tmp_path, text, message):
     assert "my.yaml" in str(caught.value)
 
 
+def test_a_section_that_is_commented_out_changes_nothing(tmp_path):
+    assert (
+        load_text(tmp_path, "extends: city\ntraffic:\n  # tracked: 3\nuav:\n").traffic.tracked == 8
+    )
+
+
 def test_a_file_cannot_extend_itself(tmp_path):
     with pytest.raises(cosim.InputError, match="back to itself"):
         load_text(tmp_path, "extends: my.yaml")

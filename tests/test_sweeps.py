@@ -118,6 +118,11 @@ def cell_processes(pid):
     return []
 
 
+def heed_ctrl_c():
+    """A job in a shell's background inherits the order to ignore it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def test_ctrl_c_leaves_no_process_and_no_scratch(tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
     command = [
@@ -128,7 +133,7 @@ def test_ctrl_c_leaves_no_process_and_no_scratch(tmp_path):
         write_sweep(tmp_path, agents=["sac"], steps=10**9),
     ]
     with subprocess.Popen(
-        command, cwd=tmp_path, env=os.environ | {"TMPDIR": str(scratch)}
+        command, cwd=tmp_path, env=os.environ | {"TMPDIR": str(scratch)}, preexec_fn=heed_ctrl_c
     ) as sweep:
         cells = eventually(lambda: cell_processes(sweep.pid), 60)
         sweep.send_signal(signal.SIGINT)

@@ -15,9 +15,8 @@ PREFIX = "agent."
 _LIVE_ENVS = 2
 # This mission is learnt sooner, and every slot of it costs energy, which the knee should leave be.
 _FOR_WIRELESS_POWER = {"steps": 4_000_000, "penalty_knee": 3}
-# A hover pays within a few slots, so a far horizon only adds noise. But where the objectives are
-# not weighted down, the auxiliary term is too weak to make haste pay within a near one.
-_FOR_ITS_WEIGHTED_OBJECTIVES = {"discount": 0.75}
+# A hover pays within a few slots, and a far horizon mostly adds noise to DDPG's critic.
+_WIRELESS_POWER_DISCOUNTS = {"ddpg": 0.87, "moddpg": 0.87, "dw-moddpg": 0.75}
 
 
 def choose_hyperparameters(
@@ -31,7 +30,8 @@ def choose_hyperparameters(
         chosen["envs"] = _LIVE_ENVS
     if preset == "default" and scenario.mission == "wireless-power":
         chosen |= _FOR_WIRELESS_POWER
-        chosen |= _FOR_ITS_WEIGHTED_OBJECTIVES if AGENTS[agent].is_multi_objective else {}
+        if agent in _WIRELESS_POWER_DISCOUNTS:
+            chosen["discount"] = _WIRELESS_POWER_DISCOUNTS[agent]
     chosen |= {key.removeprefix(PREFIX): changes[key] for key in changes if key.startswith(PREFIX)}
     try:
         return make_settings(agent, preset, **chosen)

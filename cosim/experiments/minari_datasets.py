@@ -1,7 +1,6 @@
 """Flights as an offline reinforcement-learning dataset for Minari."""
 
 import contextlib
-import importlib.metadata
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -14,6 +13,7 @@ from cosim.missions.wireless_power.mission import WirelessPowerMission
 from cosim.missions.wireless_power.state import NOBODY
 from cosim.scenario.loading import merge, with_code_named
 from cosim.support.errors import InputError
+from cosim.support.files import release
 
 try:
     import minari
@@ -95,5 +95,5 @@ def recording_dataset(
             recorder.episodes,
             env,
             algorithm_name=policy_name,
-            description=f"Made with sumo-uav-cosim {importlib.metadata.version('sumo-uav-cosim')}",
+            description=f"Made with sumo-uav-cosim {release()}",
         )

@@ -202,4 +202,8 @@ def read_ids(table: Table, block: pl.DataFrame) -> pl.Series:
     ids = block.select(table.column("id").cast(pl.String)).to_series()
     is_garbled = ids.str.contains("\ufffd", literal=True).fill_null(True)
     refuse(table, block, "id", is_garbled, "which is not UTF-8. Save the file as UTF-8")
+    is_total = ids.str.contains(r"(?i)^((grand )?totals?|sum|summe|gesamt):?$") & (
+        block[LINE] == block[LINE][-1]
+    )
+    refuse(table, block, "id", is_total, "which looks like a row of totals. Remove or rename it")
     return ids

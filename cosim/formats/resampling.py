@@ -87,7 +87,7 @@ def _sort(samples: Samples, path: Path) -> Ints:
             place = "lines {} and {}".format(*samples.lines[order[first : first + 2]])
         raise InputError(
             f"{path}, {place}: two samples of '{samples.ids[vehicles[first]]}' have the same time. "
-            "Remove one."
+            "Remove one, or name the column of ids with --set traffic.table.id=NAME."
         )
     samples.lines = None
     return np.searchsorted(vehicles, np.arange(len(samples.ids) + 1, dtype=np.uint32))

@@ -168,6 +168,9 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 
 def _is_data(words: Sequence[str]) -> bool:
-    """Two numbers, making up at least a third of the values."""
-    numbers = sum(bool(re.fullmatch(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?", word)) for word in words)
+    """Two numbers or times, making up at least a third of the values."""
+    numbers = sum(
+        bool(re.fullmatch(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?|\d[-\d./T :+]+:[\d.]+Z?", word))
+        for word in words
+    )
     return numbers >= max(2, sum(map(bool, words)) / 3)

@@ -12,8 +12,6 @@ from cosim.scenario import Scenario
 from cosim.support.errors import InputError
 from cosim.support.files import cache_folder, fingerprint, per_file_version
 
-_IMPORTER_VERSION = 1  # raise it when the same file would import differently
-
 
 class TraceFile(NamedTuple):
     path: Path
@@ -32,7 +30,7 @@ def open_trace(scenario: Scenario) -> TraceFile:
             traffic.max_gap_s,
             traffic.max_speed_mps,
         ]
-        key = fingerprint(source, source.name, how, _IMPORTER_VERSION)
+        key = fingerprint(source, source.name, how)
         path = cache_folder() / "imported" / f"{key}.parquet"
         if not is_whole_trace(path):
             from cosim.formats.importing import convert_trace

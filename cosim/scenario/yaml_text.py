@@ -16,6 +16,17 @@ _WHOLE = re.compile(r"[-+]?\d+(_\d+)*")
 _DECIMAL = re.compile(r"[-+]?(\d+(_\d+)*\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _TEXT_LISTS = ("traffic.tracked", "traffic.classes", "devices.ids")
 _TEXTS = ("description", "traffic.id_pattern")
+# A section whose lines are all commented out changes nothing, where null would remove it.
+_MAY_BE_BLANK = (
+    "description",
+    "traffic",
+    "devices",
+    "uav",
+    "radio",
+    "aoi",
+    "wireless_power",
+    "models",
+)
 _MERGE_KEY = "<<"
 
 
@@ -83,6 +94,8 @@ class _Builder:
                     f"{self.lines[key]}. Keep one of the two."
                 )
             self.lines[key] = line
+            if key in _MAY_BE_BLANK and value_node.value == "":
+                continue
             mapping[name] = self.build(value_node, key, depth + 1)
         if isinstance(mapping.get(_MERGE_KEY), dict):
             mapping = {**mapping.pop(_MERGE_KEY), **mapping}

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import hashlib
+import importlib.metadata
 import json
 import os
 import shutil
@@ -87,9 +88,14 @@ class ScratchFolder:
 _stand_in_cache = functools.cache(ScratchFolder)
 
 
+@functools.cache
+def release() -> str:
+    return importlib.metadata.version("sumo-uav-cosim")
+
+
 def wanted_cache_folder() -> Path:
     folder = os.environ.get("COSIM_CACHE") or platformdirs.user_cache_dir("sumo-uav-cosim")
-    return Path(folder).absolute()
+    return Path(folder).absolute() / release()  # another release may compute things otherwise
 
 
 def cache_folder() -> Path:

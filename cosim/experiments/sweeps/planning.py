@@ -1,6 +1,5 @@
 """From a sweep file to its cells, each with a key that changes when its result would."""
 
-import importlib.metadata
 import itertools
 import math
 from collections.abc import Iterator
@@ -17,7 +16,7 @@ from cosim.mobility.choices import complete
 from cosim.scenario import Scenario, builtin_names, load_scenario
 from cosim.scenario.loading import Settings, flatten, map_files, nest, without_folders
 from cosim.support.errors import InputError, suggest
-from cosim.support.files import fingerprint
+from cosim.support.files import fingerprint, release
 
 MAX_CELLS = 100_000
 
@@ -81,8 +80,7 @@ def plan_cells(spec: SweepSpec, folder: Path, allow_code: bool) -> Iterator[Cell
             name: [without_folders(each.model_dump(mode="json")), traffic_fingerprint(each)]
             for name, each in scenarios.items()
         }
-        release = importlib.metadata.version("sumo-uav-cosim")
-        key = fingerprint(described, identity, spec.episodes, spec.evaluation_seed, release)
+        key = fingerprint(described, identity, spec.episodes, spec.evaluation_seed, release())
         return Cell(point, label, seed, key, job, [bundle.files for bundle in bundles.values()])
 
     for values in itertools.product(*spec.settings.values()):
