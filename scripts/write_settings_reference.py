@@ -21,7 +21,11 @@ Made by `python scripts/write_settings_reference.py`. Set any of these in a scen
 `--set KEY=VALUE`, or in `overrides={"KEY": value}`. Where the missions' defaults differ, they are
 given as aoi / wireless-power / wireless-power on traffic.
 """
-MISSIONS = [{}, {"mission": "wireless-power"}, {"mission": "wireless-power", "traffic": True}]
+MISSIONS: list[dict[str, object]] = [
+    {},
+    {"mission": "wireless-power"},
+    {"mission": "wireless-power", "traffic": True},
+]
 
 
 def shown(value: object) -> str:

@@ -79,9 +79,25 @@ def test_reach_is_where_the_mean_gain_just_delivers():
     )
 
 
-def test_no_vehicle_at_all_is_an_error_and_not_a_perfect_age():
+@pytest.mark.parametrize("slot_s", [0.5, 2])
+def test_the_reach_does_not_depend_on_the_slot(slot_s):
+    assert round(make("iot-field", mission="aoi", slot_s=slot_s).simulation.mission.reach_m) == 189
+
+
+def test_episodes_without_a_vehicle_are_left_out_and_noted():
+    overrides = {"traffic.tracked": ["other.10"], "duration_s": 125}
+    results = cosim.run("z-road", "hover", episodes=6, overrides=overrides)
+    data_mbit = [row["data_mbit"] for row in results.episodes if row["data_mbit"]]
+    assert f"in {6 - len(data_mbit)} of the episodes" in results.notes[0]
+    assert results.mean["data_mbit"] == pytest.approx(np.mean(data_mbit))
+
+
+@pytest.mark.parametrize("mission", ["aoi", "wireless-power"])
+def test_no_vehicle_at_all_is_an_error_and_not_a_perfect_result(mission):
     with pytest.raises(cosim.InputError, match="No tracked vehicle"):
-        cosim.run("z-road", episodes=1, overrides={"traffic.tracked": ["nobody"]})
+        cosim.run(
+            "z-road", episodes=1, overrides={"traffic.tracked": ["nobody"], "mission": mission}
+        )
 
 
 def test_scripted_policies_on_the_z_road(tmp_path):

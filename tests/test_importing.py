@@ -82,6 +82,13 @@ SAVED_AS = {
     "German dates": with_times(lambda t: f"{t:%d.%m.%Y %T}"),
     "US dates": with_times(lambda t: f"{t:%m/%d/%Y %I:%M:%S %p}"),
     "date and time apart": with_times(lambda t: f"{t:%F;%T}").replace("time", "date;time"),
+    "run-together dates": with_times(lambda t: f"{t:%Y%m%d%H%M%S}"),
+    "basic ISO": with_times(lambda t: f"{t:%Y%m%dT%H%M%SZ}"),
+    "clock across midnight": with_times(lambda t: f"{t:%T}"),
+    "AM and PM": with_times(lambda t: f"{t:%I:%M:%S %p}"),
+    "named milliseconds": with_times(lambda t: f"{(t.second + 2) % 60}000").replace(
+        "time", "time_ms"
+    ),
     "epoch seconds": with_times(lambda t: f"{t.timestamp() + 0.1}"),
     "epoch milliseconds": with_times(lambda t: f"{t.timestamp() * 1000:.0f}"),
 }
@@ -111,6 +118,8 @@ AMBIGUOUS = [
         "degrees or metres",
         {"units": "degrees"},
     ),
+    ("time,account,x,y\n0,a,0,0\n1,a,9,0\n", "'account'", {"id": "account"}),
+    ("time\tx\ty\n0\t1,200\t0\n1\t1,205\t0\n", "x is '1,200'", {"decimal": "point"}),
     ("time,plate,x,y\n0,a,0,0\n1,a,9,0\n", "tell the vehicles apart", {"id": "plate"}),
     ("time,taxi_id,trip_id,x,y\n0,a,b,0,0\n1,a,b,9,0\n", "could be the id", {"id": "taxi_id"}),
     ("zeit,id,x,y\n0,a,0,0\n1,a,9,0\n", "If this is a trace", {"time": "zeit"}),
@@ -190,6 +199,22 @@ def test_resampling_interpolates_but_not_across_a_gap_or_a_teleport(tmp_path):
     expected = {0: 0, 1: 10, 2: 20, 3: 38, 4: 58, 40: 100, 41: 120, 43: 910, 44: 920}
     assert {row[0]: row[2] for row in rows} == pytest.approx(expected)
     assert len(imported(tmp_path / "t.csv", traffic__max_gap_s=60)) == 44
+
+
+def test_a_logger_that_slows_down_has_no_gap(tmp_path):
+    times_s = [*range(50), *range(50, 100, 10), 400, 401]
+    rows = positions(tmp_path, "t,x,y\n" + "".join(f"{t},{t},0\n" for t in times_s))
+    assert [row[0] for row in rows] == [*range(91), 400, 401]
+
+
+def test_nmea_times_are_not_taken_for_seconds(tmp_path):
+    text = "time,x,y\n" + "".join(f"08{t // 60:02}{t % 60:02}.00,{t},0\n" for t in range(150))
+    with pytest.raises(cosim.InputError, match="run together"):
+        positions(tmp_path, text)
+    info = cli_json(
+        "trace", "info", tmp_path / "t.csv", "--set", "traffic.table.time_format=%H%M%S%.f"
+    )
+    assert (info["duration_s"], info["rows"]) == (149, 150)
 
 
 def test_degrees_become_true_metres_and_a_lost_fix_is_a_gap(tmp_path):

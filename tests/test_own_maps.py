@@ -222,6 +222,8 @@ def test_devices_in_degrees_land_on_the_network_live_and_replayed(tmp_path):
     [
         ("id,x,y\na,1,200\na,3,400\n", "line 3: id is 'a', as in an earlier row"),
         ("id,x,y\na,1,200\nb,3,400\nTotal,4,600\n", "line 4: .*row of totals"),
+        ("x,y,data_rate\n100,200,1\n", "devices.table.rate"),
+        ("lon,lat\n11.5,48.1\n0,0\n", "line 3: .*without a fix"),
         ("x,y,rate\n100,200,-1\n", "line 2: rate is '-1', which is negative"),
         ("x,y\n11.5,48.1\n", "devices.table.units"),
         ("lon,lat\n11.5,48.1\n", "no place on the globe"),
@@ -232,6 +234,63 @@ def test_faults_in_device_tables(tmp_path, text, message):
     (tmp_path / "d.csv").write_text(text)
     with pytest.raises(cosim.InputError, match=message):
         make("city", devices__file=tmp_path / "d.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id;x;y\na;691.234;5.334.567\nb;691.420;5.334.700\n",
+        "id,x,y,date\na,691234,5334567,2023-05-01\nb,691420,5334700,2023-05-02\n",
+        "x,y,power_dbm,Rate [pkt/s]\n691234,5334567,0,1\n691420,5334700,0,1\n691420,5334700,0,1",
+    ],
+)
+def test_ordinary_device_tables(tmp_path, text):
+    (tmp_path / "d.csv").write_text(text)
+    assert device_positions(make(tmp_path / "d.csv"))[0].tolist() == [691_234, 5_334_567]
+
+
+def test_devices_in_other_coordinates_than_the_traffic_are_noticed(own_city, tmp_path):
+    pl.DataFrame({"x": [691_234], "y": [5_334_567], "geometry": [b"\xff"]}).write_parquet(
+        tmp_path / "d.parquet"
+    )
+    with pytest.raises(cosim.InputError, match="km from the other nodes"):
+        make(write_config(own_city), devices__file=tmp_path / "d.parquet")
+
+
+def test_episodes_begin_when_the_wanted_vehicles_drive(own_city, tmp_path):
+    (own_city / "b.rou.xml").write_text(
+        '<routes><vType id="bus" vClass="bus"/><vType id="taxi" vClass="taxi"/>'
+        '<flow id="f" end="3000" period="9" from="A0B0" to="C0D0"/>'
+        '<trip id="taxi" type="taxi" depart="0" from="A4B4" to="A4B4">'
+        '<stop edge="A4B4" duration="9999"/></trip>'
+        '<trip id="bus1" type="bus" depart="1700" from="A2B2" to="D2E2"/></routes>'
+    )
+    config = write_config(own_city, route_files="b.rou.xml", end=3000)
+    for selection in ({"classes": "bus"}, {"tracked": ["bus1"]}):
+        assert not cosim.run(config, episodes=2, overrides={"traffic": selection}).notes
+    assert cosim.trace_info(recorded(config, tmp_path, 2))["classes"]["taxi"] == 2
+    assert (
+        "buss1"
+        in cosim.run(config, episodes=1, overrides={"traffic.tracked": ["bus1", "buss1"]}).notes[0]
+    )
+    with pytest.raises(cosim.InputError, match="Did you mean 'bus'"):
+        make(config, traffic__classes="buss")
+
+
+def test_a_saved_state_sets_the_begin(own_city):
+    options = [
+        "--save-state.times",
+        "200",
+        "--save-state.files",
+        own_city / "state.xml",
+        "--end",
+        "201",
+    ]
+    subprocess.run(
+        [binary("sumo"), "-c", write_config(own_city), *options], check=True, capture_output=True
+    )
+    results = cosim.run(write_config(own_city, load_state="state.xml", end=2000), episodes=1)
+    assert results.chosen["traffic.begin_s"] == (200, 200)
 
 
 def test_clustered_devices():

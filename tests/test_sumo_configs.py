@@ -142,6 +142,7 @@ def test_an_error_inside_libsumo_is_one_error_and_the_next_reset_works(own_city)
     ("text", "message"),
     [
         ("<configuration><net-file value=", "cut short"),
+        ("<configuration><begin>100</begin></configuration>", "begin value="),
         ("net-file = a", "not valid XML"),
         ('<!DOCTYPE c [<!ENTITY e "city.net.xml">]><c><n value="&e;"/></c>', "entity 'e'"),
     ],
@@ -154,7 +155,7 @@ def test_bad_xml_is_named(own_city, text, message):
 
 def test_a_configuration_without_traffic_says_so(own_city):
     late = '<trip id="a" depart="5000" from="A0B0" to="B0C0"/>'
-    with pytest.raises(cosim.InputError, match="no vehicle drives"):
+    with pytest.raises(cosim.InputError, match="no vehicle to track drives"):
         make(write_config(own_city, route_files=write_routes(own_city, late)))
 
 

@@ -62,15 +62,7 @@ def test_a_sweep_tabulates_skips_what_is_done_and_redoes_what_changed(tmp_path):
     )  # the same cells, spelled otherwise
     next(out.glob("cells/*/episodes.json")).write_text("{")
     assert cosim.sweep(write_sweep(tmp_path, **spec), out).ran == 1
-    keys = [
-        {
-            cell.key
-            for cell in plan_cells(
-                read_sweep(write_sweep(tmp_path, **spec, steps=steps), False), tmp_path, False
-            )
-        }
-        for steps in (1500, 1600)
-    ]
+    keys = [{cell.key for cell in planned(tmp_path, **spec, steps=steps)} for steps in (1500, 1600)]
     assert len(keys[0] & keys[1]) == 1  # the scripted policy's
 
 
@@ -93,6 +85,13 @@ def test_a_failed_cell_is_reported_and_the_others_are_kept(tmp_path):
     ("spec", "message"),
     [
         ({"agent": ["sac"]}, "Did you mean 'agents'"),
+        ({"policies": ["hover"], "settings": {"slot_s": [1, 1]}}, "listed twice"),
+        ({"policies": ["hover"], "reference_point": {"hover": 0}}, "Did you mean 'hovers'"),
+        ({"agents": ["sac"], "also_evaluate_on": ["z-road"]}, "another mission"),
+        (
+            {"agents": {"a": {"agent": "sac", "set": {"slot_s": 2}}}, "settings": {"slot_s": [1]}},
+            "also set",
+        ),
         ({"agents": ["sca"]}, "no agent 'sca'"),
         ({"policies": ["stalest"]}, "aoi mission"),
         ({"agents": ["sac"], "seeds": [1, 1]}, "listed twice"),
@@ -102,13 +101,41 @@ def test_a_failed_cell_is_reported_and_the_others_are_kept(tmp_path):
             {"policies": ["hover"], "settings": {"models": [{"channel": "os:abort"}]}},
             "--allow-code",
         ),
-        ({"policies": ["hover"], "settings": {key: [1] * 100 for key in "abc"}}, "limit"),
+        ({"policies": ["hover"], "settings": {key: list(range(100)) for key in "abc"}}, "limit"),
     ],
 )
 def test_mistakes_are_found_before_anything_runs(tmp_path, spec, message):
     with pytest.raises(cosim.InputError, match=message):
         cosim.sweep(write_sweep(tmp_path, **spec), tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def planned(folder, **spec):
+    return list(plan_cells(read_sweep(write_sweep(folder, **spec), False), folder, False))
+
+
+def test_cells_that_train_differently_have_different_keys(tmp_path):
+    own_state = {
+        "agent": "sac",
+        "preset": "paper",
+        "set": {"observation": "rich", "reward": "default"},
+    }
+    cells = planned(
+        tmp_path, agents={"a": {"agent": "sac", "preset": "paper"}, "b": own_state}, seeds=[0]
+    )
+    for first, second in [("city", "highway"), ("highway", "city")]:
+        cells += planned(
+            tmp_path, scenario=first, also_evaluate_on=[second], agents=["sac"], seeds=[0], set={}
+        )
+    assert len({cell.key for cell in cells}) == 4
+
+
+def test_on_a_trace_every_policy_flies_the_test_part(z_trace, tmp_path):
+    spec = {"scenario": str(z_trace), "agents": ["sac"], "policies": ["hover"], "set": {}}
+    cells = planned(tmp_path, **spec, episodes=1)
+    assert {cell.job.scenarios[str(z_trace)]["traffic"]["split"] for cell in cells} == {"test"}
+    with pytest.raises(cosim.InputError, match="holds 1 episodes"):
+        planned(tmp_path, **spec, episodes=3)
 
 
 def cell_processes(pid):
@@ -247,7 +274,8 @@ def test_differences_use_welchs_interval():
         ((3, 1), 0, "holds"),
         ((-3, 1), 0, "does not hold"),
         ((1, 2), 0, "cannot be told"),
-        ((19, 3), 20, "holds"),
+        ((21, 3), 20, "holds"),
+        ((11, 10), 20, "cannot be told"),
         ((10, 3), 20, "does not hold"),
         ((10, 15), 20, "cannot be told"),
         ((0, 0.5), -1, "holds"),

@@ -33,6 +33,22 @@ def test_a_trace_is_a_scenario_of_its_own(city_trace):
     assert cosim.run(city_trace).episodes == cosim.run("city", seed=10, episodes=4).episodes
 
 
+def test_a_trace_keeps_its_settings_when_others_change(tmp_path):
+    overrides = {"mission": "wireless-power", "slot_s": 2, "duration_s": 10}
+    trace = cosim.record("city", tmp_path / "t.parquet", episodes=1, overrides=overrides)
+    scenario = cosim.run(trace, overrides={"area_m": [0, 0, 900, 900]}).scenario
+    assert (scenario.mission, scenario.slot_s, scenario.traffic.tracked) == ("wireless-power", 2, 8)
+
+
+@pytest.mark.parametrize(
+    "code", [{"models": {"propulsion": "absent:f"}}, {"models.propulsion": "absent:f"}]
+)
+def test_a_trace_cannot_name_code(z_trace, tmp_path, code):
+    scenario = json.loads(pl.read_parquet_metadata(z_trace)["cosim"])["scenario"] | code
+    trace = rewritten(z_trace, tmp_path / "t.parquet", scenario=scenario)
+    assert cosim.run(trace).episodes == cosim.run(z_trace).episodes
+
+
 def test_replay_needs_neither_sumo_nor_the_network(own_city, tmp_path):
     config = write_config(own_city)
     live = cosim.run(config, episodes=2).episodes

@@ -19,6 +19,7 @@ from cosim_agents.catalogue import AGENTS, make_settings
 from cosim_agents.training import Trainer
 from helpers import cli, cli_json, eventually, make, snapshot, write_config
 
+CITY = cosim.load_scenario("city").traffic.config
 SMALL = {"duration_s": 150, "agent": {"envs": 4, "evaluate_every": 1000}}
 SMALL_PPO = {"duration_s": 150, "agent": SMALL["agent"] | {"rollout_size": 512}}
 PENDULUM_OFF_POLICY = {"steps": 40_000, "envs": 8, "steps_per_update": 8, "discount": 0.98}
@@ -213,6 +214,41 @@ def test_a_policy_trained_on_a_trace_is_tested_on_other_parts_of_it(z_trace, tmp
     assert "traffic.split" not in cosim.run(z_trace, "stalest").chosen
 
 
+def test_a_trace_cut_otherwise_has_no_unseen_part(tmp_path):
+    (tmp_path / "t.csv").write_text("t,x,y\n" + "".join(f"{t},{t},0\n" for t in range(901)))
+    train(
+        tmp_path / "run", scenario=tmp_path / "t.csv", steps=100, overrides={"traffic.split": "all"}
+    )
+    assert (
+        json.loads((tmp_path / "run" / "evaluation.json").read_text())["chosen"]["traffic.split"]
+        == "test"
+    )
+    with pytest.raises(cosim.InputError, match="none of these is unseen"):
+        cosim.run(tmp_path / "t.csv", tmp_path / "run", overrides={"duration_s": 100})
+
+
+def test_training_on_never_loses_the_best_policy(tmp_path):
+    assert (
+        cosim.train("iot-field", "ppo", tmp_path, steps=2000, evaluate=False).history[-1]["updates"]
+        > 0
+    )
+    best = load_file(tmp_path / "best.safetensors")
+    with pytest.raises(KeyboardInterrupt):
+        cosim.train(
+            "iot-field",
+            "ppo",
+            tmp_path,
+            steps=9000,
+            resume=True,
+            progress=lambda phase: lambda _: signal.raise_signal(signal.SIGINT),
+        )
+    kept = load_file(tmp_path / "best.safetensors")
+    assert all(np.allclose(kept[name], best[name], atol=0.01) for name in best)
+    (tmp_path / "latest.safetensors").unlink()
+    with pytest.raises(cosim.InputError, match="is gone"):
+        cosim.train("iot-field", "ppo", tmp_path, resume=True)
+
+
 def test_a_run_is_never_overwritten_or_resumed_with_other_settings(tmp_path):
     train(tmp_path / "run", steps=100, evaluate=False)
     before = snapshot(tmp_path)
@@ -223,6 +259,8 @@ def test_a_run_is_never_overwritten_or_resumed_with_other_settings(tmp_path):
         ("run", {"resume": True, "overrides": {"uav.altitude_m": 20}}, "altitude_m 10"),
         ("new", {"overrides": {"agent.learning_rat": 1}}, "Did you mean 'learning_rate'"),
         ("new", {"agent": "moddpg", "overrides": {"agent.weights": [1, 1]}}, "3 objectives"),
+        ("run", {"resume": True, "steps": 10}, "at step 100 already"),
+        ("run", {"resume": True, "overrides": {"traffic.config": CITY}}, "cannot be resumed"),
         ("new", {"agent": "td3"}, "no agent 'td3'"),
         ("new", {"device": "gpu"}, "no device 'gpu'"),
         ("new", {"live": True}, "needs SUMO traffic"),

@@ -20,6 +20,8 @@ class PpoSettings(Settings):
     """Transitions in one update."""
     rollout_size: PositiveInt = 32_000
     """Transitions gathered before each round of updates."""
+    first_rollout_size: PositiveInt = 512
+    """Rollouts double from this size, so that a short run learns too."""
     epochs: PositiveInt = 5
     """Passes over each rollout."""
     gae_lambda: Share = 0.8
@@ -41,6 +43,7 @@ class Ppo(Agent[PpoSettings]):
     # What the AoI text does not state is as in the PPO paper's continuous-control experiments.
     paper_preset = AOI_TABLE | {
         "rollout_size": 2048,
+        "first_rollout_size": 2048,
         "epochs": 10,
         "gae_lambda": 0.95,
         "first_std": 1,
@@ -71,24 +74,26 @@ class Ppo(Agent[PpoSettings]):
         columns += [self.shape_rewards(step.rewards), ~step.terminated, ~step.ended, step.is_real]
         self.rollout[int(self.rollout_filled)] = torch.from_numpy(np.column_stack(columns))
         self.rollout_filled += 1
-        if self.rollout_filled == len(self.rollout):
+        filled = int(self.rollout_filled)
+        wanted = max(self.settings.first_rollout_size, steps_done / 2)
+        if filled == len(self.rollout) or filled * self.settings.envs >= wanted:
             self.rollout_filled.zero_()
-            samples = self.prepare_samples()
+            samples = self.prepare_samples(self.rollout[:filled])
             for _ in range(self.settings.epochs):
                 order = torch.randperm(len(samples), generator=self.generator).to(self.device)
                 for chosen in torch.split(order, self.settings.batch_size):
                     self.update(samples.index_select(0, chosen).T)
                     self.finish_update()
 
-    def prepare_samples(self) -> Tensor:
+    def prepare_samples(self, rollout: Tensor) -> Tensor:
         """Rows of observation, drawn action, its log density, advantage and return."""
-        flat = self.rollout.to(self.device).flatten(0, 1).T
+        flat = rollout.to(self.device).flatten(0, 1).T
         seen, seen_next, drawn, rewards, is_alive, goes_on, is_real = flat.split_with_sizes(
             self._widths
         )
         values = self.critic(seen)[0]
         errors = rewards + self.settings.discount * is_alive * self.critic(seen_next)[0] - values
-        advantages = errors.reshape(len(self.rollout), -1)
+        advantages = errors.reshape(len(rollout), -1)
         carried = (
             self.settings.discount * self.settings.gae_lambda * goes_on.reshape(advantages.shape)
         )

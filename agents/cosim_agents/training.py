@@ -78,7 +78,7 @@ class Trainer:
         history = self.outcome.history
         is_unjudged = not history or history[-1]["steps"] < self.steps_done
         # A last look out of turn is not kept, so that training on is the same as never stopping.
-        return self._evaluated() if is_unjudged and self.is_done else self.outcome
+        return self._evaluated() if is_unjudged else self.outcome
 
     @property
     def is_done(self) -> bool:

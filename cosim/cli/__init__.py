@@ -47,6 +47,9 @@ def main() -> None:
     except CosimError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(1 if isinstance(error, SumoError) else 2)
+    except MemoryError as error:
+        print(f"error: these settings need more memory than there is. {error}", file=sys.stderr)
+        sys.exit(2)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         print(f"error: {place}{error.strerror or error}.", file=sys.stderr)

@@ -8,6 +8,7 @@ import typer
 import cosim
 from cosim.cli import options
 from cosim.cli.output import print_chosen, print_json, print_table, progress_bar
+from cosim.support.files import check_replaceable
 from cosim.support.statistics import with_interval
 
 if TYPE_CHECKING:
@@ -79,6 +80,7 @@ def compare(
     figure: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also draw it, as .png, .pdf or .svg.")
     ] = None,
+    overwrite: options.Overwrite = False,
     allow_code: options.AllowCode = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -87,6 +89,7 @@ def compare(
         from cosim.viz.figures import check_suffix
 
         check_suffix(figure)
+        check_replaceable(figure, overwrite)
     with progress_bar(scenario) as progress:
         loaded = cosim.load_scenario(scenario, options.overrides(assignments), trace, allow_code)
         comparison = cosim.compare(
@@ -109,6 +112,7 @@ def compare(
             for metric in reference.mean
         ]
         print_table(title, ["metric", *columns], rows)
+    _print_notes(reference)
 
 
 def print_results(scenario: str, results: "Results") -> None:
@@ -118,6 +122,12 @@ def print_results(scenario: str, results: "Results") -> None:
         ["metric", "mean ± 95%" if len(results.seeds) > 1 else "value"],
         [(name, with_interval(*value)) for name, value in results.estimates.items()],
     )
+    _print_notes(results)
+
+
+def _print_notes(results: "Results") -> None:
+    for note in results.notes:
+        print(f"Note: {note}")
 
 
 def describe_seeds(seeds: list[int]) -> str:

@@ -32,11 +32,12 @@ def view(
         ),
     ] = None,
     episode: Annotated[int, typer.Option(help="Which episode, counting from 0.")] = 0,
+    overwrite: options.Overwrite = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Make a replay page, a GIF or a figure."""
     with progress_bar("drawing"):
-        path = cosim.view(*folders, out=out, episode=episode)
+        path = cosim.view(*folders, out=out, episode=episode, overwrite=overwrite)
     report_written(path, as_json)
 
 

@@ -25,6 +25,7 @@ class CheckpointHeader(BaseModel):
     action: str
     command: str  # that made it
     trace: str | None = None  # the fingerprint of a user's trace that it was trained on
+    split: str | None = None  # and that of the way in which it was cut into parts
 
 
 class Checkpoint(NamedTuple):

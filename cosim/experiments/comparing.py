@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from cosim.experiments.policies import PolicyLike
 from cosim.experiments.recording import record
 from cosim.experiments.running import Progress, Results, fly_policy, plan_flights
 from cosim.scenario import ScenarioLike, load_scenario
 from cosim.support.errors import InputError
 from cosim.support.files import ScratchFolder
-from cosim.support.statistics import HEADLINE_METRICS, Estimate, estimate
+from cosim.support.statistics import HEADLINE_METRICS, Estimate, estimate, metric_values
 
 DEFAULT_EPISODES = 30
 
@@ -30,8 +32,10 @@ class Comparison:
         return {
             other.policy: {
                 metric: estimate(
-                    theirs[metric] - ours[metric]
-                    for theirs, ours in zip(other.episodes, reference.episodes, strict=True)
+                    np.subtract(
+                        metric_values(other.episodes, metric),
+                        metric_values(reference.episodes, metric),
+                    )
                 )
                 for metric in reference.mean
             }

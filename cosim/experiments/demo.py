@@ -31,4 +31,4 @@ def write_page() -> Path:
     with ScratchFolder() as scratch:
         for policy in ("stalest", "pretrained"):
             run("z-road", policy, episodes=1, out=scratch / policy)
-        return view(scratch / "stalest", scratch / "pretrained", out=folder / PAGE)
+        return view(scratch / "stalest", scratch / "pretrained", out=folder / PAGE, overwrite=True)

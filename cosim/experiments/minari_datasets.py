@@ -12,6 +12,7 @@ from cosim.engine.simulation import Simulation
 from cosim.missions.wireless_power.mission import WirelessPowerMission
 from cosim.missions.wireless_power.state import NOBODY
 from cosim.scenario.loading import merge, with_code_named
+from cosim.support.code import is_code_name
 from cosim.support.errors import InputError
 from cosim.support.files import release
 
@@ -75,11 +76,14 @@ def recording_dataset(
         raise InputError(f"'{dataset_id}' is no Minari id. Write it like cosim/city-v0.") from None
     if get_dataset_path(dataset_id).exists():
         raise InputError(f"Minari has a dataset '{dataset_id}' already. Raise its version.")
+    settings = with_code_named(simulation.scenario.given)
+    for name in filter(None, settings.get("models", {}).values()):
+        if not is_code_name(name):
+            raise InputError(f"A dataset must be able to import {name}. Define it in a module.")
     recorder = DatasetRecorder(simulation)
     yield recorder
 
     # The recovered environment has to answer the stored actions as this one did.
-    settings = with_code_named(simulation.scenario.given)
     if len(recorder.trigger_radii_m) > 1:
         raise InputError(
             f"'{policy_name}' also steers the trigger radius, which a dataset's actions cannot "

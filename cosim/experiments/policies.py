@@ -35,6 +35,7 @@ class FoundPolicy(NamedTuple):
     make: Callable[[Simulation], Policy]
     observation: str | None = None  # the type that it was trained with
     trace: str | None = None  # the fingerprint of the trace that it was trained on
+    split: str | None = None  # and of how that was cut
     seeds: range = range(0)  # of a stored flight
     takes_batches: bool = True
 
@@ -117,4 +118,4 @@ def _trained(name: str, path: Path, scenario: Scenario) -> FoundPolicy:
         return policy
 
     check_fit(scenario, "mission", "action")
-    return FoundPolicy(name, make, header.observation, header.trace)
+    return FoundPolicy(name, make, header.observation, header.trace, header.split)

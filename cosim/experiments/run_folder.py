@@ -3,7 +3,6 @@
 import contextlib
 import csv
 import importlib.util
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ import filelock
 
 from cosim.experiments.policies import BEST_CHECKPOINT
 from cosim.support.errors import InputError
-from cosim.support.files import atomic_path, remove_partial_files, write_json
+from cosim.support.files import atomic_path, read_json, remove_partial_files, write_json
 
 FORMAT_VERSION = 1
 
@@ -40,8 +39,10 @@ class RunFolder:
                 f"{self.path} holds a run already. Pass --resume to continue it, "
                 "or choose another folder."
             )
+        if self.best.exists() and not self.latest.exists():
+            raise InputError(f"{self.latest} is gone, and training cannot go on without it.")
         try:
-            settings: dict[str, Any] = json.loads(self.settings.read_bytes())
+            settings: dict[str, Any] = read_json(self.settings)
         except ValueError as error:
             raise InputError(f"{self.settings}: damaged ({error}).") from None
         if settings.get("version") != FORMAT_VERSION:
@@ -49,17 +50,19 @@ class RunFolder:
         return settings
 
     @contextlib.contextmanager
-    def occupied(self, settings: Mapping[str, Any]) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         self.path.mkdir(parents=True, exist_ok=True)
         try:
             held = filelock.FileLock(self._lock).acquire(blocking=False)
         except filelock.Timeout:
             raise InputError(f"Another process is training in {self.path}.") from None
         with held:
-            remove_partial_files(self.path)
-            self.evaluation.unlink(missing_ok=True)
-            write_json(self.settings, {"version": FORMAT_VERSION, **settings})
             yield
+
+    def begin(self, settings: Mapping[str, Any]) -> None:
+        remove_partial_files(self.path)
+        self.evaluation.unlink(missing_ok=True)
+        write_json(self.settings, {"version": FORMAT_VERSION, **settings})
 
     def write_history(self, history: Sequence[Mapping[str, float]]) -> None:
         with (

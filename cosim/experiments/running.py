@@ -4,7 +4,7 @@ import contextlib
 import functools
 import math
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeAlias
@@ -15,11 +15,12 @@ from cosim.engine.simulation import Simulation
 from cosim.experiments.policies import FoundPolicy, PolicyLike, find_policy
 from cosim.missions import make_simulation
 from cosim.mobility.choices import complete_and_tell, with_trace_settings
+from cosim.mobility.live import LiveTraffic
 from cosim.scenario import Scenario, ScenarioLike, load_scenario
 from cosim.scenario.loading import without_folders
 from cosim.support.errors import InputError
 from cosim.support.files import fingerprint
-from cosim.support.statistics import Estimate, estimate
+from cosim.support.statistics import Estimate, estimate, is_empty, metric_values
 from cosim.support.streams import as_seeds
 
 Progress: TypeAlias = Callable[[float], object]  # is told the share done so far
@@ -46,10 +47,11 @@ class Results:
     policy: str
     seeds: list[int]
     episodes: list[dict[str, float]]
+    notes: list[str]  # what a reader of the means should know
 
     @functools.cached_property
     def estimates(self) -> dict[str, Estimate]:
-        return {name: estimate(row[name] for row in self.episodes) for name in self.episodes[0]}
+        return {name: estimate(metric_values(self.episodes, name)) for name in self.episodes[0]}
 
     @property
     def mean(self) -> dict[str, float]:
@@ -61,7 +63,7 @@ class Results:
         return {name: value.ci95 for name, value in self.estimates.items()}
 
     def as_dict(self) -> dict[str, Any]:
-        names = ("policy", "chosen", "seeds", "episodes", "mean", "ci95")
+        names = ("policy", "chosen", "seeds", "episodes", "mean", "ci95", "notes")
         return {name: getattr(self, name) for name in names}
 
 
@@ -127,10 +129,15 @@ def plan_flights(
     scenario, chosen = complete_and_tell(as_stated)
     recorded = range(0)
     if scenario.traffic and (trace := scenario.traffic.trace):
-        from cosim.mobility.trace_choices import recorded_seeds
+        from cosim.mobility.trace_choices import recorded_seeds, split_fingerprint
 
-        trained_on = {each.trace for each in found if each.trace}
-        if trained_on and not scenario.traffic.split and fingerprint(trace) in trained_on:
+        trained_here = [each for each in found if each.trace and each.trace == fingerprint(trace)]
+        if trained_here and scenario.traffic.split in (None, "test"):
+            if any(each.split != split_fingerprint(scenario) for each in trained_here):
+                raise InputError(
+                    f"{trace} was cut otherwise for training, so none of these is unseen. "
+                    "Keep duration_s and area_m as they were, or pass --set traffic.split=all."
+                )
             chosen["traffic.split"] = "test"
             scenario = load_scenario(scenario, chosen)
         recorded = recorded_seeds(scenario)
@@ -154,8 +161,8 @@ def fly_policy(
     scenario = plan.scenario
     if policy.observation and "observation" not in scenario.given:
         scenario = load_scenario(scenario, {"observation": policy.observation})
-    rows = _fly(scenario, policy, plan.seeds, progress, recorders)
-    return Results(scenario, plan.chosen, policy.name, plan.seeds, rows)
+    rows, notes = _fly(scenario, policy, plan.seeds, progress, recorders)
+    return Results(scenario, plan.chosen, policy.name, plan.seeds, rows, notes)
 
 
 def seed_range(first: int, episodes: int) -> list[int]:
@@ -171,7 +178,7 @@ def _fly(
     seeds: list[int],
     progress: Progress | None,
     recorders: Sequence[OpenRecorder],
-) -> list[dict[str, float]]:
+) -> tuple[list[dict[str, float]], list[str]]:
     one_by_one = scenario.is_live or recorders or not policy.takes_batches
     batches = len(seeds) if one_by_one else math.ceil(len(seeds) / _BATCH_EPISODES)
     envs = math.ceil(len(seeds) / batches)
@@ -195,9 +202,20 @@ def _fly(
                 simulation.step(act(simulation.observations.copy()))
             metrics = simulation.metrics().items()
             rows += [{name: row[env].item() for name, row in metrics} for env in range(envs)]
-        if all(math.isnan(row.get("mean_aoi_s", 0)) for row in rows):
-            raise InputError(
-                "No tracked vehicle came into the flight area in any episode. Check area_m, and "
-                "traffic.tracked, .id_pattern, .classes and .begin_s."
-            )
-    return rows[: len(seeds)]
+        rows = rows[: len(seeds)]
+        return rows, list(_notes(simulation, rows))
+
+
+def _notes(simulation: Simulation, rows: list[dict[str, float]]) -> Iterator[str]:
+    empty = sum(map(is_empty, rows))
+    if empty == len(rows):
+        raise InputError(
+            "No tracked vehicle came into the flight area in any episode. Check area_m, and "
+            "traffic.tracked, .id_pattern, .classes and .begin_s."
+        )
+    if empty:
+        yield f"No tracked vehicle came in {empty} of the episodes. The means leave those out."
+    if isinstance(traffic := simulation.nodes.traffic, LiveTraffic) and traffic.awaited_ids:
+        yield f"These tracked vehicles never came: {', '.join(sorted(traffic.awaited_ids))}."
+    if not simulation.mission.reach_m and not simulation.scenario.models.channel:
+        yield "Even overhead, the mean rate carries no update. Lower aoi.update_size_mbit."

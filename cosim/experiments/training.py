@@ -19,7 +19,7 @@ import torch
 
 from cosim.envs.vector import UavVectorEnv
 from cosim.experiments.checkpoints import Checkpoint, CheckpointHeader, read_state, write_checkpoint
-from cosim.experiments.hyperparameters import PREFIX, choose_hyperparameters
+from cosim.experiments.hyperparameters import PREFIX, as_preset_sees, choose_hyperparameters
 from cosim.experiments.run_folder import RunFolder
 from cosim.experiments.running import Progress, Results, run
 from cosim.experiments.training_traffic import (
@@ -27,6 +27,7 @@ from cosim.experiments.training_traffic import (
     traffic_fingerprint,
 )
 from cosim.mobility.choices import complete
+from cosim.mobility.trace_choices import split_fingerprint
 from cosim.scenario import Scenario, ScenarioLike, load_scenario
 from cosim.scenario.loading import FILE_SETTINGS, flatten, nest, with_code_named, without_folders
 from cosim.support.errors import InputError
@@ -95,13 +96,15 @@ def train(
         "traffic": traffic_fingerprint(loaded),
     }
     _check_unchanged(earlier, described, folder)
+    on_trace = bool(loaded.traffic and loaded.traffic.trace)
     header = CheckpointHeader(
         agent=agent,
         mission=loaded.mission,
         observation=loaded.observation,
         action=loaded.action,
         command=_command(scenario, described, changes),
-        trace=described["traffic"] if loaded.traffic and loaded.traffic.trace else None,
+        trace=described["traffic"] if on_trace else None,
+        split=split_fingerprint(loaded) if on_trace else None,
     )
     versions = {name: importlib.metadata.version(name) for name in _PACKAGES}
     context = {"device": device, "versions": versions | {"python": platform.python_version()}}
@@ -117,16 +120,20 @@ def train(
         ) as selection_envs,
     ):
         trainer = _make_trainer(agent, settings, envs, selection_envs, seed, device)
-        with folder.occupied(
-            described | context | {"overrides": flatten(with_code_named(nest(changes)))}
-        ):
+        with folder.locked():
             if folder.latest.exists():
                 trainer.restore(read_state(folder.latest))
+            if trainer.steps_done >= settings.steps + settings.envs:
+                raise InputError(f"{folder.path} is at step {trainer.steps_done:,} already.")
+            folder.begin(
+                described | context | {"overrides": flatten(with_code_named(nest(changes)))}
+            )
             outcome = _train_and_save(trainer, folder, header, phase("training"))
 
     evaluation = None
     if evaluate:
-        evaluation = run(loaded, folder.path, progress=phase("evaluating"))
+        unseen = {"traffic.split": "test"} if on_trace else {}
+        evaluation = run(loaded, folder.path, overrides=unseen, progress=phase("evaluating"))
         write_json(folder.evaluation, evaluation.as_dict())
     return Training(folder.path, outcome.history, evaluation)
 
@@ -135,11 +142,7 @@ def _scenario(
     scenario: ScenarioLike, preset: str, changes: Mapping[str, Any], allow_code: bool
 ) -> Scenario:
     own = {key: value for key, value in changes.items() if not key.startswith(PREFIX)}
-    loaded = load_scenario(scenario, own, allow_code=allow_code)
-    if preset == "paper":
-        unstated = {"observation", "reward"} - loaded.given.keys()
-        loaded = load_scenario(loaded, dict.fromkeys(sorted(unstated), "paper"))
-    return complete(loaded)
+    return complete(as_preset_sees(load_scenario(scenario, own, allow_code=allow_code), preset))
 
 
 def _choose_device(device: str) -> str:
@@ -153,12 +156,16 @@ def _choose_device(device: str) -> str:
 def _check_unchanged(
     earlier: Mapping[str, Any], described: Mapping[str, Any], folder: RunFolder
 ) -> None:
-    before = flatten(earlier)
+    if not earlier:
+        return
+    before, now = (flatten({key: each[key] for key in described}) for each in (earlier, described))
     may_change = ["hyperparameters.steps", *(f"scenario.{key}" for key in FILE_SETTINGS)]
-    for key, value in flatten(described).items():
-        if key not in may_change and before.get(key, value) != value:
+    for key in before | now:
+        if key not in may_change and before.get(key) != now.get(key):
             change = (
-                "other traffic files" if key == "traffic" else f"{key} {before[key]}, not {value}"
+                "other traffic"
+                if key == "traffic"
+                else f"{key} {before.get(key)}, not {now.get(key)}"
             )
             raise InputError(f"{folder.path} was started with {change}, so it cannot be resumed.")
 
@@ -206,10 +213,12 @@ def _make_trainer(
 def _train_and_save(
     trainer: Trainer, folder: RunFolder, header: CheckpointHeader, progress: Progress
 ) -> Outcome:
+    judged_at_start = len(trainer.outcome.history)
+
     def save(outcome: Outcome) -> None:
         write_checkpoint(folder.latest, Checkpoint(header, trainer.policy()), trainer.state())
-        write_checkpoint(folder.best, Checkpoint(header, outcome.best))
-        if outcome.history:
+        if len(outcome.history) > judged_at_start or (trainer.is_done and outcome.history):
+            write_checkpoint(folder.best, Checkpoint(header, outcome.best))
             folder.write_history(outcome.history)
 
     save_at_s, report_at_s = time.monotonic() + 2, 0.0

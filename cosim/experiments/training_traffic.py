@@ -5,6 +5,7 @@ from typing import NamedTuple
 from cosim.experiments.recording import record
 from cosim.experiments.running import Progress
 from cosim.formats import trace
+from cosim.mobility.eligibility import Eligibility
 from cosim.mobility.sumo.preparation import load_config
 from cosim.mobility.sumo.survey import survey_traffic
 from cosim.mobility.trace_files import is_whole_trace
@@ -52,7 +53,9 @@ def prepare_traffic(scenario: Scenario, live: bool, progress: Progress | None) -
         return TrainingTraffic(parts[0], parts[1])
 
     config = load_config(scenario)
-    counts = survey_traffic(config, traffic).counts
+    counts = survey_traffic(
+        config, traffic, Eligibility(pedestrians=traffic.with_pedestrians)
+    ).counts
     simulated_s = scenario.slots * scenario.slot_s + (traffic.warmup_s or 0)
     vehicle_steps = sum(counts) / len(counts) * simulated_s / config.step_s
     episodes = min(max(int(_MOST_VEHICLE_STEPS / vehicle_steps), _FEWEST_EPISODES), _MOST_EPISODES)

@@ -8,12 +8,15 @@ import polars as pl
 
 from cosim.formats.flight import Flight
 from cosim.support.errors import InputError
-from cosim.support.files import read_json, write_text
+from cosim.support.files import check_replaceable, read_json, write_text
 from cosim.support.statistics import HEADLINE_METRICS
 
 
 def view(
-    *folders: str | os.PathLike[str], out: str | os.PathLike[str] | None = None, episode: int = 0
+    *folders: str | os.PathLike[str],
+    out: str | os.PathLike[str] | None = None,
+    episode: int = 0,
+    overwrite: bool = False,
 ) -> Path:
     """Flights become a replay page (.html), a .gif, or their trajectories (.png, .pdf, .svg).
 
@@ -25,6 +28,7 @@ def view(
         raise InputError("Name a folder to view.")
     are_runs = all((path / "metrics.csv").is_file() for path in paths)
     target = Path(out or paths[0] / ("learning.png" if are_runs else "replay.html"))
+    check_replaceable(target, overwrite or out is None)
     if are_runs:
         _draw_learning(paths, target)
         return target

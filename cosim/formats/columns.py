@@ -18,13 +18,15 @@ _NAMES = {
     "lon": "(vehicle|gps|location)?(lon|lng|long|longitude)(deg|degrees)?",
     "lat": "(vehicle|gps|location)?(lat|latitude)(deg|degrees)?",
     "class": "(vehicle|person)?(class|type)|vclass|vtype",
-    "rate": "(arrival|packet)?rate(pps|hz|packetss)?|lambda|pps|packetspersecond",
+    "rate": "(mean)?(arrival|packet)?rate(pps|hz|1s|pers|pktss?|pkts|packetss)?|lambda|pps"
+    "|packetsper(s|sec|second)",
     "lane": "(vehicle|person)?lane",
     "edge": "(vehicle|person)?edge",
 }
 # Columns that are surely no id, so that their presence raises no question.
 _MEASUREMENT = re.compile(
-    r"|unnamed\d*|index|[zv]|v[xy]|.*(speed|alt|ele|head|bearing|course|angle|acc|dop|sat|slope|pos).*"
+    "unnamed|index|[zv]|v[xy]|speed|velocity|alt|altitude|ele|elevation|height|heading|bearing"
+    "|course|angle|acc|accuracy|acceleration|[hvp]dop|sats?|satellites|slope|pos|odometer"
 )
 
 Roles = dict[str, list[int]]  # several columns in one role fill each other's blanks
@@ -32,6 +34,10 @@ Roles = dict[str, list[int]]  # several columns in one role fill each other's bl
 
 def plain(name: str) -> str:
     return re.sub(r"[^a-z0-9]", "", name.lower())
+
+
+def words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
 
 
 def match_roles(names: Sequence[str], options: TableOptions) -> Roles:
@@ -83,7 +89,7 @@ def unexplained(roles: Roles, names: Sequence[str]) -> list[int]:
     return [
         index
         for index, name in enumerate(names)
-        if index not in used and not _MEASUREMENT.fullmatch(plain(name))
+        if index not in used and name and not any(map(_MEASUREMENT.fullmatch, words(name)))
     ]
 
 

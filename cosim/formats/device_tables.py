@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from cosim.formats.cells import NumberReader, read_ids, refuse
-from cosim.formats.columns import stated_units, unexplained
+from cosim.formats.columns import stated_units, unexplained, words
 from cosim.formats.geography import Floats, is_in_degrees
 from cosim.formats.table_options import TableOptions
 from cosim.formats.tables import Table
@@ -49,11 +49,26 @@ def read_device_table(path: Path, options: TableOptions, most_devices: int) -> D
         ids = names.to_list()
     elif not options.id:
         _check_is_no_track(table, rows)
+    if not table.roles["rate"] and not options.rate:
+        _check_has_no_rates(table)
     if table.roles["rate"]:
         rates = numbers.read(rows, "rate", optional=True)
         refuse(table, rows, "rate", pl.Series(rates < 0), "which is negative")
         rates_pps = [None if math.isnan(rate) else rate for rate in rates.tolist()]
-    return DeviceTable(x, y, is_in_degrees(x, y, units, path, PREFIX), ids, rates_pps)
+    in_degrees = is_in_degrees(x, y, units, path, PREFIX)
+    refuse(
+        table, rows, "x", pl.Series(in_degrees & (x == 0) & (y == 0)), "as from a GPS without a fix"
+    )
+    return DeviceTable(x, y, in_degrees, ids, rates_pps)
+
+
+def _check_has_no_rates(table: Table) -> None:
+    for index in unexplained(table.roles, table.names):
+        if not {"rate", "packets", "pps"}.isdisjoint(words(name := table.names[index])):
+            raise InputError(
+                f"{table.path}: does '{name}' hold packets per second? "
+                f"Pass --set {PREFIX}.rate with that name, or none."
+            )
 
 
 def _check_is_no_track(table: Table, rows: pl.DataFrame) -> None:
@@ -61,7 +76,9 @@ def _check_is_no_track(table: Table, rows: pl.DataFrame) -> None:
     for index in unexplained(table.roles, table.names):
         cells = rows[str(index)].cast(pl.String)
         values = cells.str.replace(",", ".").cast(pl.Float64, strict=False).to_numpy()
-        if len(rows) > 2 and ((np.diff(values) >= 0).all() or cells.str.contains(r"\d:\d\d").all()):
+        steps = np.diff(values)
+        rises = len(steps) > 1 and (steps >= 0).all() and (steps > 0).mean() >= 0.5
+        if rises or cells.str.contains(r"\d:\d\d").fill_null(False).all():
             raise InputError(
                 f"{table.path}: the column '{table.names[index]}' could hold times. {_IF_A_TRACE}; "
                 f"if these are devices, pass --set {PREFIX}.id=none."

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cosim.formats.opening import format_suffix, read_head
 from cosim.formats.table_options import TableOptions
-from cosim.formats.xml_files import root_tag
+from cosim.formats.xml_files import root_element
 from cosim.support.errors import InputError
 
 
@@ -49,7 +49,7 @@ def kind_of(path: Path) -> Kind:
 
         return Kind.TRACE if has_header(path) else Kind.TABLE
     if suffix in (".xml", ".osm") or b"<" in head.lstrip()[:4]:
-        tag = root_tag(path)
+        tag, _ = root_element(path)
         if tag in ("routes", "additional"):
             raise InputError(
                 f"{path}: holds routes, which need their network. "
@@ -72,4 +72,10 @@ def has_times(path: Path) -> bool:
             "Name them with --set devices.table.x=NAME and .y, or for a trace with "
             "--set traffic.table.x=NAME, .y, .time and .id."
         )
-    return bool(table.roles["time"])
+    if not (table.roles["time"] and table.roles["id"] and table.roles["x"]):
+        return bool(table.roles["time"])
+    first = next(table.blocks(), None)  # one row for each id is a list, whatever its dates say
+    if first is None:
+        return True
+    ids = first.select(table.column("id")).to_series().drop_nulls()
+    return len(ids) < 2 or ids.n_unique() < len(ids)

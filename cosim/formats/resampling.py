@@ -16,6 +16,7 @@ from cosim.support.jit import Floats, Ints, inlined, kernel
 _ON_TIME_S = 2e-6  # seconds since 1970 resolve no finer
 _LANE_CHANGE_M = 10.0  # SUMO moves a vehicle sideways in no time, and a GPS fix wanders
 _GAP_IN_INTERVALS = {"regular": 1.5, "uneven": 5.0, "waypoints": math.inf}
+_SLOWEST_PACE_S = 300.0
 _MOST_JUMPS = 0.2
 
 
@@ -35,6 +36,7 @@ class _Tracks(NamedTuple):
     y_m: Floats
     starts: Ints  # of each vehicle
     longest_gaps_s: Floats  # that each vehicle is interpolated across
+    may_slow_down: bool  # whether a steady run of longer intervals is a new pace, and no gap
     max_speed_mps: float
 
 
@@ -56,6 +58,7 @@ def resample(
         samples.y,
         starts,
         _longest_gaps_s(samples, starts, slot_s, None if is_exact else max_gap_s),
+        samples.cadence == "uneven" and max_gap_s is None,
         math.inf if is_exact else max_speed_mps,
     )
     cursors = np.zeros(int((duration_s + _ON_TIME_S) / slot_s) + 1, np.int64)
@@ -132,9 +135,7 @@ def _interpolate(
             if math.isnan(x_m[at] + y_m[at]):
                 continue
             slot = max(math.ceil((times_s[at] - _ON_TIME_S) / slot_s), last_slot + 1)
-            follows = (
-                at + 1 < end and times_s[at + 1] - times_s[at] <= tracks.longest_gaps_s[vehicle]
-            )
+            follows = at + 1 < end and not _is_gap(tracks, vehicle, at)
             is_joined = follows and _is_drivable(tracks, at)
             jumps += follows and not is_joined and not math.isnan(x_m[at + 1])
             until_s = times_s[at + 1] - _ON_TIME_S if is_joined else times_s[at] + _ON_TIME_S
@@ -152,6 +153,26 @@ def _interpolate(
                 last_slot = slot
                 slot += 1
     return jumps
+
+
+@inlined
+def _is_gap(tracks: _Tracks, vehicle: int, at: int) -> bool:
+    """Whether the interval after this sample is a silence."""
+    times_s = tracks.times_s
+    interval_s = times_s[at + 1] - times_s[at]
+    if interval_s <= tracks.longest_gaps_s[vehicle]:
+        return False
+    if not tracks.may_slow_down or interval_s > _SLOWEST_PACE_S:
+        return True
+    steady = 0
+    for other in range(
+        max(at - 2, tracks.starts[vehicle]), min(at + 3, tracks.starts[vehicle + 1] - 1)
+    ):
+        is_alike = abs(times_s[other + 1] - times_s[other] - interval_s) <= interval_s / 3
+        steady = steady + 1 if is_alike else 0
+        if steady == 3:
+            return False
+    return True
 
 
 @inlined

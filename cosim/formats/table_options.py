@@ -23,6 +23,6 @@ class TableOptions(BaseModel):
     units: Literal["metres", "degrees"] | None = None
     """What x and y are in."""
     time_format: str | None = None
-    """s, ms, us, ns or days for numbers; a pattern such as %d/%m/%Y %H:%M:%S for text."""
+    """s, ms, us, ns, min, h or days for numbers; a pattern such as %d/%m/%Y %H:%M:%S for text."""
     decimal: Literal["point", "comma"] | None = None
     """What the mark in 1.234 or 1,234 means."""

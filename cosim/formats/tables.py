@@ -121,6 +121,12 @@ class Table:
 
     def _parquet_blocks(self) -> Iterator[pl.DataFrame]:
         rows = pl.scan_parquet(self.path, glob=False).cast({pl.Categorical: pl.String})
+        unreadable = [
+            name
+            for name, kind in rows.collect_schema().items()
+            if kind.is_nested() or kind == pl.Binary
+        ]
+        rows = rows.with_columns(pl.lit(None, pl.String).alias(name) for name in unreadable)
         numbered = rows.rename({name: str(index) for index, name in enumerate(self.names)})
         start = 0
         while len(block := collect(self.path, numbered.slice(start, _BLOCK_ROWS))):

@@ -5,13 +5,14 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from cosim.formats.cells import NumberReader, TimeReader, read_ids
+from cosim.formats.cells import NumberReader, read_ids
 from cosim.formats.columns import plain, stated_units, unexplained
 from cosim.formats.people import PEDESTRIAN, PERSON_PREFIX
 from cosim.formats.samples import Samples, check_sample_count
 from cosim.formats.spreadsheets import from_text
 from cosim.formats.table_options import TableOptions
 from cosim.formats.tables import LINE, Table
+from cosim.formats.times import TimeReader
 from cosim.support.errors import InputError
 
 PREFIX = "traffic.table"

@@ -14,16 +14,16 @@ class _RootFoundError(Exception):
     pass
 
 
-def root_tag(path: Path) -> str:
+def root_element(path: Path) -> tuple[str, dict[str, str]]:
     """Reads no further, but far enough to refuse a file that declares entities."""
 
-    def stop(tag: str, _: object) -> None:
-        raise _RootFoundError(tag)
+    def stop(tag: str, attributes: dict[str, str]) -> None:
+        raise _RootFoundError(tag, attributes)
 
     try:
         scan_xml(path, stop)
     except _RootFoundError as found:
-        return str(found)
+        return found.args[0], found.args[1]
     raise AssertionError("XML without an element does not parse")
 
 

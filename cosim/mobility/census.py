@@ -1,5 +1,7 @@
 """Where and when there is traffic, and the area, start and times that follow from that."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +14,7 @@ from cosim.support.jit import Floats
 CELL_M = 50
 DEFAULT_DURATION_S = 500
 _WIDEST_AREA_M = 2000  # about a minute's flight; wider, and a few scattered nodes are no task
+_FARTHEST_DEVICE_M = 50_000
 _LONGEST_WARMUP_S = 600
 _SMOOTHING_S = 60
 
@@ -30,7 +33,7 @@ def choose_area_and_start(scenario: Scenario, cells: list[tuple[int, int, int]])
     if area_m is None:
         uav = scenario.uav
         points = [_busiest_area(cells), uav.start_m, uav.destination_m, uav.start_area_m]
-        points += scenario.devices.positions_m or () if scenario.devices else ()
+        points += _devices_m(scenario, cells)
         corners_m = np.concatenate([point for point in points if point]).reshape(-1, 2)
         area_m = (*corners_m.min(axis=0).tolist(), *corners_m.max(axis=0).tolist())
     start_m = _middle(cells, area_m)
@@ -39,6 +42,20 @@ def choose_area_and_start(scenario: Scenario, cells: list[tuple[int, int, int]])
             f"No node is ever in area_m {list(area_m)}. Most are in {list(_busiest_area(cells))}."
         )
     return {"area_m": area_m, "uav.start_m": start_m}
+
+
+def _devices_m(
+    scenario: Scenario, cells: list[tuple[int, int, int]]
+) -> Sequence[tuple[float, float]]:
+    positions_m = (scenario.devices and scenario.devices.positions_m) or ()
+    middle_m = np.reshape(_busiest_area(cells), (2, 2)).mean(axis=0)
+    farthest_m = max(positions_m, key=lambda at: math.dist(at, middle_m), default=middle_m)
+    if math.dist(farthest_m, middle_m) > _FARTHEST_DEVICE_M:
+        raise InputError(
+            f"A device at {list(farthest_m)} is {math.dist(farthest_m, middle_m) / 1000:,.0f} km "
+            "from the other nodes. Check its coordinates, or set area_m if that is meant."
+        )
+    return positions_m
 
 
 def _busiest_area(cells: list[tuple[int, int, int]]) -> Area:

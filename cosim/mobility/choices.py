@@ -4,6 +4,7 @@ import numpy as np
 
 from cosim.formats.geography import Georeference, local_georeference, project
 from cosim.mobility.census import DEFAULT_DURATION_S, choose_area_and_start, count_cells
+from cosim.mobility.eligibility import eligibility
 from cosim.mobility.sumo.preparation import choose_demand, load_config, network_of
 from cosim.mobility.sumo.survey import survey_traffic
 from cosim.scenario import Scenario, load_scenario
@@ -78,7 +79,7 @@ def _from_sumo(scenario: Scenario) -> Settings:
     traffic = scenario.traffic
     assert traffic
     config = load_config(scenario)
-    census = survey_traffic(config, traffic)
+    census = survey_traffic(config, traffic, eligibility(traffic))
     busy_from_s, busy_until_s = census.busy_period_s()
     earliest_s = traffic.begin_s[0] if traffic.begin_s else config.begin_s
     warmup_s = census.warmup_s(earliest_s) if traffic.warmup_s is None else traffic.warmup_s
@@ -87,7 +88,9 @@ def _from_sumo(scenario: Scenario) -> Settings:
     return choose_area_and_start(scenario, census.cells) | {
         "duration_s": duration_s,
         "traffic.warmup_s": warmup_s,
-        "traffic.begin_s": census.begin_range_s(earliest_s, warmup_s, duration_s),
+        "traffic.begin_s": (config.begin_s,) * 2
+        if "load-state" in config.files
+        else census.begin_range_s(earliest_s, warmup_s, duration_s),
     }
 
 

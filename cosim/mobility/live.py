@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from cosim.formats.network import Roads
+from cosim.mobility.eligibility import eligibility
 from cosim.mobility.places import OPEN, PlaceRules, fill, follow, place_rules
 from cosim.mobility.sumo.bridge import Bridge, episode_start
 from cosim.mobility.sumo.preparation import load_config, network_of
@@ -25,12 +26,16 @@ class LiveTraffic:
         self._traffic = scenario.traffic
         self._config = load_config(scenario)
         self._rules = place_rules(scenario)
+        self.awaited_ids = set(eligibility(self._traffic).ids or ())  # asked for, and not yet seen
         self.bridges: list[Bridge] = []
 
     @functools.cached_property
     def most_vehicles(self) -> int:
         """Room to spare, since other seeds may be busier than the one surveyed."""
-        return 2 * max(survey_traffic(self._config, self._traffic).counts) + 32
+        return (
+            2 * max(survey_traffic(self._config, self._traffic, eligibility(self._traffic)).counts)
+            + 32
+        )
 
     def roads(self) -> Roads:
         return network_of(self._config.network).roads
@@ -87,6 +92,7 @@ class LiveTraffic:
         for place, holder in zip(open_places, holders[open_places].tolist(), strict=True):
             if holder >= 0:
                 held_ids[place] = ids[holder]
+                self.awaited_ids.discard(ids[holder])
 
     def visit(self, callback: Callable[[Any, Any, int], object], state: object) -> None:
         """Call `callback(sumo, state, env)` with each environment's TraCI connection."""

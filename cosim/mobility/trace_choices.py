@@ -7,11 +7,12 @@ from cosim.mobility.census import DEFAULT_DURATION_S, choose_area_and_start, cou
 from cosim.mobility.eligibility import eligibility
 from cosim.mobility.frames import load_frames
 from cosim.mobility.trace_files import open_trace
-from cosim.mobility.windows import find_windows
+from cosim.mobility.windows import Windows, find_windows
 from cosim.scenario import Scenario, load_scenario
-from cosim.scenario.loading import Settings, flatten, merge
+from cosim.scenario.loading import Settings, flatten, merge, nest, without_folders
 from cosim.scenario.settings import Traffic
 from cosim.support.errors import InputError
+from cosim.support.files import fingerprint
 
 _SHAPING_THE_TRAFFIC = ("begin_s", "warmup_s", "scale", "density_per_km", "left_hand")
 _MOST_SAMPLES = 500_000
@@ -20,14 +21,15 @@ _MOST_SAMPLES = 500_000
 def with_recorded_settings(scenario: Scenario) -> Scenario:
     """A trace that is run by itself brings the settings that it was made with."""
     assert scenario.traffic
-    if scenario.traffic.sumo_file or scenario.area_m:
+    if scenario.traffic.sumo_file:
         return scenario
     return load_scenario(merge(_recorded(open_trace(scenario).header), scenario.given))
 
 
 def _recorded(header: TraceHeader) -> Settings:
-    # A trace may come from a stranger, so it names no code to run.
-    return {key: value for key, value in header.scenario.items() if key != "models"}
+    # A trace may come from a stranger, so it names neither code to run nor files to read.
+    settings = without_folders({**nest(header.scenario), "models": {}})
+    return {key: value for key, value in settings.items() if key not in ("models", "extends")}
 
 
 def choose_from_trace(scenario: Scenario) -> Settings:
@@ -81,10 +83,20 @@ def check_fit(scenario: Scenario) -> None:
 
 def recorded_seeds(scenario: Scenario) -> range:
     """One seed for each episode that the scenario may replay. Empty for an imported trace."""
+    if not open_trace(scenario).header.seeds:
+        return range(0)
+    windows = _windows(scenario)
+    return range(windows.first_seed, windows.first_seed + len(windows.first_frames))
+
+
+def split_fingerprint(scenario: Scenario) -> str:
+    """Changes if the parts for training and for testing would be cut elsewhere."""
+    windows = _windows(load_scenario(scenario, {"traffic.split": "all"}))
+    return fingerprint(windows.first_frames.tolist())
+
+
+def _windows(scenario: Scenario) -> Windows:
     assert scenario.traffic
     trace = open_trace(scenario)
-    if not trace.header.seeds:
-        return range(0)
     frames, _ = load_frames(trace, eligibility(scenario.traffic))
-    windows = find_windows(scenario, trace.header, frames)
-    return range(windows.first_seed, windows.first_seed + len(windows.first_frames))
+    return find_windows(scenario, trace.header, frames)

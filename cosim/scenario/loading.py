@@ -1,5 +1,6 @@
 """From a name, a file or a dictionary, plus overrides, to a checked `Scenario`."""
 
+import json
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -71,6 +72,7 @@ def parse_overrides(assignments: Iterable[str]) -> Settings:
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not (key and equals and text):
             raise InputError(f"--set {assignment}: write KEY=VALUE, as in uav.altitude_m=80.")
+        text = json.dumps(text) if text[0] in "%*" else text  # a pattern, which YAML would refuse
         overrides[key] = parse_yaml(text, f"--set {key}", key)[0]
     return overrides
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-_AOI = {
+_UPDATE_MBIT_PER_S = 72
+_AOI: dict[str, Any] = {
     "uav": {"altitude_m": 50, "max_speed_mps": 30},
     "radio": {
         "channel": "free-space",
@@ -33,5 +34,8 @@ _WIRELESS_POWER_ON_TRAFFIC = _WIRELESS_POWER | {
 
 def mission_defaults(given: Mapping[str, Any]) -> Mapping[str, Any]:
     if given.get("mission") != "wireless-power":
-        return _AOI
+        # A fixed size would reach everybody in a long slot, and nobody in a short one.
+        slot_s = given.get("slot_s")
+        scale = slot_s if isinstance(slot_s, int | float) and slot_s > 0 else 1
+        return _AOI | {"aoi": {"update_size_mbit": _UPDATE_MBIT_PER_S * scale}}
     return _WIRELESS_POWER_ON_TRAFFIC if given.get("traffic") else _WIRELESS_POWER

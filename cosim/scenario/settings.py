@@ -256,7 +256,7 @@ class Aoi(Section):
     """The Age of Information mission."""
 
     update_size_mbit: Positive = 72
-    """An update is delivered when one slot's faded capacity carries this much."""
+    """An update is delivered when one slot's faded capacity carries this. Default: 72 × slot_s."""
     share_bandwidth: bool = False
     """Whether the nodes split one band equally, or each has its own."""
     efficiency_price: NotNegative = 0.002

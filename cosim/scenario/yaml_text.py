@@ -15,7 +15,7 @@ _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _WHOLE = re.compile(r"[-+]?\d+(_\d+)*")
 _DECIMAL = re.compile(r"[-+]?(\d+(_\d+)*\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _TEXT_LISTS = ("traffic.tracked", "traffic.classes", "devices.ids")
-_TEXTS = ("description", "traffic.id_pattern")
+_TEXTS = ("traffic.table.time_format", "description", "traffic.id_pattern")
 # A section whose lines are all commented out changes nothing, where null would remove it.
 _MAY_BE_BLANK = (
     "description",

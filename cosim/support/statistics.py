@@ -1,7 +1,7 @@
 """Means with their confidence intervals."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,15 @@ def estimate(samples: Iterable[float]) -> Estimate:
 
     standard_error = values.std(ddof=1) / math.sqrt(len(values))
     return Estimate(float(values.mean()), float(stdtrit(len(values) - 1, 0.975) * standard_error))
+
+
+def is_empty(episode: Mapping[str, float | None]) -> bool:
+    """An episode in which no node came has no mean age, and no share of dropped packets."""
+    return any(value is None or math.isnan(value) for value in episode.values())
+
+
+def metric_values(episodes: Iterable[Mapping[str, float]], metric: str) -> list[float]:
+    return [math.nan if is_empty(episode) else float(episode[metric]) for episode in episodes]
 
 
 def with_interval(mean: float, ci95: float) -> str:

@@ -181,7 +181,7 @@ def pareto_front(
         gains = np.array(list(known.values()))[..., 0] * signs
         gains = gains[np.lexsort(-gains.T[::-1])]
         front = gains[gains[:, 1] >= np.fmax.accumulate(gains[:, 1])] * signs
-        axes.step(*front.T, where="pre", color="#999999", lw=0.8, ls="--", zorder=0)
+        axes.step(*front.T, where="post", color="#999999", lw=0.8, ls="--", zorder=0)
         axes.set(xlabel=_LABELS.get(pair[0], pair[0]), ylabel=_LABELS.get(pair[1], pair[1]))
     _legend(figure, handles)
     return figure

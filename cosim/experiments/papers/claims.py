@@ -11,6 +11,10 @@ from cosim.support.jit import Floats
 from cosim.support.statistics import Estimate
 
 HOLDS, FAILS, UNCLEAR = "holds", "does not hold", "cannot be told"
+RULE = (
+    "A claim holds if the measured mean reaches it and Welch's 95% interval excludes no effect. "
+    "It does not hold if the whole interval falls short of it. Otherwise it cannot be told."
+)
 
 
 class Verdict(NamedTuple):
@@ -50,7 +54,8 @@ def judge(effect: Estimate, claimed: float = 0) -> str:
     """`effect` is positive in the claimed direction, and `claimed` is the claimed size."""
     if effect.mean + effect.ci95 < claimed:
         return FAILS
-    return HOLDS if effect.mean - effect.ci95 > min(claimed, 0) else UNCLEAR
+    is_real = effect.mean - effect.ci95 > min(claimed, 0)
+    return HOLDS if is_real and effect.mean >= claimed else UNCLEAR
 
 
 def judge_all(verdicts: list[str]) -> str:

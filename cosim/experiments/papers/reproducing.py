@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from cosim.experiments.papers import aoi_claims, wireless_power_claims
-from cosim.experiments.papers.claims import Verdict
+from cosim.experiments.papers.claims import RULE, Verdict
 from cosim.experiments.running import Progress
 from cosim.experiments.sweeps import tables
 from cosim.experiments.sweeps.planning import plan_cells
@@ -72,7 +72,7 @@ def reproduce(
     sections |= claims.extras(sweeps, folder, spec.episodes // 3, spec.evaluation_seed)
     budget = "A quick run: too little training to judge by. " * quick
     text = f"# {paper}\n\n{budget}Intervals are 95%, over {len(spec.seeds)} training seeds. "
-    text += f"Each policy flew {spec.episodes} unseen episodes.\n"
+    text += f"Each policy flew {spec.episodes} unseen episodes. {RULE}\n"
     text += "".join(
         f"\n## {title}\n\n{tables.markdown(table)}" for title, table in sections.items()
     )

@@ -1,6 +1,7 @@
 """A scenario together with its files, for a worker that shares no disk with us."""
 
-import os
+import posixpath
+import re
 from pathlib import Path
 from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
@@ -29,10 +30,10 @@ def pack(scenario: Scenario) -> Bundle:
         config = config_as_given(scenario.traffic)
         paths += config.input_files() if scenario.traffic.config else config.xml_inputs()
     paths = [path.resolve() for path in paths if path.is_file()]
-    root = Path(os.path.commonpath([path.parent for path in paths] or [Path.cwd()]))
+    root = posixpath.commonpath([_portable(path.parent) for path in paths] or ["/"])
 
     def below_root(path: Path) -> Path:
-        return path.resolve().relative_to(root) if path.is_file() else Path(path.name)
+        return Path(posixpath.relpath(_portable(path), root) if path.is_file() else path.name)
 
     files = {below_root(path).as_posix(): _content(path) for path in paths}
     if config and scenario.traffic and scenario.traffic.config:
@@ -40,15 +41,19 @@ def pack(scenario: Scenario) -> Bundle:
     return Bundle(map_files(with_code_named(scenario.given), below_root), files)
 
 
+def _portable(path: Path) -> str:
+    """With a Windows drive as a folder, so that any two paths have a root in common."""
+    whole = path.resolve()
+    return posixpath.join("/", re.sub(r"\W", "", whole.drive), *whole.parts[1:])
+
+
 def _relocatable(config: SumoConfig) -> bytes:
     """The configuration with no absolute path in it."""
     options = config.options | {"begin": str(config.begin_s), "step-length": str(config.step_s)}
     options |= {"end": str(config.end_s)} if config.end_s is not None else {}
-    folder = config.path.resolve().parent
+    folder = _portable(config.path.resolve().parent)
     for key, paths in config.files.items():
-        options[key] = ",".join(
-            Path(os.path.relpath(path.resolve(), folder)).as_posix() for path in paths
-        )
+        options[key] = ",".join(posixpath.relpath(_portable(path), folder) for path in paths)
     lines = (f"<{key} value={quoteattr(value)}/>" for key, value in options.items())
     return "\n".join(["<configuration>", *lines, "</configuration>"]).encode()
 

@@ -1,5 +1,6 @@
 """From a sweep file to its cells, each with a key that changes when its result would."""
 
+import contextlib
 import itertools
 import math
 from collections.abc import Iterator
@@ -8,10 +9,12 @@ from typing import Any, NamedTuple
 
 from cosim.baselines import BASELINES
 from cosim.experiments.policies import PRETRAINED, find_policy
+from cosim.experiments.running import plan_flights
 from cosim.experiments.sweeps.bundles import Files, pack
 from cosim.experiments.sweeps.cells import Job
 from cosim.experiments.sweeps.spec import Contender, SweepSpec
 from cosim.experiments.training_traffic import traffic_fingerprint
+from cosim.missions import make_simulation
 from cosim.mobility.choices import complete
 from cosim.scenario import Scenario, builtin_names, load_scenario
 from cosim.scenario.loading import Settings, flatten, map_files, nest, without_folders
@@ -31,61 +34,88 @@ class Cell(NamedTuple):
 
 
 def plan_cells(spec: SweepSpec, folder: Path, allow_code: bool) -> Iterator[Cell]:
-    """Everything is checked here, so that a typo does not surface after hours."""
+    """What can be checked without flying is checked here, and not after hours of training."""
     each_point = len(spec.agents) * len(spec.seeds) + len(spec.policies)
     if math.prod(map(len, spec.settings.values())) * each_point > MAX_CELLS:
         raise InputError(f"The sweep has more than the limit of {MAX_CELLS:,} cells.")
-
-    def load(name: str, changes: Settings) -> Scenario:
-        source = name if name in builtin_names() else folder / name
-        anchored = map_files(nest(changes), lambda path: folder.absolute() / path)
-        return complete(load_scenario(source, anchored, allow_code=allow_code))
-
-    others = {name: load(name, {}) for name in spec.also_evaluate_on}
-
-    def cell(point: Settings, label: str, contender: Contender | None, seed: int | None) -> Cell:
-        changes = flatten(nest(spec.set)) | flatten(nest(point))
-        changes |= flatten(nest(contender.set)) if contender else {}
-        tuning = {key: changes.pop(key) for key in list(changes) if key.startswith("agent.")}
-        scenarios = {spec.scenario: load(spec.scenario, changes)}
-        scenarios |= {name: each for name, each in others.items() if name != spec.scenario}
-        training: dict[str, Any] | None = None
-        if contender:
-            from cosim.experiments.hyperparameters import choose_hyperparameters
-
-            tuning = ({"agent.steps": spec.steps} if spec.steps else {}) | tuning
-            trained_on = scenarios[spec.scenario]
-            live = bool(trained_on.models.on_slot)
-            training = {"preset": contender.preset, "seed": seed, "live": live, "overrides": tuning}
-            chosen = choose_hyperparameters(
-                contender.agent, contender.preset, trained_on, live, tuning
-            )
-            identity: object = [contender.agent, contender.preset, chosen.model_dump(), seed]
-        elif label in (*BASELINES, PRETRAINED):
-            identity = [find_policy(label, each).name for each in scenarios.values()]
-        else:
-            raise InputError(
-                f"There is no policy '{label}'. {suggest(label, [*BASELINES, PRETRAINED])}"
-            )
-
-        bundles = {name: pack(scenario) for name, scenario in scenarios.items()}
-        job = Job(
-            {name: bundle.settings for name, bundle in bundles.items()},
-            contender.agent if contender else label,
-            training,
-            spec.episodes,
-            spec.evaluation_seed,
-        )
-        described = {
-            name: [without_folders(each.model_dump(mode="json")), traffic_fingerprint(each)]
-            for name, each in scenarios.items()
-        }
-        key = fingerprint(described, identity, spec.episodes, spec.evaluation_seed, release())
-        return Cell(point, label, seed, key, job, [bundle.files for bundle in bundles.values()])
-
+    planner = _Planner(spec, folder, allow_code)
     for values in itertools.product(*spec.settings.values()):
         point = dict(zip(spec.settings, values, strict=True))
         for (label, contender), seed in itertools.product(spec.agents.items(), spec.seeds):
-            yield cell(point, label, contender, seed)
+            yield planner.trained(point, label, contender, seed)
         for policy in dict.fromkeys(spec.policies):
-            yield cell(point, policy, None, None)
+            yield planner.scripted(point, policy)
+
+
+class _Planner:
+    def __init__(self, spec: SweepSpec, folder: Path, allow_code: bool) -> None:
+        self._spec, self._folder, self._allow_code = spec, folder.absolute(), allow_code
+        others = [name for name in spec.also_evaluate_on if name != spec.scenario]
+        self._others = {name: self._load(name, {}, is_trained_on=False) for name in others}
+
+    def trained(self, point: Settings, label: str, contender: Contender, seed: int) -> Cell:
+        from cosim.experiments.hyperparameters import as_preset_sees, choose_hyperparameters
+
+        spec, own = self._spec, flatten(nest(contender.set))
+        if clash := own.keys() & flatten(nest(point)).keys():
+            raise InputError(f"{clash.pop()} is crossed in settings, and also set for '{label}'.")
+        scenarios, tuning = self._scenarios(point, own)
+        first = scenarios[spec.scenario]
+        for name, other in self._others.items():
+            if (other.mission, other.action) != (first.mission, first.action):
+                raise InputError(f"also_evaluate_on: {name} has another mission or action type.")
+        tuning = ({"agent.steps": spec.steps} if spec.steps else {}) | tuning
+        agent, preset, live = contender.agent, contender.preset, bool(first.models.on_slot)
+        chosen = choose_hyperparameters(agent, preset, first, live, tuning)
+        seen = as_preset_sees(first, preset)
+        identity = [agent, chosen.model_dump(), seed, seen.observation, seen.reward]
+        training = {"preset": preset, "seed": seed, "live": live, "overrides": tuning}
+        return Cell(point, label, seed, *self._job(scenarios, agent, training, identity))
+
+    def scripted(self, point: Settings, policy: str) -> Cell:
+        if policy not in (names := [*BASELINES, PRETRAINED]):
+            raise InputError(f"There is no policy '{policy}'. {suggest(policy, names)}")
+        scenarios, _ = self._scenarios(point, {})
+        for scenario in scenarios.values():
+            find_policy(policy, scenario)
+        return Cell(point, policy, None, *self._job(scenarios, policy, None, policy))
+
+    def _scenarios(self, point: Settings, own: Settings) -> tuple[dict[str, Scenario], Settings]:
+        """Those to evaluate on, and the hyperparameters among the settings."""
+        spec = self._spec
+        changes = flatten(nest(spec.set)) | flatten(nest(point)) | own
+        tuning = {key: changes.pop(key) for key in list(changes) if key.startswith("agent.")}
+        first = self._load(spec.scenario, changes, is_trained_on=bool(spec.agents))
+        if spec.reference_point:
+            with contextlib.closing(make_simulation(first)) as simulation:
+                metrics = simulation.metrics().keys()
+            for name in spec.reference_point.keys() - metrics:
+                raise InputError(
+                    f"reference_point: no metric is '{name}'. {suggest(name, metrics)}"
+                )
+        return {spec.scenario: first, **self._others}, tuning
+
+    def _load(self, name: str, changes: Settings, is_trained_on: bool) -> Scenario:
+        source = name if name in builtin_names() else self._folder / name
+        anchored = map_files(nest(changes), lambda path: self._folder / path)
+        scenario = complete(load_scenario(source, anchored, allow_code=self._allow_code))
+        if is_trained_on and scenario.traffic and scenario.traffic.trace:
+            scenario = load_scenario(scenario, {"traffic.split": "test"})  # for every policy alike
+        plan_flights(scenario, [], self._spec.episodes, self._spec.evaluation_seed, 1)
+        return scenario
+
+    def _job(
+        self,
+        scenarios: dict[str, Scenario],
+        policy: str,
+        training: dict[str, Any] | None,
+        identity: object,
+    ) -> tuple[str, Job, list[Files]]:
+        flights = self._spec.episodes, self._spec.evaluation_seed
+        described = [
+            [name, without_folders(each.model_dump(mode="json")), traffic_fingerprint(each)]
+            for name, each in scenarios.items()
+        ]
+        settings, files = zip(*map(pack, scenarios.values()), strict=True)
+        job = Job(dict(zip(scenarios, settings, strict=True)), policy, training, *flights)
+        return fingerprint(described, identity, flights, release()), job, list(files)

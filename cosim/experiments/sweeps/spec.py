@@ -51,6 +51,9 @@ class SweepSpec(Section):
             raise ValueError("There is nothing to run: list agents or policies")
         if len(dict.fromkeys(self.seeds)) < len(self.seeds):
             raise ValueError("A seed is listed twice, which would narrow the intervals")
+        for key, values in self.settings.items():
+            if any(value in values[:index] for index, value in enumerate(values[:1000])):
+                raise ValueError(f"A value of {key} is listed twice")
         if both := self.agents.keys() & self.policies:
             raise ValueError(f"'{both.pop()}' names both an agent and a policy")
         return self

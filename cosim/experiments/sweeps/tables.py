@@ -12,9 +12,8 @@ import polars as pl
 
 from cosim.experiments.sweeps.planning import Cell
 from cosim.formats.spreadsheets import as_text
-from cosim.support.errors import InputError, suggest
 from cosim.support.files import write_text
-from cosim.support.statistics import estimate, with_interval
+from cosim.support.statistics import estimate, metric_values, with_interval
 
 MINIMISED = {
     "mean_aoi_s",
@@ -47,7 +46,7 @@ def sample_table(
             labels = {key: shown(value) for key, value in cell.settings.items()}
             labels |= {"scenario": scenario, "policy": cell.label, "cell": cell.key}
             for metric in flown[0]:
-                values = [math.nan if row[metric] is None else float(row[metric]) for row in flown]
+                values = metric_values(flown, metric)
                 for value in values if cell.seed is None else [estimate(values).mean]:
                     rows.append({**labels, "seed": cell.seed, "metric": metric, "value": value})
     return pl.DataFrame(rows, schema_overrides={"seed": pl.UInt64})
@@ -71,10 +70,6 @@ def wide(summary: pl.DataFrame, values: str) -> pl.DataFrame:
 
 def reference_point(summary: pl.DataFrame, stated: Mapping[str, float]) -> dict[str, float]:
     metrics = set(summary["metric"])
-    for metric in stated.keys() - metrics:
-        raise InputError(
-            f"reference_point: there is no metric '{metric}'. {suggest(metric, metrics)}"
-        )
     if stated:
         return dict(stated)
     means = wide(summary, "mean")

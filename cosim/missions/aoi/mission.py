@@ -61,7 +61,8 @@ class AoiMission:
     def _reach_m(self, altitude_m: float) -> float:
         """The horizontal distance at which the mean gain just carries an update."""
         channel = self._world.channel
-        needed_gain = gain_for_rate(channel, self.state.update_rate_bps)
+        sharers = (self.state.places or 1) if self.state.share_bandwidth else 1
+        needed_gain = gain_for_rate(channel, self.state.update_rate_bps * sharers)
         near_m, far_m = 0.0, 1e5
         while far_m - near_m > 0.01:
             middle_m = (near_m + far_m) / 2

@@ -78,7 +78,7 @@ class WirelessPowerMission:
             "sum_rate_mbps": tallies["sum_rate_bps"] / 1e6,
             "harvested_uj": tallies["harvest_j"] * 1e6,
             "data_mbit": tallies["delivered_packets"] * self.network.packet_bit / 1e6,
-            "dropped_fraction": tallies["dropped_packets"] / np.maximum(packets, 1),
+            "dropped_fraction": tallies["dropped_packets"] / np.where(packets > 0, packets, np.nan),
             "hovers": tallies["hovers"].copy(),
             "mean_charged_devices": tallies["charged_nodes"] / np.maximum(tallies["hovers"], 1),
         }

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from cosim.formats.opening import open_bytes
-from cosim.formats.xml_files import parse_time_s, root_tag, scan_xml
+from cosim.formats.xml_files import parse_time_s, root_element, scan_xml
 from cosim.mobility.sumo.install import run_tool, sumo_version
 from cosim.support.errors import InputError
 from cosim.support.files import ScratchFolder, cached_json, fingerprint, per_file_version
@@ -65,7 +65,7 @@ class SumoConfig:
 
     @functools.cached_property
     def fingerprint(self) -> str:
-        root_tag(self.network)  # refuses entities, which SUMO would expand
+        root_element(self.network)  # refuses entities, which SUMO would expand
         times = [float(time_s or 0) for time_s in (self.begin_s, self.end_s, self.step_s)]
         return fingerprint(
             sumo_version(), self.options, times, list(self.files), self.input_files()
@@ -100,7 +100,7 @@ class _Skimmed(NamedTuple):
 @per_file_version
 def _skim(path: Path) -> _Skimmed:
     """A search of the bytes, since parsing a day's routes would take longer than an episode."""
-    root_tag(path)  # refuses entities, which SUMO would expand
+    root_element(path)  # refuses entities, which SUMO would expand
     names, has_demand = [], False
     with open_bytes(path) as file:
         while block := file.read(10**7) + file.readline(10**7):
@@ -136,6 +136,9 @@ def read_config(path: Path) -> SumoConfig:
 
     def on_element(tag: str, attributes: dict[str, str]) -> None:
         value = attributes.get("value", attributes.get("v", "")).strip()
+        is_option = tag in catalogue and catalogue[tag][1] not in _DROPPED_TOPICS
+        if is_option and not attributes.keys() & {"value", "v"}:
+            raise ValueError(f'write this option as <{tag} value="..."/>')
         if not value:
             return
         if tag not in catalogue:
@@ -160,6 +163,9 @@ def read_config(path: Path) -> SumoConfig:
     step_s = round(times.get("step-length", 1), 3)
     if step_s <= 0:
         raise InputError(f"{path}: step-length should be at least 0.001 s.")
+    for state in files.get("load-state", []):  # SUMO takes its clock from there
+        offset_s = parse_time_s(options.get("load-state.offset", "0"))
+        times["begin"] = parse_time_s(root_element(state)[1].get("time", "0")) - offset_s
     end_s = times["end"] if times.get("end", -1) >= 0 else None
     return SumoConfig(path, options, files, times.get("begin", 0), end_s, step_s)
 

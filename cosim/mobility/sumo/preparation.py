@@ -11,7 +11,7 @@ from cosim.mobility.sumo.osm import network_from_osm
 from cosim.scenario import Scenario
 from cosim.scenario.loading import Settings
 from cosim.scenario.settings import Traffic
-from cosim.support.errors import InputError
+from cosim.support.errors import InputError, suggest
 from cosim.support.files import cached_json, per_file_version
 
 network_of = per_file_version(read_network)
@@ -57,6 +57,9 @@ def load_config(scenario: Scenario) -> SumoConfig:
     traffic = scenario.traffic
     assert traffic
     config = config_as_given(traffic)
+    _check_classes(traffic.classes or ())
+    if "load-state" in config.files and traffic.begin_s not in (None, (config.begin_s,) * 2):
+        raise InputError(f"{config.path} loads a state, so traffic.begin_s can only be its time.")
     if traffic.scale is not None:
         config.options["scale"] = str(traffic.scale)
     steps = scenario.slot_s / config.step_s
@@ -65,7 +68,7 @@ def load_config(scenario: Scenario) -> SumoConfig:
     elif abs(steps - round(steps)) > 1e-6 or steps < 0.5:
         raise InputError(
             f"slot_s ({scenario.slot_s:g}) is no multiple of the step length of {config.path} "
-            f"({config.step_s:g} s). Set slot_s to one."
+            f"({config.step_s:g} s). Set slot_s to a multiple of that."
         )
     if traffic.density_per_km is not None:
         network = network_of(config.network)
@@ -78,6 +81,15 @@ def load_config(scenario: Scenario) -> SumoConfig:
         )
     cached_json("checked", config.fingerprint, lambda: _check(config))
     return config
+
+
+def _check_classes(classes: tuple[str, ...]) -> None:
+    if classes:
+        from sumolib.net.lane import SUMO_VEHICLE_CLASSES
+
+        for name in set(classes) - SUMO_VEHICLE_CLASSES:
+            hint = suggest(name, SUMO_VEHICLE_CLASSES)
+            raise InputError(f"traffic.classes: SUMO has no vehicle class '{name}'. {hint}")
 
 
 def _check(config: SumoConfig) -> None:

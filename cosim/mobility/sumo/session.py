@@ -133,8 +133,9 @@ class Session:
                 classes[vehicle] = self._class_of(vehicle)
         return frames, classes
 
-    def sample(self) -> tuple[float, Frame, float, bool]:
-        """Run one slot: the time, the vehicles, the latest departure, and whether more will come.
+    def sample(self) -> tuple[float, Frame, float, int, bool]:
+        """Run one slot: the time, the eligible vehicles and their latest departure, the number of
+        all vehicles, and whether more will come.
 
         A departure counts at its planned time, not when a jam let the vehicle in.
         """
@@ -144,4 +145,5 @@ class Session:
         delay_s = min(map(self.api.vehicle.getDepartDelay, departed), default=math.inf)
         if self._eligible.pedestrians and self.api.simulation.getDepartedPersonNumber():
             delay_s = 0
-        return time_s, frame, time_s - delay_s, self.api.simulation.getMinExpectedNumber() > 0
+        more_to_come = self.api.simulation.getMinExpectedNumber() > 0
+        return time_s, frame, time_s - delay_s, self.api.vehicle.getIDCount(), more_to_come
