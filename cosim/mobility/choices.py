@@ -9,7 +9,7 @@ from cosim.mobility.sumo.preparation import choose_demand, load_config, network_
 from cosim.mobility.sumo.survey import survey_traffic
 from cosim.scenario import Scenario, load_scenario
 from cosim.scenario.loading import Settings
-from cosim.scenario.settings import MAX_NODES
+from cosim.scenario.node_settings import MAX_NODES
 from cosim.support.errors import InputError
 
 # The modules that read tables are imported on demand: polars would slow every live run's start.

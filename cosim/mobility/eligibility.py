@@ -4,7 +4,7 @@ import fnmatch
 from typing import NamedTuple
 
 from cosim.formats.people import PERSON_PREFIX
-from cosim.scenario.settings import Traffic
+from cosim.scenario.node_settings import Traffic
 
 
 class Eligibility(NamedTuple):

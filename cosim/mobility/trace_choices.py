@@ -10,7 +10,7 @@ from cosim.mobility.trace_files import open_trace
 from cosim.mobility.windows import Windows, find_windows
 from cosim.scenario import Scenario, load_scenario
 from cosim.scenario.loading import Settings, flatten, merge, nest, without_folders
-from cosim.scenario.settings import Traffic
+from cosim.scenario.node_settings import Traffic
 from cosim.support.errors import InputError
 from cosim.support.files import fingerprint
 

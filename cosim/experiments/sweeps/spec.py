@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
 
 from cosim.formats.opening import read_head
+from cosim.scenario.fields import Section
 from cosim.scenario.loading import flatten, nest, refuse_code
 from cosim.scenario.messages import explain
-from cosim.scenario.settings import Section
 from cosim.scenario.yaml_text import MAX_BYTES, parse_yaml
 from cosim.support.errors import InputError
 

@@ -11,7 +11,7 @@ from cosim.mobility.sumo.in_process import InProcessSumo, claim_libsumo
 from cosim.mobility.sumo.session import EpisodeStart
 from cosim.mobility.sumo.worker import RemoteApi, WorkerSumo
 from cosim.scenario import Scenario
-from cosim.scenario.settings import Traffic
+from cosim.scenario.node_settings import Traffic
 from cosim.support.errors import SumoError
 from cosim.support.files import finalize_here
 from cosim.support.streams import Purpose, as_seeds, uniforms

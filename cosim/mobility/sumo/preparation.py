@@ -10,7 +10,7 @@ from cosim.mobility.sumo.install import run_tool
 from cosim.mobility.sumo.osm import network_from_osm
 from cosim.scenario import Scenario
 from cosim.scenario.loading import Settings
-from cosim.scenario.settings import Traffic
+from cosim.scenario.node_settings import Traffic
 from cosim.support.errors import InputError, suggest
 from cosim.support.files import cached_json, per_file_version
 

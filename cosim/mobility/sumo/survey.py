@@ -11,7 +11,7 @@ from cosim.mobility.eligibility import Eligibility
 from cosim.mobility.sumo.bridge import Bridge
 from cosim.mobility.sumo.config import SumoConfig
 from cosim.mobility.sumo.session import EpisodeStart
-from cosim.scenario.settings import Traffic
+from cosim.scenario.node_settings import Traffic
 from cosim.support.errors import InputError
 from cosim.support.files import cached_json, fingerprint
 
