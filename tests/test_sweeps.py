@@ -164,6 +164,8 @@ def test_ctrl_c_leaves_no_process_and_no_scratch(tmp_path):
     ) as sweep:
         cells = eventually(lambda: cell_processes(sweep.pid), 60)
         sweep.send_signal(signal.SIGINT)
+        eventually(lambda: sweep.poll() is not None, 60)
+        sweep.kill()
     assert (sweep.returncode, bool(cells)) == (130, True)
     assert not any(map(is_running, cells))
     assert not list(scratch.iterdir())

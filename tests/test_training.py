@@ -9,6 +9,7 @@ import mo_gymnasium as mo_gym
 import numpy as np
 import polars as pl
 import pytest
+from mo_gymnasium.wrappers.vector import MOSyncVectorEnv
 from safetensors.numpy import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
@@ -16,6 +17,7 @@ import cosim
 from cosim.experiments import training_traffic
 from cosim.experiments.checkpoints import read_checkpoint
 from cosim_agents.catalogue import AGENTS, make_settings
+from cosim_agents.evaluation import evaluate
 from cosim_agents.training import Trainer
 from helpers import cli, cli_json, eventually, make, snapshot, write_config
 
@@ -66,22 +68,21 @@ def test_agents_solve_pendulum(agent):
 
 @pytest.mark.filterwarnings("ignore:.*(precision|WARN)")
 def test_moddpg_follows_its_weights_on_an_mo_gymnasium_task():
-    """Its objectives are time and fuel."""
+    """Releasing water prevents floods, and holding it back makes power."""
 
-    def fuel_used(weights):
-        def envs(count):
-            return mo_gym.wrappers.vector.MOSyncVectorEnv(
-                [lambda: mo_gym.make("mo-mountaincarcontinuous-v0", max_episode_steps=100)] * count
-            )
+    def envs(count):
+        options = {"normalized_action": True, "time_limit": 40, "nO": 3}
+        return MOSyncVectorEnv([lambda: mo_gym.make("water-reservoir-v0", **options)] * count)
 
+    def returns(weights):
         settings = make_settings("moddpg", steps=6000, envs=4, steps_per_update=4, weights=weights)
-        trainer = Trainer("moddpg", settings, envs(4), envs(2), objective_names=["time", "fuel"])
-        states = np.random.default_rng(0).uniform([-0.6, -0.01], [-0.4, 0.01], (50, 2))
-        before = np.square(trainer.policy()(states)).mean()
-        return before, np.square(trainer.train().best(states)).mean()
+        return evaluate(
+            Trainer("moddpg", settings, envs(4), envs(2)).train().best, envs(10), 0, []
+        )[0]
 
-    before, after = fuel_used((0, 1))
-    assert after < before / 5
+    against_floods, for_power = returns((1, 0, 0)), returns((0, 0, 1))
+    assert against_floods[0] > for_power[0]
+    assert for_power[2] > against_floods[2]
 
 
 def test_dw_moddpg_learns_the_field_and_its_weights_follow_the_state(tmp_path):

@@ -3,7 +3,9 @@
 import concurrent.futures
 import contextlib
 import os
-from collections.abc import Callable, Iterator
+import queue
+import threading
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +38,7 @@ def execute(
             executor.submit(run_apart, cell.job, list(map(share, cell.files))): cell
             for cell in cells
         }
-        for done, future in enumerate(concurrent.futures.as_completed(futures), 1):
+        for done, future in enumerate(_as_completed(futures), 1):
             key = futures[future].key
             outcome = str(error) if (error := future.exception()) else future.result()
             if isinstance(outcome, Outcome):
@@ -52,6 +54,20 @@ def execute(
     return failures
 
 
+def _as_completed(
+    futures: Collection[concurrent.futures.Future[Any]],
+) -> Iterator[concurrent.futures.Future[Any]]:
+    """Waits in short spells. Polars' signal handler keeps Ctrl-C from ending a long one."""
+    finished: queue.SimpleQueue[concurrent.futures.Future[Any]] = queue.SimpleQueue()
+    for future in futures:
+        future.add_done_callback(finished.put)
+    left = len(futures)
+    while left:
+        with contextlib.suppress(queue.Empty):
+            yield finished.get(timeout=0.2)
+            left -= 1
+
+
 Workers = Iterator[tuple[concurrent.futures.Executor, Callable[[Files], Any]]]
 
 
@@ -62,10 +78,12 @@ def _local_processes(workers: int | None) -> Workers:
     try:
         yield executor, lambda files: files
     finally:
-        executor.shutdown(wait=False, cancel_futures=True)
-        for child in list(running_children):
-            child.process.kill()
-        executor.shutdown()
+        closing = threading.Thread(target=executor.shutdown, kwargs={"cancel_futures": True})
+        closing.start()
+        while closing.is_alive():  # again and again, as a cell may be just starting
+            closing.join(0.05)
+            for child in list(running_children):
+                child.process.kill()
 
 
 @contextlib.contextmanager

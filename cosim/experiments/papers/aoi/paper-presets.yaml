@@ -1,6 +1,6 @@
-# The same with the text's own hyperparameters and state, for 120 episodes.
+# The same with the text's own hyperparameters and state, for 100 episodes.
 scenario: z-road
-steps: 60_000
+steps: 50_000
 agents:
   sac: {agent: sac, preset: paper}
   ddpg: {agent: ddpg, preset: paper}
