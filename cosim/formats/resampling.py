@@ -79,7 +79,7 @@ def resample(
 
 
 def _sort(samples: Samples, path: Path) -> Ints:
-    order = np.lexsort((samples.times_s, samples.vehicles))
+    order = np.lexsort((samples.times_s, samples.vehicles)).astype(np.uint32)
     for name in ("times_s", "x", "y", "vehicles"):
         setattr(samples, name, getattr(samples, name)[order])
     times_s, vehicles = samples.times_s, samples.vehicles

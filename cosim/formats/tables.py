@@ -16,7 +16,7 @@ from cosim.support.errors import InputError
 
 LINE = "line"
 MAX_LINE_BYTES = 100_000
-_BLOCK_BYTES = 8_000_000
+_BLOCK_BYTES = 4_000_000
 _BLOCK_ROWS = 250_000
 _HEADER_LINES = 100
 _SPACES = " "

@@ -1,6 +1,9 @@
 """Seconds from a table's column of times."""
 
+from __future__ import annotations
+
 import re
+from array import array
 
 import numpy as np
 import polars as pl
@@ -34,7 +37,7 @@ class TimeReader:
 
     def __init__(self, table: Table, numbers: NumberReader) -> None:
         self._table, self._numbers = table, numbers
-        self._readings: dict[str, list[Floats]] = {}
+        self._readings: dict[str, array[float]] = {}
         self._mend = f"--set {table.prefix}.time_format"
 
     def add(self, block: pl.DataFrame) -> None:
@@ -44,7 +47,7 @@ class TimeReader:
             cells = _temporal_as_text(table, block, cells)
         refuse(table, block, "time", cells.is_null(), "")
         if not self._readings:
-            self._readings = {form: [] for form in self._possible_forms(cells)}
+            self._readings = {form: array("d") for form in self._possible_forms(cells)}
         for form, parts in list(self._readings.items()):
             seconds = self._parse(block, cells, form)
             if seconds.has_nulls() and len(self._readings) > 1:
@@ -52,7 +55,7 @@ class TimeReader:
                 continue
             cause = f"which is no time of a known form. Give its pattern with {self._mend}=PATTERN"
             refuse(table, block, "time", seconds.is_null(), cause)
-            parts.append(seconds.to_numpy())
+            parts.frombytes(seconds.to_numpy().tobytes())
 
     def _possible_forms(self, cells: pl.Series) -> list[str]:
         stated = self._table.options.time_format
@@ -82,9 +85,9 @@ class TimeReader:
 
     def seconds(self) -> Floats:
         (form, parts), *others = self._readings.items()
-        times = np.concatenate(parts)
+        times = np.asarray(parts)
         for other_form, other_parts in others:
-            if np.ptp(np.concatenate(other_parts) - times) > 1e-3:
+            if np.ptp(np.asarray(other_parts) - times) > 1e-3:
                 raise InputError(
                     f"{self._table.path}: the dates may be {form} or {other_form}. "
                     f"Choose as in {self._mend}='{form} %H:%M:%S'."

@@ -1,5 +1,6 @@
 """Traces from tables: GPS logs, plain tables, and SUMO's FCD as CSV or Parquet."""
 
+from array import array
 from pathlib import Path
 
 import numpy as np
@@ -38,7 +39,8 @@ def read_trace_table(path: Path, options: TableOptions) -> Samples:
     times = TimeReader(table, numbers)
     vehicles: dict[str, int] = {}
     classes: list[str] = []
-    xs, ys, codes, lines = [], [], [], []
+    # These grow in place, where joining blocks would hold everything twice.
+    xs, ys, codes, lines = array("d"), array("d"), array("I"), array("I")
     for block in table.blocks():
         # A step without vehicles is a row with nothing but its time.
         block = block.filter(
@@ -46,36 +48,33 @@ def read_trace_table(path: Path, options: TableOptions) -> Samples:
         )
         if block.is_empty():
             continue
-        xs.append(numbers.read(block, "x"))
-        ys.append(numbers.read(block, "y"))
+        xs.frombytes(numbers.read(block, "x").tobytes())
+        ys.frombytes(numbers.read(block, "y").tobytes())
         times.add(block)
-        lines.append(block[LINE].to_numpy())
-        check_sample_count(int(lines[-1][-1]), path)
+        lines.frombytes(block[LINE].to_numpy().astype(np.uint32).tobytes())
+        check_sample_count(len(lines), path)
         who = _who(table, block, is_fcd)
         for name, vehicle_class in who.unique("id", keep="first", maintain_order=True).iter_rows():
             if vehicles.setdefault(name, len(vehicles)) == len(classes):
                 classes.append(vehicle_class)
         present = who["id"].unique()
         indices = [vehicles[name] for name in present]
-        codes.append(who["id"].replace_strict(present, indices, return_dtype=pl.UInt32).to_numpy())
+        codes.frombytes(
+            who["id"].replace_strict(present, indices, return_dtype=pl.UInt32).to_numpy().tobytes()
+        )
     if not vehicles:
         raise InputError(f"{path}: has a header and no samples.")
 
-    def joined(parts: list[np.ndarray]) -> np.ndarray:
-        whole = np.concatenate(parts)
-        parts.clear()  # so that only one column is ever held twice
-        return whole
-
     return Samples(
         times.seconds(),
-        joined(xs),
-        joined(ys),
-        joined(codes),
+        np.asarray(xs),
+        np.asarray(ys),
+        np.asarray(codes),
         list(vehicles),
         classes,
         units=options.units or stated_units(table.roles, table.names),
         cadence="regular" if is_fcd or table.names == EXPORTED_COLUMNS else "uneven",
-        lines=joined(lines),
+        lines=np.asarray(lines),
     )
 
 

@@ -9,6 +9,8 @@ from xml.parsers import expat
 from cosim.formats.opening import open_bytes
 from cosim.support.errors import InputError
 
+_BLOCK_BYTES = 250_000
+
 
 class _RootFoundError(Exception):
     pass
@@ -47,7 +49,9 @@ def scan_xml(path: Path, on_element: Callable[[str, dict[str, str]], None]) -> N
     parser.EntityDeclHandler = refuse_entity
     with open_bytes(path) as file:
         try:
-            parser.ParseFile(file)
+            while block := file.read(_BLOCK_BYTES):
+                parser.Parse(block)
+            parser.Parse(b"", True)
             return
         except expat.ExpatError as error:
             cause = f"not valid XML: {expat.ErrorString(error.code)}"

@@ -72,10 +72,10 @@ def verdicts(sweeps: Mapping[str, Sweep]) -> Iterator[Verdict]:
         leads = [
             [above(policy, rival, metric, radius_m) for rival in rivals] for radius_m in RADII_M
         ]
-        narrowest = [min(row, key=lambda change: sign(change).mean) for row in leads]
+        narrowest = [min(row, key=lambda change: sign(change).mean - change.ci95) for row in leads]
         verdict = judge_all([judge(sign(change)) for row in leads for change in row])
         yield Verdict(
-            f"The {policy.upper()} weights give the {what} (against the best other)",
+            f"The {policy.upper()} weights give the {what} (its least certain lead)",
             by_radius(narrowest),
             verdict,
         )
