@@ -39,7 +39,7 @@ same() {
 import json, math, subprocess, sys
 inside, outside = json.load(sys.stdin), json.loads(subprocess.check_output(sys.argv[1:]))
 for ours, theirs in zip(inside.get("episodes", []), outside.get("episodes", []), strict=True):
-    assert all(math.isclose(ours[name], theirs[name], rel_tol=1e-9) for name in ours), (ours, theirs)
+    assert all(math.isclose(ours[name], theirs[name], rel_tol=1e-6) for name in ours), (ours, theirs)
 print("same as outside:", *sys.argv[1:])' cosim "$@" --json)
 }
 

@@ -37,6 +37,7 @@ from cosim_agents.agent import Settings
 from cosim_agents.training import Outcome, Trainer
 
 _SAVE_INTERVAL_S = 15
+_SHORT_RUN_STEPS = 512_000
 _PACKAGES = ("sumo-uav-cosim", "eclipse-sumo", "gymnasium", "numba", "numpy", "torch")
 
 
@@ -112,7 +113,8 @@ def train(
     def phase(name: str) -> Progress:
         return progress(name) if progress else lambda _: None
 
-    traffic = prepare_traffic(loaded, live, phase("recording traffic"))
+    is_short = preset == "default" and settings.steps <= _SHORT_RUN_STEPS
+    traffic = prepare_traffic(loaded, live, phase("recording traffic"), is_short)
     with (
         contextlib.closing(UavVectorEnv(settings.envs, traffic.training)) as envs,
         contextlib.closing(

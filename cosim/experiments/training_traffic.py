@@ -17,6 +17,7 @@ from cosim_agents.seeds import SELECTION_SEED, TRAINING_SEEDS
 
 _LIVE_SELECTION_EPISODES = 4
 _MOST_EPISODES, _FEWEST_EPISODES = 512, 16
+_SHORT_RUN_EPISODES = 32  # or recording would take far longer than training
 _MOST_VEHICLE_STEPS = 8e6  # about 20 s of SUMO's time
 
 
@@ -38,7 +39,9 @@ def traffic_fingerprint(scenario: Scenario) -> str | None:
     return fingerprint(config.fingerprint, config.path.name, timing, traffic.with_pedestrians)
 
 
-def prepare_traffic(scenario: Scenario, live: bool, progress: Progress | None) -> TrainingTraffic:
+def prepare_traffic(
+    scenario: Scenario, live: bool, progress: Progress | None, is_short: bool = False
+) -> TrainingTraffic:
     traffic = scenario.traffic
     if live and not scenario.is_live:
         raise InputError("--live needs SUMO traffic, and this scenario has none.")
@@ -61,6 +64,7 @@ def prepare_traffic(scenario: Scenario, live: bool, progress: Progress | None) -
     episodes = min(max(int(_MOST_VEHICLE_STEPS / vehicle_steps), _FEWEST_EPISODES), _MOST_EPISODES)
     # A replay is exact, so even a live run can choose its checkpoint on a recording.
     selection = _replayed(scenario, SELECTION_SEED, episodes // 4, progress)
+    episodes = min(episodes, _SHORT_RUN_EPISODES) if is_short else episodes
     training = scenario if live else _replayed(scenario, TRAINING_SEEDS[0], episodes, progress)
     return TrainingTraffic(training, selection)
 

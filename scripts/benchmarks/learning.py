@@ -1,10 +1,11 @@
-"""Processor time until SAC earns as much as `centroid` on the Z-road. Takes up to 15 minutes.
+"""Processor time until SAC earns as much as `centroid` on the Z-road.
 
-Ours starts without recordings and pays for them. Stable-Baselines3 trains live, with the paper's
-hyperparameters and the same observation. Both are judged on the same episodes, and only ours is
-charged for that.
+Ours is timed without recordings, so that it pays for them, and again with them. Stable-Baselines3
+trains live, with the paper's hyperparameters and the same observation. Both are judged on the same
+episodes, and only ours is charged for that.
 """
 
+import itertools
 import os
 import tempfile
 import time
@@ -30,12 +31,21 @@ def main() -> None:
     goal = cosim.run(selection, "centroid").mean[REWARD]
 
     with tempfile.TemporaryDirectory() as folder:
-        scout = cosim.train("z-road", "sac", Path(folder, "scout"), steps=1_500_000, evaluate=False)
-        steps = next(int(row["steps"]) for row in scout.history if row[REWARD] >= goal)
+
+        def train(name: str, steps: int) -> tuple[float, list[dict[str, float]]]:
+            start_s = time.process_time()
+            run = cosim.train("z-road", "sac", Path(folder, name), steps=steps, evaluate=False)
+            return time.process_time() - start_s, run.history
+
+        # The shortest run that gets there, which is how Stable-Baselines3 is timed too.
+        tries = (
+            steps
+            for steps in itertools.count(128_000, 128_000)
+            if train(str(steps), steps)[1][-1][REWARD] >= goal
+        )
+        steps = next(tries)
         os.environ["COSIM_CACHE"] = folder  # the kernels are loaded already, and stay compiled
-        start_s = time.process_time()
-        cosim.train("z-road", "sac", Path(folder, "timed"), steps=steps, evaluate=False)
-        ours_s = time.process_time() - start_s
+        ours_s, cached_s = train("first", steps)[0], train("second", steps)[0]
 
     paper: dict[str, Any] = {
         "learning_rate": 1e-3,
@@ -53,5 +63,7 @@ def main() -> None:
         theirs_s += time.process_time() - start_s
         best = max(best, cosim.run(selection, model).mean[REWARD])
     outcome = "" if best >= goal else f", when SB3 was stopped at {best:.2f}"
-    detail = f"{ours_s:.0f} and {theirs_s:.0f} s to {goal:.2f}{outcome}"
+    detail = f"{ours_s:.1f} and {theirs_s:.0f} s to {goal:.2f}{outcome}"
     report("SB3's time to centroid's reward / ours", detail, theirs_s / ours_s, at_least=10)
+    detail = f"{cached_s:.1f} and {theirs_s:.0f} s"
+    report("the same, with our recordings cached", detail, theirs_s / cached_s, at_least=10)
