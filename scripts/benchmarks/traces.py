@@ -59,7 +59,7 @@ def beside_sumo(folder: Path) -> None:
     xml2csv = functools.partial(
         run, sys.executable, str(sumo_home() / "tools/xml/xml2csv.py"), str(fcd)
     )
-    ours_s, theirs_s = seconds_each(ours, xml2csv, rounds=3)
+    ours_s, theirs_s = seconds_each(ours, xml2csv, rounds=2)
     report(
         "FCD XML import rate / xml2csv.py", times(ours_s, theirs_s), theirs_s / ours_s, at_least=2
     )
