@@ -11,7 +11,6 @@ from typing import Literal, Self
 
 import torch
 from torch import Tensor
-from torch.optim.adam import adam
 
 from cosim_agents.policy import Arrays
 
@@ -28,11 +27,12 @@ class Parameters:
         self._steps = torch.zeros((), device=values.device)
 
     def descend(self, learning_rate: float) -> None:
+        # The kernel behind torch.optim.Adam(fused=True), whose wrapper takes as long as it does.
         first, second = self._moments
-        adam(
-            [self.values], [self.gradients], [first], [second], [], [self._steps],
+        torch._fused_adam_(
+            [self.values], [self.gradients], [first], [second], [], [self._steps.add_(1)],
             lr=learning_rate, beta1=0.9, beta2=0.999, eps=1e-8,
-            weight_decay=0, amsgrad=False, maximize=False, fused=True,
+            weight_decay=0, amsgrad=False, maximize=False,
         )  # fmt: skip
 
     def follow(self, leader: "Parameters", rate: float) -> None:
@@ -58,6 +58,7 @@ class Mlp(Parameters):
     def _make_views(self) -> None:
         self.layers = self._split(self.values)
         self._layer_gradients = self._split(self.gradients)
+        self._transposed = [weight.mT for weight, _ in self.layers]
         self._inputs: list[Tensor] = []
 
     def _split(self, flat: Tensor) -> list[tuple[Tensor, Tensor]]:
@@ -113,7 +114,7 @@ class Mlp(Parameters):
         return torch.bmm(self.layers[0][0][..., first_input:].mT, upstream).sum(dim=0)
 
     def _through(self, layer: int, upstream: Tensor) -> Tensor:
-        at_relu = torch.bmm(self.layers[layer][0].mT, upstream)
+        at_relu = torch.bmm(self._transposed[layer], upstream)
         masked: Tensor = torch.ops.aten.threshold_backward.default(at_relu, self._inputs[layer], 0)
         return masked
 

@@ -63,7 +63,7 @@ class Trainer:
     def train(self, should_stop: Callable[[], bool] = lambda: False) -> Outcome:
         """Train to the end, or until `should_stop`, which is asked after every step."""
         interaction, interval = self._interaction, self.settings.evaluate_every
-        with _lean_torch():
+        with lean_torch():
             while self.steps_done < self.settings.steps:
                 started = time.perf_counter()
                 steps_before = self.steps_done
@@ -135,7 +135,7 @@ def _count_reward_terms(envs: Envs) -> int:
 
 
 @contextlib.contextmanager
-def _lean_torch() -> Iterator[None]:
+def lean_torch() -> Iterator[None]:
     """At these sizes a second thread costs more than it gives, and subnormal numbers crawl."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)

@@ -10,21 +10,24 @@ import torch
 import cosim  # noqa: F401
 from benchmarks.timing import report, seconds_each, times
 from cosim_agents.catalogue import make_settings
-from cosim_agents.training import Trainer
+from cosim_agents.training import Trainer, lean_torch
 
 UPDATES = 200
 TASK: dict[str, Any] = {"scenario": "iot-field", "overrides": {"mission": "aoi"}}
 
 
-def ours(trainer: Trainer) -> int:
-    """Through the training loop, so with a step of the environment for each update."""
-    steps = trainer.steps_done + UPDATES
-    trainer.train(should_stop=lambda: trainer.steps_done >= steps)
+def ours(agent: Any) -> int:
+    with lean_torch():
+        for _ in range(UPDATES):
+            agent.update(
+                agent.replay.sample(agent.settings.batch_size, agent.generator, agent.device)
+            )
+            agent.finish_update()
     return UPDATES
 
 
 def theirs(model: Any) -> int:
-    model.learn(UPDATES, reset_num_timesteps=False)
+    model.train(UPDATES, model.batch_size)
     return UPDATES
 
 
@@ -33,7 +36,7 @@ def main() -> None:
     for name, algorithm in [("sac", sb3.SAC), ("ddpg", sb3.DDPG)]:
         for width, batch_size in [(256, 64), (64, 128)]:
             sizes = {"hidden": (width, width), "batch_size": batch_size, "random_steps": 100}
-            settings = make_settings(name, "paper", evaluate_every=10**9, **sizes)
+            settings = make_settings(name, "paper", steps=200, **sizes)
             envs = [gym.make_vec("cosim/UAV-v0", 1, **TASK) for _ in range(2)]
             model = algorithm(
                 "MlpPolicy",
@@ -44,8 +47,10 @@ def main() -> None:
                 device="cpu",
             )
             trainer = Trainer(name, settings, envs[0], envs[1])
+            trainer.train()
+            model.learn(200)
             ours_s, theirs_s = seconds_each(
-                functools.partial(ours, trainer), functools.partial(theirs, model)
+                functools.partial(ours, trainer.agent), functools.partial(theirs, model)
             )
             what = f"{name} update rate, {width}x{width}, batch {batch_size} / SB3"
             report(what, times(ours_s, theirs_s), theirs_s / ours_s, at_least=2)
