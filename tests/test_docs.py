@@ -8,7 +8,7 @@ ROOT = Path(__file__).parents[1]
 
 
 def test_the_settings_reference_is_current():
-    reference = runpy.run_path(ROOT / "scripts" / "write_settings_reference.py")["reference"]()
+    reference = runpy.run_path(str(ROOT / "scripts" / "write_settings_reference.py"))["reference"]()
     assert (ROOT / "docs" / "settings.md").read_text(encoding="utf-8") == reference
 
 

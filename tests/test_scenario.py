@@ -101,6 +101,6 @@ def test_overrides_are_yaml():
 
 @pytest.mark.parametrize("nodes", sorted(BUILTIN_FOLDER.glob("*/*.nod.xml")), ids=lambda p: p.name)
 def test_networks_are_what_their_sources_build(nodes):
-    build = runpy.run_path(Path(__file__).parents[1] / "scripts" / "build_networks.py")
+    build = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "build_networks.py"))
     committed = (nodes.parent / f"{nodes.parent.name}.net.xml").read_text(encoding="utf-8")
     assert build["network_text"](nodes.parent) == committed
