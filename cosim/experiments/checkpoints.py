@@ -8,7 +8,7 @@ import safetensors.numpy
 from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError, safe_open
 
-from cosim.support.errors import InputError
+from cosim.support.errors import InputError, check_format_version
 from cosim.support.files import atomic_path
 from cosim_agents.policy import Arrays, Policy
 
@@ -63,11 +63,7 @@ def _read(path: Path, prefix: str) -> tuple[CheckpointHeader, Arrays]:
         file: Any
         with safe_open(path, "numpy") as file:
             header = json.loads(file.metadata()[METADATA_KEY])
-            if header["version"] != FORMAT_VERSION:
-                raise InputError(
-                    f"{path}: this release reads checkpoint format {FORMAT_VERSION}, "
-                    f"not {header['version']}. Upgrade sumo-uav-cosim."
-                )
+            check_format_version(path, "checkpoint", header["version"], FORMAT_VERSION)
             names = [name for name in file.keys() if name.startswith(prefix)]  # noqa: SIM118
             arrays = {name.removeprefix(prefix): file.get_tensor(name) for name in names}
         return CheckpointHeader.model_validate(header), arrays

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from cosim.formats.parquet import collect
-from cosim.support.errors import InputError
+from cosim.support.errors import InputError, check_format_version
 from cosim.support.files import read_json, write_json
 
 FORMAT_VERSION = 1
@@ -29,11 +29,7 @@ class Flight:
             self.scene: dict[str, Any] = read_json(folder / SCENE)
         except (ValueError, KeyError, TypeError):
             raise InputError(f"{folder}: its {SUMMARY} or {SCENE} is damaged.") from None
-        if version != FORMAT_VERSION:
-            raise InputError(
-                f"{folder}: this release reads flight format {FORMAT_VERSION}, not {version}. "
-                "Upgrade sumo-uav-cosim."
-            )
+        check_format_version(folder, "flight", version, FORMAT_VERSION)
         self.settings: dict[str, Any] = self.summary["settings"]
 
     def table(self, name: str, episode: int | None = None) -> pl.DataFrame:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 from cosim.formats.geography import Georeference
 from cosim.formats.network import Roads
 from cosim.formats.parquet import parquet_writer, read_metadata
-from cosim.support.errors import InputError
+from cosim.support.errors import InputError, check_format_version
 
 FORMAT_VERSION = 1
 METADATA_KEY = "cosim"
@@ -64,11 +64,7 @@ def has_header(path: Path) -> bool:
 def read_header(path: Path) -> TraceHeader:
     try:
         header = json.loads(read_metadata(path)[METADATA_KEY])
-        if header["version"] != FORMAT_VERSION:
-            raise InputError(
-                f"{path}: this release reads trace format {FORMAT_VERSION}, "
-                f"not {header['version']}. Upgrade sumo-uav-cosim."
-            )
+        check_format_version(path, "trace", header["version"], FORMAT_VERSION)
         return TraceHeader.model_validate(header)
     except (KeyError, TypeError, json.JSONDecodeError, ValidationError):
         raise InputError(f"{path}: its trace header is damaged. Make the file again.") from None

@@ -16,7 +16,7 @@ from cosim.scenario.mission_defaults import mission_defaults
 from cosim.scenario.settings import FORMAT_VERSION, Scenario
 from cosim.scenario.yaml_text import MAX_BYTES, parse_yaml
 from cosim.support.code import code_name
-from cosim.support.errors import InputError, suggest
+from cosim.support.errors import InputError, check_format_version, suggest
 
 ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Scenario
 Settings: TypeAlias = dict[str, Any]
@@ -155,11 +155,9 @@ class _Reader:
         settings, lines = parse_yaml(read_head(path, MAX_BYTES + 1), str(path))
         if not isinstance(settings, dict):
             raise InputError(f"{path}: should hold settings, one 'name: value' to a line.")
-        if settings.get("version", FORMAT_VERSION) != FORMAT_VERSION:
-            raise InputError(
-                f"{path}, line {lines['version']}: this release reads scenario format "
-                f"{FORMAT_VERSION}, not {settings['version']}. Upgrade sumo-uav-cosim."
-            )
+        place = f"{path}, line {lines['version']}" if "version" in lines else path
+        version = settings.get("version", FORMAT_VERSION)
+        check_format_version(place, "scenario", version, FORMAT_VERSION)
         settings = nest(settings)
         if not self._allow_code:
             refuse_code(settings, path)

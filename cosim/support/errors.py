@@ -21,3 +21,12 @@ def suggest(name: str, valid_names: Iterable[str]) -> str:
     names = sorted(valid_names)
     nearest = difflib.get_close_matches(name.lower(), names, n=1)
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
+
+
+def check_format_version(place: object, kind: str, found: object, readable: int) -> None:
+    """Refuse a file that was stored in a format version which this release cannot read."""
+    if found != readable:
+        raise InputError(
+            f"{place}: this release reads {kind} format {readable}, not {found}. "
+            "Upgrade sumo-uav-cosim."
+        )
