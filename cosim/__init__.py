@@ -11,6 +11,7 @@ import gymnasium
 from cosim.support.errors import CosimError, InputError, SumoError
 
 if TYPE_CHECKING:
+    from cosim.envs.parallel import parallel_env
     from cosim.experiments.comparing import compare
     from cosim.experiments.papers.reproducing import reproduce
     from cosim.experiments.policies import make_policy
@@ -33,6 +34,7 @@ __all__ = [
     "load_scenario",
     "make_policy",
     "new_scenario",
+    "parallel_env",
     "record",
     "reproduce",
     "run",
@@ -51,6 +53,7 @@ _HOMES = {
     "load_scenario": "cosim.scenario",
     "make_policy": "cosim.experiments.policies",
     "new_scenario": "cosim.experiments.trace_tools",
+    "parallel_env": "cosim.envs.parallel",
     "record": "cosim.experiments.recording",
     "reproduce": "cosim.experiments.papers.reproducing",
     "run": "cosim.experiments.running",

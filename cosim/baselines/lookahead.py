@@ -1,4 +1,7 @@
-"""A yardstick: a cross-entropy planner that knows where the nodes will be."""
+"""A yardstick: a cross-entropy planner that knows where the nodes will be.
+
+In a fleet, each UAV plans for the nodes that it keeps at the time.
+"""
 
 import math
 from typing import NamedTuple
@@ -11,7 +14,7 @@ from cosim.engine.flight import PILOTED, UAV, fly, length
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import World
 from cosim.missions.aoi.mission import AoiMission
-from cosim.missions.aoi.service import Freshness
+from cosim.missions.aoi.service import Freshness, usual_sharers
 from cosim.mobility.nodes import Nodes
 from cosim.physics.channel import gain_for_rate, mean_gain, rate_bps
 from cosim.scenario import Scenario, load_scenario
@@ -36,7 +39,7 @@ class _Search(NamedTuple):
     rates_kbps: Floats  # [distance]
     future_m: Singles  # [env, slot, node, 2], NaN for an empty place
     entered: NDArray[np.bool_]  # [env, slot, node]
-    plans: Floats  # [env, leg, 2]
+    plans: Floats  # [env, uav, leg, 2]
     # Scratch:
     spreads: Floats  # [leg, 2]
     trials: Floats  # [trial, leg, 2]
@@ -61,7 +64,7 @@ class Lookahead:
             *_link_tables(simulation, state, distances_m),
             future_m=np.zeros((envs, world.slots + 1, nodes, 2), np.float32),
             entered=np.zeros((envs, world.slots + 1, nodes), bool),
-            plans=np.zeros((envs, _LEGS, 2)),
+            plans=np.zeros((*world.uavs.shape, _LEGS, 2)),
             spreads=np.zeros((_LEGS, 2)),
             trials=np.zeros((_POPULATION, _LEGS, 2)),
             worths=np.zeros(_POPULATION),
@@ -114,7 +117,7 @@ def _link_tables(
     from scipy.special import chndtr
 
     scenario, channel = simulation.scenario, simulation.world.channel
-    sharers = simulation.world.nodes.shape[1] if state.share_bandwidth else 1
+    sharers = usual_sharers(simulation.world, state)
     gains = np.array([mean_gain(channel, d, float(scenario.uav.altitude_m)) for d in distances_m])
     needed_fading = gain_for_rate(channel, state.update_rate_bps * sharers) / gains
     rates_kbps = np.array([rate_bps(channel, gain) / sharers / 1e3 for gain in gains])
@@ -127,22 +130,23 @@ def _link_tables(
 @kernel
 def _act(world: World, state: Freshness, search: _Search, actions: Singles) -> None:
     slot = world.slot[0]
-    for env, plan in enumerate(search.plans):
-        if slot == 0:
-            plan[:] = 0
-        elif slot % search.leg_slots == 0:
-            for leg in range(_LEGS - 1):
-                plan[leg, 0], plan[leg, 1] = plan[leg + 1, 0], plan[leg + 1, 1]
-        is_due = slot % max(search.leg_slots // _REPLANS_PER_LEG, 1) == 0
-        if is_due and world.uavs[env, 0].mode == PILOTED:
-            _improve_plan(world, state, search, env)
-        actions[env, 0, 0], actions[env, 0, 1] = plan[0, 0], plan[0, 1]
+    is_due = slot % max(search.leg_slots // _REPLANS_PER_LEG, 1) == 0
+    for env in range(len(actions)):
+        for uav, plan in enumerate(search.plans[env]):
+            if slot == 0:
+                plan[:] = 0
+            elif slot % search.leg_slots == 0:
+                for leg in range(_LEGS - 1):
+                    plan[leg, 0], plan[leg, 1] = plan[leg + 1, 0], plan[leg + 1, 1]
+            if is_due and world.uavs[env, uav].mode == PILOTED:
+                _improve_plan(world, state, search, env, uav)
+            actions[env, uav, 0], actions[env, uav, 1] = plan[0, 0], plan[0, 1]
 
 
 @inlined
-def _improve_plan(world: World, state: Freshness, search: _Search, env: int) -> None:
+def _improve_plan(world: World, state: Freshness, search: _Search, env: int, uav: int) -> None:
     stream = open_stream(world.seeds[env], Purpose.POLICY, world.slot[0])
-    plan, spreads, draw = search.plans[env], search.spreads, 0
+    plan, spreads, draw = search.plans[env, uav], search.spreads, uav << 32
     spreads[:] = _FIRST_SPREAD
     for _ in range(_ROUNDS):
         for index, trial in enumerate(search.trials):
@@ -152,7 +156,7 @@ def _improve_plan(world: World, state: Freshness, search: _Search, env: int) -> 
                     noise = math.sqrt(6) * (uniform(stream, draw) - uniform(stream, draw + 1))
                     value = plan[leg, axis] + (index > 0) * spreads[leg, axis] * noise
                     trial[leg, axis] = min(max(value, -1.0), 1.0)
-            search.worths[index] = _worth(world, state, search, env, trial)
+            search.worths[index] = _worth(world, state, search, env, uav, trial)
 
         plan[:] = spreads[:] = 0
         for _ in range(_ELITE):
@@ -170,10 +174,12 @@ def _improve_plan(world: World, state: Freshness, search: _Search, env: int) -> 
 
 
 @inlined
-def _worth(world: World, state: Freshness, search: _Search, env: int, trial: Floats) -> float:
+def _worth(
+    world: World, state: Freshness, search: _Search, env: int, uav: int, trial: Floats
+) -> float:
     """The expected reward of a plan, flown by the engine's own flight model and autopilot."""
     airframe, now, ages_s = world.airframe, world.slot[0], search.ages_s
-    search.ghost[0] = world.uavs[env, 0]
+    search.ghost[0] = world.uavs[env, uav]
     ghost, worth = search.ghost[0], 0.0
     for place in range(len(ages_s)):
         ages_s[place] = state.ages_s[env, place]
@@ -183,7 +189,7 @@ def _worth(world: World, state: Freshness, search: _Search, env: int, trial: Flo
         x_m, y_m = ghost.x_m - airframe.area_m[0], ghost.y_m - airframe.area_m[1]
         rate_kbps = 0.0
         for place, node_m in enumerate(search.future_m[env, slot]):
-            if math.isnan(node_m[0]):
+            if world.nodes[env, place].keeper != uav or math.isnan(node_m[0]):
                 continue
             ages_s[place] = (
                 0.0 if search.entered[env, slot, place] else ages_s[place] + airframe.slot_s
@@ -195,5 +201,6 @@ def _worth(world: World, state: Freshness, search: _Search, env: int, trial: Flo
                 rate_kbps += search.rates_kbps[distance]
             worth -= state.age_price * ages_s[place]
         if rate_kbps:
-            worth += state.efficiency_price * rate_kbps * airframe.slot_s / ghost.slot_energy_j
+            fleet_energy_j = ghost.slot_energy_j * world.uavs.shape[1]
+            worth += state.efficiency_price * rate_kbps * airframe.slot_s / fleet_energy_j
     return worth

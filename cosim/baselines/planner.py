@@ -8,9 +8,9 @@ from cosim.baselines.simple import can_aim, pursue
 from cosim.baselines.steering import Policy, as_policy, blank_actions, head_for
 from cosim.engine.flight import length
 from cosim.engine.simulation import Simulation
-from cosim.engine.world import World, is_within
+from cosim.engine.world import NOBODY, World, is_within
 from cosim.missions.wireless_power.mission import WirelessPowerMission
-from cosim.missions.wireless_power.state import NOBODY, Network
+from cosim.missions.wireless_power.state import Network
 from cosim.physics.channel import mean_gain, rate_bps
 from cosim.physics.harvesting import harvested_w
 from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel, record

@@ -1,18 +1,21 @@
 """Policies of one rule each."""
 
+import math
+
 import numpy as np
 
 from cosim.baselines.steering import Policy, as_policy, blank_actions, head_for
 from cosim.engine.simulation import Simulation
-from cosim.engine.world import World
+from cosim.engine.world import NOBODY, World
 from cosim.missions.aoi.mission import AoiMission
 from cosim.missions.wireless_power.mission import WirelessPowerMission
-from cosim.missions.wireless_power.state import NOBODY, Network
-from cosim.support.jit import Floats, Record, Singles, bind, inlined, kernel
+from cosim.missions.wireless_power.state import Network
+from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel
 from cosim.support.streams import Purpose, uniforms
 
 _CHASE_SPEED_MPS = 20.0
 _OVERHEAD_M = 1.0
+_ANY_KEEPER = -2
 
 
 def random(simulation: Simulation) -> Policy:
@@ -67,9 +70,9 @@ def _visit_at(simulation: Simulation, speed_mps: float) -> Policy:
 @kernel
 def _go_home(world: World, actions: Singles) -> None:
     airframe = world.airframe
-    x_m, y_m = airframe.destination_m
     for env in range(len(actions) if airframe.has_destination else 0):
         for index, uav in enumerate(world.uavs[env]):
+            x_m, y_m = uav.destination_x_m, uav.destination_y_m
             head_for(
                 airframe, uav, x_m, y_m, airframe.power.endurance_speed_mps, actions[env, index]
             )
@@ -77,22 +80,27 @@ def _go_home(world: World, actions: Singles) -> None:
 
 @kernel
 def _chase(world: World, ages_s: Floats, actions: Singles) -> None:
-    """Head for the oldest node or, if none has aged, for the centre."""
+    """Each UAV looks after its own nodes. One that has none joins in with all of them."""
     for env in range(len(actions)):
-        nodes, oldest = world.nodes[env], 0
-        count = x_m = y_m = 0.0
-        for place, node in enumerate(nodes):
-            if node.present:
-                count, x_m, y_m = count + 1, x_m + node.x_m, y_m + node.y_m
-                if ages_s[env, place] > ages_s[env, oldest]:
-                    oldest = place
-        if ages_s[env, oldest] > 0:
-            count, x_m, y_m = 1.0, nodes[oldest].x_m, nodes[oldest].y_m
-        actions[env] = 0
         for index, uav in enumerate(world.uavs[env]):
-            if count:
-                action = actions[env, index]
-                head_for(world.airframe, uav, x_m / count, y_m / count, _CHASE_SPEED_MPS, action)
+            x_m, y_m = _oldest_or_centre(world.nodes[env], ages_s[env], index)
+            if math.isnan(x_m):
+                x_m, y_m = _oldest_or_centre(world.nodes[env], ages_s[env], _ANY_KEEPER)
+            actions[env, index] = 0
+            if not math.isnan(x_m):
+                head_for(world.airframe, uav, x_m, y_m, _CHASE_SPEED_MPS, actions[env, index])
+
+
+@inlined
+def _oldest_or_centre(nodes: Records, ages_s: Floats, keeper: int) -> tuple[float, float]:
+    """Of one keeper's nodes: the centre if none has aged, and NaN if there are none."""
+    oldest, oldest_s, count, x_m, y_m = 0, 0.0, 0.0, 0.0, 0.0
+    for place, node in enumerate(nodes):
+        if node.present and (keeper == _ANY_KEEPER or node.keeper == keeper):
+            count, x_m, y_m = count + 1, x_m + node.x_m, y_m + node.y_m
+            if ages_s[place] > oldest_s:
+                oldest, oldest_s = place, ages_s[place]
+    return (nodes[oldest].x_m, nodes[oldest].y_m) if oldest_s else (x_m / count, y_m / count)
 
 
 @inlined

@@ -4,13 +4,9 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
 from cosim.physics.propulsion import PowerCurve, power_w, sample_power
 from cosim.scenario import Scenario
-from cosim.support.errors import InputError
-from cosim.support.jit import Floats, Record, Records, Seeds, inlined, record
-from cosim.support.streams import Purpose, uniforms
+from cosim.support.jit import Floats, Record, inlined, record
 
 PILOTED, AUTOPILOT, LANDED = range(3)
 COMPASS_DEAD_ZONE = math.sqrt(0.2)  # a fifth of all actions, like each of the four moves
@@ -20,6 +16,9 @@ UAV = record(
     y_m=float,
     altitude_m=float,
     mode=int,
+    battery_j=float,
+    destination_x_m=float,
+    destination_y_m=float,
     hover_s=float,  # the part of the coming slot that the mission needs it to stand still
     slot_energy_j=float,  # 0 once it is on the ground
     was_clipped=bool,
@@ -36,9 +35,7 @@ class Airframe(NamedTuple):
     max_climb_mps: float
     altitude_range_m: tuple[float, float]
     weight_n: float
-    battery_j: float
     has_destination: bool
-    destination_m: tuple[float, float]
     power: PowerCurve
     cruise_step_m: float  # one slot of the autopilot
     cruise_step_j: float
@@ -48,7 +45,7 @@ def make_airframe(scenario: Scenario, power_model: Callable[[Floats], Floats]) -
     uav, slot_s = scenario.uav, float(scenario.slot_s)
     power = sample_power(power_model, uav.max_speed_mps)
     lowest_m, highest_m = uav.altitude_range_m
-    airframe = Airframe(
+    return Airframe(
         slot_s=slot_s,
         area_m=scenario.area,
         max_speed_mps=float(uav.max_speed_mps),
@@ -56,47 +53,11 @@ def make_airframe(scenario: Scenario, power_model: Callable[[Floats], Floats]) -
         max_climb_mps=float(uav.max_climb_mps),
         altitude_range_m=(float(lowest_m), float(highest_m)),
         weight_n=float(uav.weight_n),
-        battery_j=uav.battery_j or math.inf,
         has_destination=uav.destination_m is not None,
-        destination_m=uav.destination_m or (0.0, 0.0),
         power=power,
         cruise_step_m=power.range_speed_mps * slot_s,
         cruise_step_j=power_w(power, power.range_speed_mps) * slot_s,
     )
-    _check_reachable(scenario, airframe)
-    return airframe
-
-
-def _start_box_m(scenario: Scenario) -> tuple[float, ...]:
-    box_m = scenario.uav.start_m * 2 if scenario.uav.start_m else scenario.uav.start_area_m
-    assert box_m, "the scenario has not been through complete()"
-    return box_m
-
-
-def _check_reachable(scenario: Scenario, airframe: Airframe) -> None:
-    box_m = _start_box_m(scenario)
-    slots = max(slots_to_destination(airframe, x, y) for x in box_m[::2] for y in box_m[1::2])
-    speed_mps = airframe.power.range_speed_mps
-    trip = f"uav.destination_m is out of reach: the flight there, at {speed_mps:.1f} m/s,"
-    if slots > scenario.slots:
-        raise InputError(
-            f"{trip} takes {slots * scenario.slot_s:g} s, and duration_s is "
-            f"{scenario.duration_s:g}. Raise that, or set uav.destination_m to null."
-        )
-    if slots * airframe.cruise_step_j > airframe.battery_j:
-        raise InputError(
-            f"{trip} takes {math.ceil(slots * airframe.cruise_step_j)} J, and uav.battery_j is "
-            f"{airframe.battery_j:g}. Raise that, or set uav.destination_m to null."
-        )
-
-
-def take_off(scenario: Scenario, seeds: Seeds, uavs: Records) -> None:
-    lowest_m, highest_m = np.reshape(_start_box_m(scenario), (2, 2))
-    draws = uniforms(seeds, Purpose.UAV_START, uavs.shape[1], 2)
-    starts_m = lowest_m + draws * (highest_m - lowest_m)
-    uavs[:] = 0
-    uavs["x_m"], uavs["y_m"] = starts_m[..., 0], starts_m[..., 1]
-    uavs["altitude_m"] = scenario.uav.altitude_m
 
 
 @inlined
@@ -105,10 +66,10 @@ def length(x: float, y: float) -> float:
 
 
 @inlined
-def slots_to_destination(airframe: Airframe, x_m: float, y_m: float) -> int:
+def slots_to_destination(airframe: Airframe, uav: Record, x_m: float, y_m: float) -> int:
     if not airframe.has_destination:
         return 0
-    distance_m = length(airframe.destination_m[0] - x_m, airframe.destination_m[1] - y_m)
+    distance_m = length(uav.destination_x_m - x_m, uav.destination_y_m - y_m)
     return math.ceil(distance_m / airframe.cruise_step_m - 1e-9)
 
 
@@ -158,9 +119,9 @@ def _try_action(airframe: Airframe, uav: Record, action: Floats, slots_after: in
         speed_mps = length(x_m - uav.x_m, y_m - uav.y_m) / flight_s
         energy_j += power_w(airframe.power, speed_mps) * flight_s
 
-    slots_home = slots_to_destination(airframe, x_m, y_m)
+    slots_home = slots_to_destination(airframe, uav, x_m, y_m)
     needed_j = uav.energy_j + energy_j + slots_home * airframe.cruise_step_j
-    if slots_home > slots_after or needed_j > airframe.battery_j:
+    if slots_home > slots_after or needed_j > uav.battery_j:
         return False
     uav.x_m, uav.y_m, uav.altitude_m = x_m, y_m, altitude_m
     uav.slot_energy_j = energy_j
@@ -170,15 +131,15 @@ def _try_action(airframe: Airframe, uav: Record, action: Floats, slots_after: in
 
 @inlined
 def _head_home(airframe: Airframe, uav: Record) -> None:
-    slots_home = slots_to_destination(airframe, uav.x_m, uav.y_m)
+    slots_home = slots_to_destination(airframe, uav, uav.x_m, uav.y_m)
     if slots_home:
         uav.slot_energy_j = airframe.cruise_step_j
     if slots_home > 1:
-        east_m, north_m = airframe.destination_m[0] - uav.x_m, airframe.destination_m[1] - uav.y_m
+        east_m, north_m = uav.destination_x_m - uav.x_m, uav.destination_y_m - uav.y_m
         share = airframe.cruise_step_m / length(east_m, north_m)
         uav.x_m += east_m * share
         uav.y_m += north_m * share
     else:
         uav.mode = LANDED
         if airframe.has_destination:
-            uav.x_m, uav.y_m = airframe.destination_m
+            uav.x_m, uav.y_m = uav.destination_x_m, uav.destination_y_m

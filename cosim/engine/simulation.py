@@ -2,24 +2,30 @@
 
 import functools
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cosim.engine.flight import UAV, fly, make_airframe, take_off
+from cosim.engine.cores import Stages
+from cosim.engine.fleet import Fleet
+from cosim.engine.flight import UAV, fly, make_airframe
+from cosim.engine.launch import Launch
+from cosim.engine.links import compute_gains, draw_fading, shade_links
 from cosim.engine.own_models import OwnReward, channel_stage, checked
-from cosim.engine.world import LINK, World, compute_gains, draw_fading
+from cosim.engine.world import LINK, World
+from cosim.mobility.buildings import find_buildings
 from cosim.mobility.choices import complete
 from cosim.mobility.live import LiveTraffic
 from cosim.mobility.nodes import Nodes
 from cosim.physics.channel import make_channel
 from cosim.physics.propulsion import rotor_power_w
+from cosim.physics.sight import make_skyline
 from cosim.scenario import Scenario
 from cosim.support.code import load_code
 from cosim.support.errors import CosimError, InputError
-from cosim.support.jit import Floats, Singles, Stage, bind, kernel
+from cosim.support.jit import Floats, Ints, Singles, Span, Stage, bind, kernel
 from cosim.support.streams import as_seeds, next_seeds
 
 
@@ -31,11 +37,14 @@ class Mission(Protocol):
     reach_m: float  # the radius to draw round the UAV
     observations: Singles  # [env, uav, feature]
     observation_bounds: tuple[Singles, Singles]
-    rewards: Floats  # [env, term]: the objectives, then the auxiliary terms
+    rewards: Floats  # [env, uav, term]: the objectives, then the auxiliary terms
+    needs: Floats  # [env, node]: each node's age or backlog
+    need_name: str
+    pressing_need: float  # what counts as stale or full
     before_links: list[Stage]
+    before_fading: list[Stage]
     after_links: list[Stage]
-    reward: Stage
-    observe: Stage
+    observers: list[Stage]
 
     def reset(self) -> None: ...
     def metrics(self) -> dict[str, Floats]: ...
@@ -51,55 +60,80 @@ class Simulation:
             raise InputError(f"The number of environments should be at least 1, not {envs}.")
         self.scenario = scenario = complete(scenario)
         airframe = make_airframe(scenario, _power_model(scenario))
+        self._launch = Launch(scenario, airframe)
+        self.buildings = find_buildings(scenario) if scenario.radio.channel == "buildings" else []
         seeds, slot = as_seeds(np.random.default_rng().integers(2**63, size=envs)), np.zeros(1, int)
         self.nodes = Nodes(scenario, seeds, slot)
         uavs = np.zeros((envs, scenario.uav.count), UAV)
         links = np.zeros((*uavs.shape, self.nodes.state.shape[1]), LINK)
         links["fading"] = 1
-        channel = make_channel(scenario.radio)
-        world = World(seeds, slot, scenario.slots, airframe, channel, uavs, self.nodes.state, links)
-        self.world = world
+        channel, span = make_channel(scenario.radio), Span(0, envs)
+        self.world = world = World(
+            span, seeds, slot, scenario.slots, airframe, channel, uavs, self.nodes.state, links
+        )
         self.mission = mission = make_mission(self)
+        self._fleet = fleet = (
+            Fleet(scenario.uav, world, mission.rewards) if uavs.shape[1] > 1 else None
+        )
 
-        self._actions = np.zeros((*uavs.shape, 3 if scenario.action == "velocity-3d" else 2))
-        self.actions = self._actions.reshape(envs, -1)
+        actions = np.zeros((*uavs.shape, 3 if scenario.action == "velocity-3d" else 2))
+        self.actions = actions.reshape(envs, -1)
         self.observations = mission.observations.reshape(envs, -1)
         self.total_rewards = np.zeros(envs)
         self._returns = np.zeros(envs)
         self.slots_left = 0
 
-        self.rewards = mission.rewards
-        self.objectives, self.auxiliary_terms = mission.objectives, mission.auxiliary_terms
+        self.uav_rewards = fleet.uav_rewards if fleet else mission.rewards
+        self.rewards = fleet.rewards if fleet else mission.rewards.reshape(envs, -1)
+        self.objectives = mission.objectives
+        self.auxiliary_terms = [*mission.auxiliary_terms, *(fleet.auxiliary_terms if fleet else ())]
 
         models = scenario.models
-        self._fly = bind(_begin_slot, world, self._actions)
-        self.stages: list[Stage] = [
+        self._begin_slot = bind(_begin_slot, slot, self.actions)
+        stages = [
             *self.nodes.stages,
+            bind(_fly, world, actions),
+            *([fleet.divide_nodes] if fleet else []),
             *mission.before_links,
-            channel_stage(load_code(models.channel), world)
-            if models.channel
-            else bind(compute_gains, world),
-            *([bind(draw_fading, world)] if scenario.radio.fading == "rician" else []),
+            *self._link_stages(),
             *mission.after_links,
-            mission.reward,
+            *([fleet.pay] if fleet else []),
             *([self._own_reward(load_code(models.reward))] if models.reward else []),
-            bind(_sum_rewards, self.rewards, self.total_rewards, self._returns),
-            mission.observe,
+            bind(_sum_rewards, span, self.rewards, self.total_rewards, self._returns),
+            *mission.observers,
+            *self._sumo_stages(),
         ]
+        self._stages = Stages(stages, envs, links.size)
+
+    def _link_stages(self) -> Iterator[Stage]:
+        scenario, world = self.scenario, self.world
+        own = scenario.models.channel
+        yield channel_stage(load_code(own), world) if own else bind(compute_gains, world)
+        if self.buildings:
+            skyline = make_skyline(self.buildings, scenario.buildings.default_height_m)
+            yield bind(shade_links, world, skyline, float(scenario.radio.nlos_attenuation))
+        yield from self.mission.before_fading
+        if scenario.radio.fading == "rician":
+            yield bind(draw_fading, world)
+
+    def _sumo_stages(self) -> Iterator[Stage]:
         if isinstance(traffic := self.nodes.traffic, LiveTraffic):
-            if models.on_slot:
-                self.stages.append(
-                    functools.partial(traffic.visit, load_code(models.on_slot), self)
-                )
-            if scenario.traffic and scenario.traffic.backend == "gui":
-                self.stages.append(functools.partial(self._draw, traffic))
+            if on_slot := self.scenario.models.on_slot:
+                yield functools.partial(traffic.visit, load_code(on_slot), self)
+            if self.scenario.traffic and self.scenario.traffic.backend == "gui":
+                yield functools.partial(self._draw, traffic)
 
     def _own_reward(self, reward: Callable[["Simulation", Floats], ArrayLike]) -> Stage:
-        stage = OwnReward(reward, self, self.mission.rewards)
-        self.rewards = stage.rewards
-        if self.rewards.shape != self.mission.rewards.shape:
-            self.objectives = [f"objective_{index}" for index in range(self.rewards.shape[1])]
+        """It takes the place of the team's reward, and every UAV earns it."""
+        stage = OwnReward(reward, self, self.rewards)
+        envs, terms = stage.rewards.shape
+        if terms != self.rewards.shape[1]:
+            self.objectives = [f"objective_{index}" for index in range(terms)]
             self.auxiliary_terms = []
+        self.rewards = stage.rewards
+        self.uav_rewards = np.broadcast_to(
+            self.rewards[:, None], (envs, self.scenario.uav.count, terms)
+        )
         return stage
 
     def reset(self, seeds: Iterable[int] | None = None) -> None:
@@ -109,10 +143,13 @@ class Simulation:
         world.seeds[:] = next_seeds(world.seeds) if seeds is None else as_seeds(seeds)
         world.slot[0] = 0
         self.nodes.reset()
-        take_off(self.scenario, world.seeds, world.uavs)
+        self._launch.take_off(world.seeds, world.uavs)
+        if self._fleet:
+            self._fleet.reset()
         self.mission.reset()
         self.rewards[:] = self.total_rewards[:] = self._returns[:] = 0
-        self.mission.observe()
+        for observe in self.mission.observers:
+            observe()
         self.slots_left = world.slots
 
     def step(self, actions: ArrayLike) -> None:
@@ -129,12 +166,11 @@ class Simulation:
         slots_left = self.slots_left
         if not slots_left:
             raise CosimError("No episode is running. Call reset() first.")
-        if not self._fly():
+        if not self._begin_slot():
             env = np.flatnonzero(~np.isfinite(self.actions).all(axis=1))[0]
             raise InputError(f"An action should be finite, not {self.actions[env]}.")
         self.slots_left = 0  # stays so if a stage fails: half a slot cannot be continued
-        for stage in self.stages:
-            stage()
+        self._stages.run()
         self.slots_left = slots_left - 1
 
     def metrics(self) -> dict[str, Floats]:
@@ -146,6 +182,7 @@ class Simulation:
             "energy_j": energy_j,
             "mean_power_w": energy_j / (max(self.world.slot[0], 1) * self.scenario.slot_s),
             "boundary_hits": uavs["boundary_hits"].sum(axis=1),
+            **(self._fleet.metrics() if self._fleet else {}),
             "return": self._returns.copy(),
         }
 
@@ -157,6 +194,7 @@ class Simulation:
 
     def close(self) -> None:
         self.slots_left = 0
+        self._stages.close()
         self.nodes.close()
 
 
@@ -168,20 +206,24 @@ def _power_model(scenario: Scenario) -> Callable[[Floats], Floats]:
 
 
 @kernel
-def _begin_slot(world: World, actions: Floats) -> bool:
-    """Move the UAVs. If any action is not finite, change nothing and return False."""
+def _begin_slot(slot: Ints, actions: Floats) -> bool:
+    """If any action is not finite, leave the clock alone and return False."""
     for value in actions.flat:
         if not math.isfinite(value):
             return False
-    world.slot[0] += 1
-    for env in range(len(actions)):
-        for index, uav in enumerate(world.uavs[env]):
-            fly(world.airframe, uav, actions[env, index], world.slots - world.slot[0])
+    slot[0] += 1
     return True
 
 
 @kernel
-def _sum_rewards(rewards: Floats, totals: Floats, returns: Floats) -> None:
-    for env in range(len(rewards)):
+def _fly(world: World, actions: Floats) -> None:
+    for env in range(*world.span):
+        for index, uav in enumerate(world.uavs[env]):
+            fly(world.airframe, uav, actions[env, index], world.slots - world.slot[0])
+
+
+@kernel
+def _sum_rewards(span: Span, rewards: Floats, totals: Floats, returns: Floats) -> None:
+    for env in range(*span):
         totals[env] = rewards[env].sum()
         returns[env] += totals[env]

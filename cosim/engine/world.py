@@ -3,20 +3,26 @@
 from typing import NamedTuple
 
 from cosim.engine.flight import Airframe, length
-from cosim.physics.channel import Channel, mean_gain, rician_power
-from cosim.support.jit import Ints, Record, Records, Seeds, inlined, kernel, record
-from cosim.support.streams import Purpose, open_stream, uniform
+from cosim.physics.channel import Channel
+from cosim.support.jit import Ints, Record, Records, Seeds, Span, inlined, record
+
+NOBODY = -1  # in place of the number of a node or a UAV
 
 LINK = record(
     wanted=bool,  # set by the mission: only these links are worked out
+    in_use=bool,  # it carries data or power; a link that is merely wanted can still interfere
+    is_blocked=bool,  # by a building
     gain=float,  # mean power gain
     fading=float,  # power factor of this slot
+    mean_interference=float,  # the summed gains of the nodes that talk over this uplink
+    interference=float,  # the same with their fading
 )
 
 
 class World(NamedTuple):
     """A batch of episodes that share one clock."""
 
+    span: Span
     seeds: Seeds  # [env]
     slot: Ints  # [1]: the slots begun so far
     slots: int
@@ -33,27 +39,10 @@ def ground_distance_m(first: Record, second: Record) -> float:
 
 
 @inlined
+def squared_distance_m2(first: Record, second: Record) -> float:
+    return float((first.x_m - second.x_m) ** 2 + (first.y_m - second.y_m) ** 2)
+
+
+@inlined
 def is_within(first: Record, second: Record, radius_m: float) -> bool:
-    return bool((first.x_m - second.x_m) ** 2 + (first.y_m - second.y_m) ** 2 <= radius_m**2)
-
-
-@kernel
-def compute_gains(world: World) -> None:
-    for env in range(len(world.uavs)):
-        for index, uav in enumerate(world.uavs[env]):
-            for place, link in enumerate(world.links[env, index]):
-                if link.wanted:
-                    ground_m = ground_distance_m(uav, world.nodes[env, place])
-                    link.gain = mean_gain(world.channel, ground_m, uav.altitude_m)
-
-
-@kernel
-def draw_fading(world: World) -> None:
-    for env in range(len(world.uavs)):
-        stream = open_stream(world.seeds[env], Purpose.FADING, world.slot[0])
-        for index in range(world.uavs.shape[1]):
-            for place, link in enumerate(world.links[env, index]):
-                if link.wanted:
-                    draw = (index << 32) + 2 * place
-                    first, second = uniform(stream, draw), uniform(stream, draw + 1)
-                    link.fading = rician_power(world.channel.rician_k, first, second)
+    return squared_distance_m2(first, second) <= radius_m**2

@@ -1,1 +1,1 @@
-"""The Gymnasium interface."""
+"""The Gymnasium and PettingZoo interfaces."""

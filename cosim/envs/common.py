@@ -1,7 +1,7 @@
 """What the single and the vector environment share."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,15 +10,21 @@ from gymnasium.spaces import Box
 from cosim.engine.simulation import Simulation
 from cosim.support.errors import InputError
 
-Overrides: TypeAlias = Mapping[str, Any] | None
 TracePath: TypeAlias = str | os.PathLike[str] | None
 
 DEFAULT_SCENARIO = "z-road"
 RENDERING: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 20}
 
 
+def uav_spaces(simulation: Simulation) -> tuple[Box[Any], Box[Any]]:
+    """One UAV's observation and action spaces."""
+    axes = simulation.actions.shape[1] // simulation.scenario.uav.count
+    low, high = simulation.mission.observation_bounds
+    return Box(low, high, dtype=np.float32), Box(-1, 1, (axes,), np.float32)
+
+
 def make_spaces(simulation: Simulation) -> tuple[Box[Any], Box[Any], Box[Any]]:
-    """One environment's observation, action and vector reward spaces."""
+    """One environment's observation, action and vector reward spaces: its UAVs' in a row."""
     uavs = simulation.scenario.uav.count
     low, high = (np.tile(bound, uavs) for bound in simulation.mission.observation_bounds)
     return (

@@ -9,13 +9,12 @@ from gymnasium.utils import EzPickle
 from cosim.envs.common import (
     DEFAULT_SCENARIO,
     RENDERING,
-    Overrides,
     TracePath,
     make_renderer,
     make_spaces,
 )
 from cosim.missions import make_simulation
-from cosim.scenario import ScenarioLike, load_scenario
+from cosim.scenario import Overrides, ScenarioLike, load_scenario
 from cosim.support.errors import InputError
 from cosim.support.jit import Singles
 

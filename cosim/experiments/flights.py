@@ -11,17 +11,18 @@ import polars as pl
 from numpy.typing import NDArray
 
 from cosim.baselines import Policy
+from cosim.engine.links import capacity_bps
 from cosim.engine.simulation import Simulation
+from cosim.experiments.policies import SharedPolicy
 from cosim.formats.flight import SCENE, SUMMARY, TABLES, Flight
 from cosim.formats.parquet import parquet_writer
-from cosim.missions.aoi.mission import AoiMission
 from cosim.missions.wireless_power.mission import WirelessPowerMission
-from cosim.physics.channel import rate_bps
+from cosim.physics.channel import Channel
 from cosim.scenario.writing import scenario_text
 from cosim.support.errors import InputError
 from cosim.support.files import write_json, write_text
-from cosim.support.jit import Singles
-from cosim_agents import Policy as TrainedPolicy
+from cosim.support.jit import Floats, Records, Singles, kernel
+from cosim.viz.scene import describe_scene
 
 _MODES = np.array(["piloted", "autopilot", "landed"])
 _ACTION_AXES = ("east", "north", "up")
@@ -113,38 +114,41 @@ class FlightRecorder:
         ids = self._device_ids + (traffic.tracked_ids(0) if traffic else [])
         columns = {"node": present, "id": np.array([ids[node] for node in present.tolist()], str)}
         columns |= {"x_m": nodes["x_m"], "y_m": nodes["y_m"]}
-        if isinstance(mission, AoiMission):
-            columns["age_s"] = mission.state.ages_s[0, present]
-        elif isinstance(mission, WirelessPowerMission):
-            columns["packets"] = mission.network.buffers["packets"][0, present]
-        return columns
+        return columns | {mission.need_name: mission.needs[0, present]}
 
     def _links(self) -> Columns:
         world = self._simulation.world
-        uavs, nodes = world.links["wanted"][0].nonzero()
+        uavs, nodes = world.links["in_use"][0].nonzero()
         links = world.links[0, uavs, nodes]
-        faded_gains = (links["gain"] * links["fading"]).tolist()
-        capacities_mbps = np.array([rate_bps(world.channel, gain) / 1e6 for gain in faded_gains])
+        capacities_bps = np.empty(len(links))
+        _fill_capacities(world.channel, links, capacities_bps)
         columns = {"uav": uavs, "node": nodes, "gain": links["gain"], "fading": links["fading"]}
-        return columns | {"capacity_mbps": capacities_mbps}
+        columns["capacity_mbps"] = capacities_bps / 1e6
+        return columns | ({"is_blocked": links["is_blocked"]} if self._simulation.buildings else {})
 
     def _rewards(self) -> Columns:
         simulation = self._simulation
         names = [*simulation.objectives, *simulation.auxiliary_terms]
         columns = {"reward": self._simulation.total_rewards[:1].copy()}
         columns |= dict(zip(names, simulation.rewards[:1].T.copy(), strict=True))
-        if isinstance(self._policy, TrainedPolicy):
-            # A slot's weights are those of the state that it began in.
+        if isinstance(self._policy, SharedPolicy):
+            # A slot's weights are those of the state that it began in, and a fleet's are its mean.
             before, now = (
                 self._weights,
                 self._policy.objective_weights(self._simulation.observations[:1]),
             )
             self._weights = now
             if now is not None:
-                weights = (now if before is None else before).T
+                weights = (now if before is None else before).mean(axis=0)[:, None]
                 named = zip(simulation.objectives, weights, strict=False)
                 columns |= {f"weight_{name}": column for name, column in named}
         return columns
+
+
+@kernel
+def _fill_capacities(channel: Channel, links: Records, capacities_bps: Floats) -> None:
+    for index, link in enumerate(links):
+        capacities_bps[index] = capacity_bps(channel, link)
 
 
 @contextlib.contextmanager
@@ -157,10 +161,7 @@ def recording_flight(
             simulation, policy, {name: stack.enter_context(w) for name, w in writers.items()}
         )
         write_text(folder / "scenario.yaml", scenario_text(simulation.scenario, folder))
-        write_json(
-            folder / SCENE,
-            {"reach_m": simulation.mission.reach_m, "roads": simulation.nodes.roads()},
-        )
+        write_json(folder / SCENE, describe_scene(simulation))
 
 
 def stored_pilot(folder: Path, simulation: Simulation) -> Policy:

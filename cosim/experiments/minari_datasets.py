@@ -9,8 +9,8 @@ import gymnasium as gym
 import numpy as np
 
 from cosim.engine.simulation import Simulation
+from cosim.engine.world import NOBODY
 from cosim.missions.wireless_power.mission import WirelessPowerMission
-from cosim.missions.wireless_power.state import NOBODY
 from cosim.scenario.loading import merge, with_code_named
 from cosim.support.code import is_code_name
 from cosim.support.errors import InputError

@@ -11,10 +11,13 @@ import numpy as np
 from cosim.baselines import BASELINES, Policy, baseline_names, find_baseline
 from cosim.engine.simulation import Simulation
 from cosim.experiments.checkpoints import read_checkpoint
+from cosim.missions.features import FLEET_FEATURES
 from cosim.scenario import Scenario
 from cosim.scenario.loading import BUILTIN_FOLDER
 from cosim.support.code import code_name, is_code_name, load_code
 from cosim.support.errors import InputError, suggest
+from cosim.support.jit import Singles
+from cosim_agents import Policy as TrainedPolicy
 
 
 class Predictor(Protocol):
@@ -38,6 +41,31 @@ class FoundPolicy(NamedTuple):
     split: str | None = None  # and of how that was cut
     seeds: range = range(0)  # of a stored flight
     takes_batches: bool = True
+
+
+class SharedPolicy:
+    """One trained policy that flies every UAV, whatever the fleet that it was trained with.
+
+    One that was trained alone ignores its peers, and one from a fleet sees none when it is alone.
+    """
+
+    def __init__(self, policy: TrainedPolicy, features: int) -> None:
+        self._policy, self._features = policy, features
+
+    def __call__(self, observations: Singles) -> Singles:
+        actions = self._policy(self._each_uav(observations))
+        return actions.reshape(*np.shape(observations)[:-1], -1)
+
+    def objective_weights(self, observations: Singles) -> Singles | None:
+        """WeightNet's weights for each UAV, or None for an agent without it."""
+        return self._policy.objective_weights(self._each_uav(observations))
+
+    def _each_uav(self, observations: Singles) -> Singles:
+        rows = np.reshape(observations, (-1, self._features))[:, : self._policy.observation_size]
+        missing = self._policy.observation_size - self._features
+        return (
+            np.hstack([rows, np.zeros((len(rows), missing), np.float32)]) if missing > 0 else rows
+        )
 
 
 def make_policy(policy: PolicyLike, env: Any) -> Policy:
@@ -110,12 +138,14 @@ def _trained(name: str, path: Path, scenario: Scenario) -> FoundPolicy:
 
     def make(simulation: Simulation) -> Policy:
         check_fit(simulation.scenario, "observation")
-        if policy.observation_size != (features := simulation.observations.shape[1]):
+        features = simulation.mission.observations.shape[2]
+        differs_by = abs(policy.observation_size - features)
+        if differs_by not in (0, FLEET_FEATURES * (header.observation == "rich")):
             raise InputError(
                 f"{path} takes {policy.observation_size} features, and this scenario has "
                 f"{features}: with observation 'paper', a policy fits one number of nodes only."
             )
-        return policy
+        return SharedPolicy(policy, features)
 
     check_fit(scenario, "mission", "action")
     return FoundPolicy(name, make, header.observation, header.trace, header.split)

@@ -12,6 +12,7 @@ import polars as pl
 
 from cosim.experiments.running import Progress, seed_range
 from cosim.formats.trace import TraceHeader, write_trace
+from cosim.mobility.buildings import buildings_to_record
 from cosim.mobility.choices import complete
 from cosim.mobility.eligibility import Eligibility
 from cosim.mobility.sumo.bridge import Bridge, episode_start
@@ -61,6 +62,7 @@ def record(
         settings=without_folders(scenario.model_dump(mode="json")),
         sumo_version=sumo_version(),
         roads=network.roads,
+        buildings=buildings_to_record(scenario),
         georeference=network.georeference,
     )
     with contextlib.closing(Bridge(config, scenario.traffic)) as bridge:

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +13,13 @@ from cosim.formats.parquet import collect
 from cosim.formats.trace import scan_rows
 from cosim.mobility.choices import complete_and_tell
 from cosim.mobility.trace_files import TraceFile, open_trace
-from cosim.scenario import load_scenario
+from cosim.scenario import Overrides, load_scenario
 from cosim.scenario.loading import flatten
 from cosim.scenario.writing import scenario_text
 from cosim.support.errors import InputError
 from cosim.support.files import atomic_path, check_replaceable, write_text
 
 AnyPath = str | os.PathLike[str]
-Overrides = Mapping[str, Any] | None
 
 _WORTH_EDITING = ("mission", "traffic.tracked", "uav.destination_m", "uav.battery_j")
 

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from cosim.envs.vector import UavVectorEnv
+from cosim.envs.each_uav import EachUavVectorEnv
 from cosim.experiments.checkpoints import Checkpoint, CheckpointHeader, read_state, write_checkpoint
 from cosim.experiments.hyperparameters import PREFIX, as_preset_sees, choose_hyperparameters
 from cosim.experiments.run_folder import RunFolder
@@ -31,7 +31,7 @@ from cosim.mobility.trace_choices import split_fingerprint
 from cosim.scenario import Scenario, ScenarioLike, load_scenario
 from cosim.scenario.loading import FILE_SETTINGS, flatten, nest, with_code_named, without_folders
 from cosim.support.errors import InputError
-from cosim.support.files import write_json
+from cosim.support.files import fingerprint, write_json
 from cosim.support.streams import as_seeds
 from cosim_agents.agent import Settings
 from cosim_agents.training import Outcome, Trainer
@@ -95,6 +95,7 @@ def train(
         "hyperparameters": settings.model_dump(mode="json"),
         "scenario": loaded.model_dump(mode="json"),
         "traffic": traffic_fingerprint(loaded),
+        "buildings": fingerprint(loaded.buildings.file),
     }
     _check_unchanged(earlier, described, folder)
     on_trace = bool(loaded.traffic and loaded.traffic.trace)
@@ -116,16 +117,16 @@ def train(
     is_short = preset == "default" and settings.steps <= _SHORT_RUN_STEPS
     traffic = prepare_traffic(loaded, live, phase("recording traffic"), is_short)
     with (
-        contextlib.closing(UavVectorEnv(settings.envs, traffic.training)) as envs,
+        contextlib.closing(EachUavVectorEnv(settings.envs, traffic.training)) as envs,
         contextlib.closing(
-            UavVectorEnv(traffic.selection_episodes, traffic.selection)
+            EachUavVectorEnv(traffic.selection_episodes, traffic.selection)
         ) as selection_envs,
     ):
         trainer = _make_trainer(agent, settings, envs, selection_envs, seed, device)
         with folder.locked():
             if folder.latest.exists():
                 trainer.restore(read_state(folder.latest))
-            if trainer.steps_done >= settings.steps + settings.envs:
+            if trainer.steps_done >= settings.steps + envs.num_envs:
                 raise InputError(f"{folder.path} is at step {trainer.steps_done:,} already.")
             folder.begin(
                 described | context | {"overrides": flatten(with_code_named(nest(changes)))}
@@ -160,14 +161,16 @@ def _check_unchanged(
 ) -> None:
     if not earlier:
         return
-    before, now = (flatten({key: each[key] for key in described}) for each in (earlier, described))
+    # An earlier release knew fewer settings, so only those that it wrote down are compared.
+    before = flatten({key: earlier[key] for key in described if key in earlier})
+    now = flatten(described)
     may_change = ["hyperparameters.steps", *(f"scenario.{key}" for key in FILE_SETTINGS)]
-    for key in before | now:
-        if key not in may_change and before.get(key) != now.get(key):
+    for key in before:
+        if key not in may_change and before[key] != now.get(key, "another value"):
             change = (
-                "other traffic"
-                if key == "traffic"
-                else f"{key} {before.get(key)}, not {now.get(key)}"
+                f"other {key}"
+                if key in ("traffic", "buildings")
+                else f"{key} {before[key]}, not {now.get(key, 'another value')}"
             )
             raise InputError(f"{folder.path} was started with {change}, so it cannot be resumed.")
 
@@ -188,8 +191,8 @@ def _command(
 def _make_trainer(
     agent: str,
     settings: Settings,
-    envs: UavVectorEnv,
-    selection_envs: UavVectorEnv,
+    envs: EachUavVectorEnv,
+    selection_envs: EachUavVectorEnv,
     seed: int,
     device: str,
 ) -> Trainer:
@@ -199,7 +202,7 @@ def _make_trainer(
     try:
         return Trainer(
             agent,
-            settings,
+            settings.model_copy(update={"envs": envs.num_envs}),
             envs,
             selection_envs,
             seed=seed,

@@ -26,7 +26,7 @@ class Flight:
         try:
             self.summary: dict[str, Any] = read_json(folder / SUMMARY)
             version = self.summary["version"]
-            self.scene: dict[str, Any] = read_json(folder / SCENE)
+            self.scene: dict[str, Any] = {"buildings": []} | read_json(folder / SCENE)
         except (ValueError, KeyError, TypeError):
             raise InputError(f"{folder}: its {SUMMARY} or {SCENE} is damaged.") from None
         check_format_version(folder, "flight", version, FORMAT_VERSION)

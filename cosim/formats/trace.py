@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 from pydantic import BaseModel, Field, ValidationError
 
+from cosim.formats.buildings import Building
 from cosim.formats.geography import Georeference
 from cosim.formats.network import Roads
 from cosim.formats.parquet import parquet_writer, read_metadata
@@ -41,6 +42,7 @@ class TraceHeader(BaseModel):
     settings: dict[str, Any] = {}  # with every default filled in
     sumo_version: str | None = None
     roads: Roads = []
+    buildings: list[Building] = []
     georeference: Georeference | None = None
 
     @property

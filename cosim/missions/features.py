@@ -4,21 +4,31 @@ import math
 
 import numpy as np
 
-from cosim.engine.flight import PILOTED, length, slots_to_destination
-from cosim.engine.world import World
+from cosim.engine.flight import LANDED, PILOTED, length, slots_to_destination
+from cosim.engine.world import World, squared_distance_m2
 from cosim.scenario import Scenario
-from cosim.support.jit import Floats, Ints, Record, Singles, inlined
+from cosim.support.jit import Floats, Record, Records, Singles, Stage, bind, inlined, kernel, record
 
 FLIGHT_FEATURES = 9
+FLEET_FEATURES = 8  # the last of a rich observation, and there for a fleet only
 VEHICLE_SPEED_MPS = 20.0  # the scale of a node's velocity
 _SPARE_TIME_S = 30.0
 _SPARE_ENERGY_J = 10_000.0
 _HOME_DISTANCE_M = 500.0
 _ALTITUDE_M = 50.0
+_PEER_DISTANCE_M = 300.0
+_NEAR_MISS_M = 30.0
+
+RANK = record(score=float, node=int)
 
 
-def unit_bounds(features: int) -> tuple[Singles, Singles]:
+def rich_bounds(scenario: Scenario, features: int) -> tuple[Singles, Singles]:
+    features += FLEET_FEATURES * (scenario.uav.count > 1)
     return np.full(features, -1, np.float32), np.ones(features, np.float32)
+
+
+def fleet_observers(world: World, observations: Singles) -> list[Stage]:
+    return [bind(_observe_peers, world, observations)] if world.uavs.shape[1] > 1 else []
 
 
 def local_origin_m(scenario: Scenario) -> tuple[float, float]:
@@ -46,32 +56,77 @@ def put_vector(features: Singles, at: int, x: float, y: float, scale: float) -> 
 
 
 @inlined
+def put_position(world: World, thing: Record, features: Singles) -> None:
+    x_min, y_min, x_max, y_max = world.airframe.area_m
+    features[0] = 2 * (thing.x_m - x_min) / (x_max - x_min) - 1
+    features[1] = 2 * (thing.y_m - y_min) / (y_max - y_min) - 1
+
+
+@inlined
 def put_flight(world: World, uav: Record, features: Singles) -> None:
     """Where the UAV is, and how much time and energy it can spare before it must go home."""
     airframe = world.airframe
-    x_min, y_min, x_max, y_max = airframe.area_m
-    slots_home = slots_to_destination(airframe, uav.x_m, uav.y_m)
+    slots_home = slots_to_destination(airframe, uav, uav.x_m, uav.y_m)
     slots_left = world.slots - world.slot[0]
-    spare_j = airframe.battery_j - uav.energy_j - slots_home * airframe.cruise_step_j
-    features[0] = 2 * (uav.x_m - x_min) / (x_max - x_min) - 1
-    features[1] = 2 * (uav.y_m - y_min) / (y_max - y_min) - 1
+    spare_j = uav.battery_j - uav.energy_j - slots_home * airframe.cruise_step_j
+    put_position(world, uav, features)
     features[2] = squash(uav.altitude_m, _ALTITUDE_M)
     features[3] = slots_left / world.slots
     features[4] = squash((slots_left - slots_home) * airframe.slot_s, _SPARE_TIME_S)
     features[5] = squash(spare_j, _SPARE_ENERGY_J) if math.isfinite(spare_j) else 1.0
     features[6] = uav.mode != PILOTED
-    home_x_m, home_y_m = airframe.destination_m if airframe.has_destination else (uav.x_m, uav.y_m)
-    put_vector(features, 7, home_x_m - uav.x_m, home_y_m - uav.y_m, _HOME_DISTANCE_M)
+    if airframe.has_destination:
+        east_m, north_m = uav.destination_x_m - uav.x_m, uav.destination_y_m - uav.y_m
+        put_vector(features, 7, east_m, north_m, _HOME_DISTANCE_M)
+
+
+@kernel
+def _observe_peers(world: World, observations: Singles) -> None:
+    """The two nearest UAVs in the air, and the nearest again at the scale of a near miss.
+
+    Each is a pull toward it that fades with distance, so no peer looks like a very distant one.
+    """
+    for env in range(*world.span):
+        uavs = world.uavs[env]
+        for index, uav in enumerate(uavs):
+            nearest, second, nearest_m2, second_m2 = index, index, math.inf, math.inf
+            for other, peer in enumerate(uavs):
+                distance_m2 = squared_distance_m2(uav, peer)
+                if distance_m2 < second_m2 and other != index and peer.mode != LANDED:
+                    second, second_m2 = other, distance_m2
+                    if second_m2 < nearest_m2:
+                        nearest, second, nearest_m2, second_m2 = (
+                            other,
+                            nearest,
+                            second_m2,
+                            nearest_m2,
+                        )
+            features = observations[env, index, -FLEET_FEATURES:]
+            if nearest != index:
+                _put_pull(features, 0, uav, uavs[nearest], _NEAR_MISS_M)
+                features[4] = _put_pull(features, 2, uav, uavs[nearest], _PEER_DISTANCE_M)
+            if second != index:
+                features[7] = _put_pull(features, 5, uav, uavs[second], _PEER_DISTANCE_M)
 
 
 @inlined
-def rank(scores: Floats, leaders: Ints, count: int, score: float, node: int) -> int:
+def _put_pull(features: Singles, at: int, uav: Record, peer: Record, scale_m: float) -> float:
+    east_m, north_m = peer.x_m - uav.x_m, peer.y_m - uav.y_m
+    distance_m = length(east_m, north_m)
+    nearness = scale_m / (distance_m + scale_m)
+    shrink = nearness / (distance_m + 1)
+    features[at], features[at + 1] = east_m * shrink, north_m * shrink
+    return nearness
+
+
+@inlined
+def rank(leaders: Records, count: int, score: float, node: int) -> int:
     """Enter a node among the `count` leaders so far, highest first. Returns their new number."""
     position = count
-    while position > 0 and scores[position - 1] < score:
-        if position < len(scores):
-            scores[position], leaders[position] = scores[position - 1], leaders[position - 1]
+    while position > 0 and leaders[position - 1].score < score:
+        if position < len(leaders):
+            leaders[position] = leaders[position - 1]
         position -= 1
-    if position < len(scores):
-        scores[position], leaders[position] = score, node
-    return min(count + 1, len(scores))
+    if position < len(leaders):
+        leaders[position].score, leaders[position].node = score, node
+    return min(count + 1, len(leaders))

@@ -32,8 +32,8 @@ def choose_area_and_start(scenario: Scenario, cells: list[tuple[int, int, int]])
     area_m = scenario.area_m
     if area_m is None:
         uav = scenario.uav
-        points = [_busiest_area(cells), uav.start_m, uav.destination_m, uav.start_area_m]
-        points += _devices_m(scenario, cells)
+        points = [_busiest_area(cells), uav.start_area_m, *_devices_m(scenario, cells)]
+        points += uav.points("start_m") + uav.points("destination_m")
         corners_m = np.concatenate([point for point in points if point]).reshape(-1, 2)
         area_m = (*corners_m.min(axis=0).tolist(), *corners_m.max(axis=0).tolist())
     start_m = _middle(cells, area_m)

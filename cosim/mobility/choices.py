@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from cosim.formats.geography import Georeference, local_georeference, project
+from cosim.formats.geography import local_georeference, project
+from cosim.mobility.buildings import choose_buildings, map_georeference
 from cosim.mobility.census import DEFAULT_DURATION_S, choose_area_and_start, count_cells
 from cosim.mobility.eligibility import eligibility
-from cosim.mobility.sumo.preparation import choose_demand, load_config, network_of
+from cosim.mobility.sumo.preparation import choose_demand, load_config
 from cosim.mobility.sumo.survey import survey_traffic
 from cosim.scenario import Scenario, load_scenario
 from cosim.scenario.loading import Settings
@@ -30,7 +31,7 @@ def complete_and_tell(scenario: Scenario) -> tuple[Scenario, Settings]:
 
     scenario = with_trace_settings(scenario)
     if scenario.is_live:
-        chosen |= choose_demand(scenario)
+        chosen |= choose_demand(scenario) | choose_buildings(scenario)
         scenario = load_scenario(scenario, chosen) if chosen else scenario
     scenario = _with_devices_read(scenario)
     if scenario.traffic and scenario.traffic.trace:
@@ -103,9 +104,9 @@ def _with_devices_read(scenario: Scenario) -> Scenario:
 
     table = read_device_table(devices.file, devices.table, MAX_NODES)
     if table.in_degrees:
-        georeference = (
-            _georeference(scenario) if scenario.traffic else local_georeference(table.x, table.y)
-        )
+        georeference = map_georeference(scenario)
+        if not scenario.traffic:
+            georeference = georeference or local_georeference(table.x, table.y)
         if georeference is None:
             raise InputError(
                 f"{devices.file} is in degrees, and the traffic has no place on the globe. "
@@ -123,11 +124,3 @@ def _with_devices_read(scenario: Scenario) -> Scenario:
         return load_scenario(scenario, {"devices": read})
     except InputError as error:
         raise InputError(f"{devices.file}: {error}") from None
-
-
-def _georeference(scenario: Scenario) -> Georeference | None:
-    if scenario.is_live:
-        return network_of(load_config(scenario).network).georeference
-    from cosim.mobility.trace_files import open_trace
-
-    return open_trace(scenario).header.georeference

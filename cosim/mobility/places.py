@@ -20,6 +20,7 @@ NODE = record(
     vy_mps=float,
     present=bool,
     entered=bool,  # this is the first slot of whoever holds the place
+    keeper=np.int16,  # the UAV that looks after it: the engine sets this for a fleet
 )
 
 # What a place's holder is, when it is not the row of a vehicle.

@@ -12,7 +12,7 @@ from cosim.mobility.places import OPEN, PlaceRules, fill, follow, place_rules
 from cosim.mobility.trace_files import open_trace
 from cosim.mobility.windows import find_windows
 from cosim.scenario import Scenario
-from cosim.support.jit import Ints, Records, Seeds, bind, kernel
+from cosim.support.jit import Ints, Records, Seeds, Span, bind, kernel
 
 
 class ReplayedTraffic:
@@ -36,6 +36,7 @@ class ReplayedTraffic:
         self._holders = np.full(places.shape, OPEN)
         self.advance = bind(
             _advance,
+            Span(0, len(seeds)),
             self._rules,
             self._frames,
             self._first_frames,
@@ -43,7 +44,7 @@ class ReplayedTraffic:
             slot,
             places,
             self._holders,
-            np.zeros(self.most_vehicles, bool),
+            np.zeros((len(seeds), self.most_vehicles), bool),
         )
 
     def reset(self) -> None:
@@ -64,6 +65,7 @@ class ReplayedTraffic:
 
 @kernel
 def _advance(
+    span: Span,
     rules: PlaceRules,
     frames: Frames,
     first_frames: Ints,
@@ -71,9 +73,9 @@ def _advance(
     slot: Ints,
     places: Records,
     holders: Ints,
-    is_free: NDArray[np.bool_],
+    scratch: NDArray[np.bool_],
 ) -> None:
-    for env in range(len(seeds)):
+    for env in range(*span):
         has_vacancy = False
         for place in range(holders.shape[1]):
             if holders[env, place] >= 0:
@@ -85,7 +87,8 @@ def _advance(
         if has_vacancy:
             frame = first_frames[env] + slot[0]
             start, end = frames.starts[frame], frames.starts[frame + 1]
-            is_free[: end - start] = True
+            is_free = scratch[env, : end - start]
+            is_free[:] = True
             for row in holders[env]:
                 if row >= 0:
                     is_free[row - start] = False

@@ -29,6 +29,7 @@ def with_recorded_settings(scenario: Scenario) -> Scenario:
 def _recorded(header: TraceHeader) -> Settings:
     # A trace may come from a stranger, so it names neither code to run nor files to read.
     settings = without_folders({**nest(header.scenario), "models": {}})
+    settings = merge(settings, {"buildings": {"file": None}} if settings.get("buildings") else {})
     return {key: value for key, value in settings.items() if key not in ("models", "extends")}
 
 

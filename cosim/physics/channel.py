@@ -16,7 +16,7 @@ class Channel(NamedTuple):
 
     reference_gain: float
     path_loss_exponent: float
-    nlos_attenuation: float  # 1 in free space, where the line of sight makes no difference
+    nlos_attenuation: float  # 1 unless the line of sight is a matter of chance
     los_a: float
     los_b: float
     rician_k: float
@@ -28,7 +28,7 @@ def make_channel(radio: Radio) -> Channel:
     return Channel(
         math.pow(10, radio.reference_gain_db / 10),
         float(radio.path_loss_exponent),
-        1.0 if radio.channel == "free-space" else float(radio.nlos_attenuation),
+        float(radio.nlos_attenuation) if radio.channel == "probabilistic-los" else 1.0,
         float(radio.los_a),
         float(radio.los_b),
         float(radio.rician_k),
@@ -63,6 +63,12 @@ def rician_power(rician_k: float, first_uniform: float, second_uniform: float) -
 @inlined
 def rate_bps(channel: Channel, gain: float) -> float:
     return channel.bandwidth_hz * math.log(1 + channel.snr_per_gain * gain) / math.log(2)
+
+
+@inlined
+def net_gain(channel: Channel, gain: float, interference: float) -> float:
+    """The gain whose SNR equals this link's SINR. `interference` is the others' summed gain."""
+    return gain / (1 + channel.snr_per_gain * interference) if interference else gain
 
 
 @inlined

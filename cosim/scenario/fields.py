@@ -1,6 +1,6 @@
 """The kinds of value that settings have."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import (
     AfterValidator,
@@ -8,6 +8,8 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    TypeAdapter,
+    WrapValidator,
 )
 
 
@@ -37,6 +39,26 @@ Whole = Annotated[int, BeforeValidator(_not_a_switch), Field(ge=0, le=2**53)]
 Point = tuple[Number, Number]
 Area = Annotated[tuple[Number, Number, Number, Number], AfterValidator(_has_extent)]
 ArrivalRate = Annotated[Number, Field(ge=0, le=1e6)]
+
+
+def one_or_each(kind: Any, depth: int) -> WrapValidator:
+    """One value for all UAVs, or a list with one for each. A value holds `depth` levels of lists.
+
+    Going by the nesting gives one message for a mistake, where a union gives one for each form.
+    """
+    one, each = TypeAdapter(kind), TypeAdapter(tuple[kind, ...])
+
+    def validate(value: object, _: object) -> object:
+        inner, levels = value, 0
+        while isinstance(inner, list | tuple) and inner:
+            inner, levels = inner[0], levels + 1
+        return (each if levels > depth else one).validate_python(value)
+
+    return WrapValidator(validate)
+
+
+def listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
 
 
 class Section(BaseModel):

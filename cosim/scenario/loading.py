@@ -12,18 +12,20 @@ import sumo_scenarios
 from cosim.formats.kinds import Kind, has_times, kind_of
 from cosim.formats.opening import read_head
 from cosim.scenario.messages import explain
-from cosim.scenario.mission_defaults import mission_defaults
+from cosim.scenario.mission_defaults import implied_settings, mission_defaults
 from cosim.scenario.settings import FORMAT_VERSION, Scenario
 from cosim.scenario.yaml_text import MAX_BYTES, parse_yaml
 from cosim.support.code import code_name
 from cosim.support.errors import InputError, check_format_version, suggest
 
 ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Scenario
+Overrides: TypeAlias = Mapping[str, Any] | None
 Settings: TypeAlias = dict[str, Any]
 
 BUILTIN_FOLDER = Path(sumo_scenarios.__file__).parent
 FILE_SETTINGS = [f"traffic.{name}" for name in ("config", "network", "routes", "trace")] + [
-    "devices.file"
+    "devices.file",
+    "buildings.file",
 ]
 _SETTING_BY_KIND = {
     Kind.SUMO_CONFIG: "traffic.config",
@@ -38,7 +40,7 @@ def builtin_names() -> list[str]:
 
 def load_scenario(
     scenario: ScenarioLike,
-    overrides: Mapping[str, Any] | None = None,
+    overrides: Overrides = None,
     trace: str | os.PathLike[str] | None = None,
     allow_code: bool = False,
 ) -> Scenario:
@@ -57,8 +59,9 @@ def load_scenario(
         reader.origins[""] = os.fspath(scenario)
     origins = reader.origins | dict.fromkeys(flatten(changes), "")
     given = merge(given, _anchor_files(changes, Path.cwd()))
+    defaults = merge(mission_defaults(given), implied_settings(given))
     try:
-        loaded = Scenario.model_validate(merge(mission_defaults(given), given))
+        loaded = Scenario.model_validate(merge(defaults, given))
     except ValidationError as error:
         raise explain(error, Scenario, origins) from None
     loaded._given = given

@@ -39,3 +39,8 @@ def mission_defaults(given: Mapping[str, Any]) -> Mapping[str, Any]:
         scale = slot_s if isinstance(slot_s, int | float) and slot_s > 0 else 1
         return _AOI | {"aoi": {"update_size_mbit": _UPDATE_MBIT_PER_S * scale}}
     return _WIRELESS_POWER_ON_TRAFFIC if given.get("traffic") else _WIRELESS_POWER
+
+
+def implied_settings(given: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Whoever names buildings means them to block links."""
+    return {"radio": {"channel": "buildings"}} if given.get("buildings") else {}

@@ -20,13 +20,10 @@ from cosim.scenario.fields import (
     Section,
     Whole,
     in_order,
+    listed,
 )
 
 MAX_NODES = 1_000_000
-
-
-def _listed(value: object) -> object:
-    return [value] if isinstance(value, str) else value
 
 
 def _as_range(value: object) -> object:
@@ -48,7 +45,7 @@ class Traffic(Section):
     """A SUMO configuration to run live."""
     network: Path | None = None
     """In place of a configuration: a SUMO network or an OpenStreetMap extract."""
-    routes: Annotated[tuple[Path, ...], BeforeValidator(_listed)] | None = None
+    routes: Annotated[tuple[Path, ...], BeforeValidator(listed)] | None = None
     """Route files. Default: the configuration's, or NAME.rou.xml beside NAME.net.xml."""
     density_per_km: Annotated[Positive, Field(le=200)] | None = None
     """Generate about this many vehicles on each km of road and direction, in place of routes."""
@@ -62,7 +59,7 @@ class Traffic(Section):
     """The vehicles that the UAV serves: a number of places, a list of ids, or all."""
     id_pattern: str | None = None
     """Track only ids that match this, with * and ? as wildcards."""
-    classes: Annotated[tuple[str, ...], BeforeValidator(_listed), Field(min_length=1)] | None = None
+    classes: Annotated[tuple[str, ...], BeforeValidator(listed), Field(min_length=1)] | None = None
     """Track only these SUMO vehicle classes, or these types of an imported trace."""
     pedestrians: bool = False
     """Whether persons count as vehicles, under the id 'person NAME'."""

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
+    BeforeValidator,
     Field,
     PlainSerializer,
     PrivateAttr,
@@ -23,6 +25,8 @@ from cosim.scenario.fields import (
     Section,
     Whole,
     in_order,
+    listed,
+    one_or_each,
 )
 from cosim.scenario.node_settings import Devices, Traffic
 from cosim.support.code import code_name, is_code_name
@@ -30,6 +34,9 @@ from cosim.support.code import code_name, is_code_name
 FORMAT_VERSION = 1
 COUPLING_REASON = "models.on_slot lets the flight change the traffic"
 MAX_SLOTS = 10_000_000
+MAX_UAVS = 1000
+
+Points = Annotated[Point | tuple[Point, ...], one_or_each(Point, depth=1)]
 
 
 class Rotor(Section):
@@ -56,20 +63,24 @@ class Rotor(Section):
 class Uav(Section):
     """The aircraft and its flight plan."""
 
-    count: Literal[1] = 1
+    count: Annotated[Whole, Field(ge=1, le=MAX_UAVS)] = 1
     """The number of UAVs."""
     altitude_m: Positive
     """Flying height, or the height at the start with velocity-3d actions."""
     max_speed_mps: Annotated[Positive, Field(le=200)]
     """Top horizontal speed."""
-    start_m: Point | None = None
-    """Where it starts. Default: in start_area_m, else amid the nodes."""
+    start_m: Points | None = None
+    """A point, or one for each UAV. Default: in start_area_m, else amid the nodes."""
     start_area_m: Area | None = None
-    """Without start_m, each episode draws its start from this rectangle."""
-    destination_m: Point | None = None
-    """Where it must end. An autopilot sees to that."""
-    battery_j: Positive | None = None
-    """Usable energy. Default: no limit."""
+    """Without start_m, each episode draws each UAV's start from this rectangle."""
+    destination_m: Points | None = None
+    """Where it must end: a point, or one for each UAV. An autopilot sees to that."""
+    battery_j: Annotated[float | tuple[float, ...], one_or_each(Positive, depth=0)] | None = None
+    """The usable energy of each UAV: a number, or one for each. Default: no limit."""
+    min_separation_m: NotNegative = 10
+    """Two UAVs in the air that come nearer than this are in breach."""
+    breach_penalty: NotNegative = 1
+    """What each of the two loses in reward, for each slot with a breach."""
     grid_cell_m: Positive = 10
     """The length of one compass move."""
     altitude_range_m: Annotated[tuple[Positive, Positive], AfterValidator(in_order)] = (10, 120)
@@ -80,12 +91,28 @@ class Uav(Section):
     """Climbing costs weight times height gained."""
     rotor: Rotor = Rotor()
 
+    def points(self, name: str) -> tuple[Point, ...]:
+        """Those of start_m or destination_m: none, one for all UAVs, or one for each."""
+        value = getattr(self, name) or ()
+        return (value,) if value and not isinstance(value[0], tuple) else value
+
+    @model_validator(mode="after")
+    def _one_for_each_uav(self) -> Self:
+        batteries_j = self.battery_j if isinstance(self.battery_j, tuple) else ()
+        lists = {name: self.points(name) for name in ("start_m", "destination_m")}
+        for name, values in (lists | {"battery_j": batteries_j}).items():
+            if len(values) not in (0, 1, self.count):
+                raise ValueError(f"has a count of {self.count}, and {len(values)} values of {name}")
+        return self
+
 
 class Radio(Section):
     """The link between a node and the UAV."""
 
-    channel: Literal["free-space", "probabilistic-los"]
-    """The model of the mean power gain."""
+    channel: Literal["free-space", "probabilistic-los", "buildings"]
+    """What decides the line of sight: nothing, chance, or the buildings in between."""
+    bands: Literal["separate", "shared"] = "separate"
+    """Whether each UAV of a fleet has a band of its own, or their uplinks interfere."""
     fading: Literal["rician", "none"]
     """Small-scale fading, drawn for each link and slot."""
     rician_k: NotNegative = 10
@@ -101,11 +128,22 @@ class Radio(Section):
     path_loss_exponent: Annotated[Positive, Field(le=10)]
     """How fast the gain falls with distance."""
     nlos_attenuation: Annotated[Number, Field(gt=0, le=1)] = 0.2
-    """probabilistic-los: the share of the gain left without a line of sight."""
+    """The share of the gain left without a line of sight."""
     los_a: Positive = 10
     """probabilistic-los: the first constant of the line-of-sight curve."""
     los_b: Positive = 0.6
     """probabilistic-los: its second constant, per degree of elevation."""
+
+
+class Buildings(Section):
+    """What blocks links. Setting any of these makes radio.channel default to buildings."""
+
+    file: Annotated[tuple[Path, ...], BeforeValidator(listed), Field(min_length=1)] | None = None
+    """SUMO polygon or OpenStreetMap files. Default: those of the traffic, or the trace's own."""
+    types: Annotated[tuple[str, ...], BeforeValidator(listed), Field(min_length=1)] = ("building*",)
+    """The types of SUMO polygon that are buildings, with * and ? as wildcards."""
+    default_height_m: Positive = 15
+    """For a building with neither a height nor a number of storeys."""
 
 
 class Aoi(Section):
@@ -209,6 +247,7 @@ class Scenario(Section):
     devices: Devices | None = None
     uav: Uav
     radio: Radio
+    buildings: Buildings = Buildings()
     aoi: Aoi = Aoi()
     wireless_power: WirelessPower = WirelessPower()
     models: Models = Models()
@@ -262,7 +301,11 @@ class Scenario(Section):
 
     def _check_inside_area(self) -> None:
         x_min, y_min, x_max, y_max = self.area
-        points = [("uav.start_m", self.uav.start_m), ("uav.destination_m", self.uav.destination_m)]
+        points = [
+            (f"uav.{name}", point)
+            for name in ("start_m", "destination_m")
+            for point in self.uav.points(name)
+        ]
         if self.uav.start_m is None and (box := self.uav.start_area_m):
             points += [("uav.start_area_m", box[:2]), ("uav.start_area_m", box[2:])]
         if self.devices and self.devices.positions_m:
@@ -274,5 +317,5 @@ class Scenario(Section):
         ):
             raise ValueError("devices.margin_m leaves no room in area_m")
         for name, point in points:
-            if point and not (x_min <= point[0] <= x_max and y_min <= point[1] <= y_max):
+            if not (x_min <= point[0] <= x_max and y_min <= point[1] <= y_max):
                 raise ValueError(f"{name} {list(point)} lies outside area_m {list(self.area)}")

@@ -23,6 +23,7 @@ _MAY_BE_BLANK = (
     "devices",
     "uav",
     "radio",
+    "buildings",
     "aoi",
     "wireless_power",
     "models",

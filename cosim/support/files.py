@@ -107,14 +107,16 @@ def cache_folder() -> Path:
 
 
 def file_version(path: Path) -> tuple[int, ...]:
+    if not path.is_file():
+        raise InputError(f"{path}: no such file.")
     status = path.stat()
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def per_file_version(read: Callable[[Path], Result]) -> Callable[[Path], Result]:
+def per_file_version(read: Callable[..., Result]) -> Callable[..., Result]:
     """Remember what was read from a file until the file changes."""
-    remembered = functools.lru_cache(maxsize=32)(lambda path, _: read(path))
-    return lambda path: remembered(path, file_version(path))
+    remembered = functools.lru_cache(maxsize=32)(lambda _, *arguments: read(*arguments))
+    return lambda path, *options: remembered(file_version(path), path, *options)
 
 
 @per_file_version

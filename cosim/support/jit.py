@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
+from typing import Any, NamedTuple, ParamSpec, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
@@ -29,6 +29,13 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
+class Span(NamedTuple):
+    """The environments that a kernel works on. Cores share a batch by taking a span each."""
+
+    first: int
+    end: int
+
+
 def record(**fields: DTypeLike) -> np.dtype[np.void]:
     return np.dtype(list(fields.items()), align=True)
 
@@ -43,7 +50,7 @@ def _kernel_cache() -> str:
 
 def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Compile a function on first use, and keep the machine code on disk."""
-    compile_lazily = numba.njit(cache=True, no_cfunc_wrapper=True, **_OPTIONS)
+    compile_lazily = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
     users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _kernel_cache()
     try:
         return cast(Callable[Arguments, Result], compile_lazily(function))

@@ -10,7 +10,7 @@ import matplotlib
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
@@ -19,6 +19,7 @@ from cosim.support.errors import InputError
 from cosim.support.files import atomic_path
 from cosim.support.statistics import estimate
 from cosim.viz import palette
+from cosim.viz.scene import building_patches
 
 Estimates: TypeAlias = dict[str, dict[str, tuple[float, float]]]  # name, metric: mean and ci95
 
@@ -92,6 +93,10 @@ def trajectories(flights: Mapping[str, Flight], episode: int = 0) -> Figure:
     figure, panels = _panels(len(flights), height_in)
     end_s = max(flight.settings["duration_s"] for flight in flights.values())
     for axes, (name, flight) in zip(panels, flights.items(), strict=True):
+        patches = list(building_patches(flight.scene))
+        axes.add_collection(
+            PolyCollection([ring for ring, _ in patches], facecolors=[tint for _, tint in patches])
+        )
         axes.add_collection(
             LineCollection(flight.scene["roads"], colors=palette.ROAD, linewidths=2)
         )

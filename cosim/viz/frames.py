@@ -3,19 +3,18 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from cosim.engine.simulation import Simulation
-from cosim.formats.network import Roads
 from cosim.missions.aoi.mission import AoiMission
-from cosim.missions.wireless_power.mission import WirelessPowerMission
 from cosim.support.files import atomic_path
 from cosim.support.jit import Floats, Ints
 from cosim.viz import palette
+from cosim.viz.scene import building_patches, describe_scene
 
 if TYPE_CHECKING:
     from cosim.formats.flight import Flight
@@ -26,17 +25,19 @@ _MOST_GIF_FRAMES = 200
 
 
 class Painter:
-    def __init__(self, area_m: Sequence[float], roads: Roads, reach_m: float) -> None:
+    def __init__(self, area_m: Sequence[float], scene: Mapping[str, Any]) -> None:
         self._corner_m = np.array([area_m[0], area_m[3]])
         size_m = np.subtract(area_m[2:], area_m[:2])
         self._scale = (_LONG_SIDE_PX - 2 * _MARGIN_PX) / size_m.max()
-        self._reach_px = reach_m * self._scale
+        self._reach_px = scene["reach_m"] * self._scale
         width, height = (
             16 * math.ceil((side * self._scale + 2 * _MARGIN_PX) / 16 - 1e-9) for side in size_m
         )  # as video codecs like it
         self._background = Image.new("RGB", (width, height), palette.BACKGROUND)
         pen = ImageDraw.Draw(self._background)
-        for road in roads:
+        for ring, colour in building_patches(scene):
+            pen.polygon(self._pixels(np.array(ring)), colour)
+        for road in scene["roads"]:
             pen.line(self._pixels(np.array(road)), palette.ROAD, 2)
 
     def _pixels(self, positions_m: Floats) -> list[tuple[float, float]]:
@@ -69,9 +70,7 @@ class LiveFrames:
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
-        self._painter = Painter(
-            simulation.scenario.area, simulation.nodes.roads(), simulation.mission.reach_m
-        )
+        self._painter = Painter(simulation.scenario.area, describe_scene(simulation))
         self._trails_m: list[Floats] = []
         self._episode: tuple[bytes, int] = (b"", 0)
 
@@ -83,13 +82,10 @@ class LiveFrames:
             self._trails_m.clear()
         self._episode = seeds, slot
         self._trails_m.append(np.stack([world.uavs["x_m"], world.uavs["y_m"]], axis=-1))
-        is_linked = world.links["wanted"] & (slot > 0)
-        if isinstance(mission, AoiMission):
-            levels = mission.state.ages_s / palette.STALE_S
+        levels = mission.needs / mission.pressing_need
+        is_linked = world.links["in_use"] & (slot > 0)
+        if isinstance(mission, AoiMission):  # a link shows when it carried an update
             is_linked &= (levels == 0)[:, None]
-        else:
-            assert isinstance(mission, WirelessPowerMission)
-            levels = mission.network.buffers["packets"] / mission.network.buffer_packets
         linked = np.where(is_linked.any(axis=1), is_linked.argmax(axis=1), -1)
         trails_m, caption = np.stack(self._trails_m, axis=2), f"{slot * world.airframe.slot_s:g} s"
         pictures = []
@@ -125,7 +121,7 @@ def _stored_frames(name: str, flight: "Flight", episode: int) -> Iterator[Image.
     from cosim.viz.replay import load_replay
 
     replay, settings = load_replay(flight, episode), flight.settings
-    painter = Painter(settings["area_m"], flight.scene["roads"], flight.scene["reach_m"])
+    painter = Painter(settings["area_m"], flight.scene)
     trails_m = (
         replay.uavs.select("x_m", "y_m")
         .to_numpy()

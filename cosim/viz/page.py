@@ -23,7 +23,7 @@ _SCRIPTS = ("map.js", "plot.js", "main.js")
 def page_text(flights: Mapping[str, Flight], episode: int) -> str:
     colours = {
         name.lower(): getattr(palette, name)
-        for name in ("ROAD", "UAV", "LINK", "SERIES", "URGENCY")
+        for name in ("ROAD", "BUILDING", "UAV", "LINK", "SERIES", "URGENCY")
     }
     data = {
         "colours": colours,
@@ -50,6 +50,9 @@ def _flight_data(name: str, flight: Flight, episode: int) -> dict[str, Any]:
         local = table.select(x=10 * (pl.col("x_m") - x_min), y=10 * (pl.col("y_m") - y_min))
         return local.select(pl.all().round().cast(pl.Int64)).to_dict(as_series=False)
 
+    def from_corner(line_m: list[list[float]]) -> list[list[float]]:
+        return [[round(x_m - x_min, 1), round(y_m - y_min, 1)] for x_m, y_m in line_m]
+
     is_aoi = settings["mission"] == "aoi"
     return {
         "name": name,
@@ -59,9 +62,10 @@ def _flight_data(name: str, flight: Flight, episode: int) -> dict[str, Any]:
         "slotS": settings["slot_s"],
         "origin": [x_min, y_min],
         "size": [x_max - x_min, y_max - y_min],
-        "roads": [
-            np.round(np.subtract(road, (x_min, y_min)), 1).tolist()
-            for road in flight.scene["roads"]
+        "roads": list(map(from_corner, flight.scene["roads"])),
+        "buildings": [
+            {"rings": list(map(from_corner, building["rings"])), "heightM": building["height_m"]}
+            for building in flight.scene["buildings"]
         ],
         "reachM": flight.scene["reach_m"],
         "chargingM": None if is_aoi else settings["wireless_power"]["charging_radius_m"],

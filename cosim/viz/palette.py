@@ -5,6 +5,7 @@ import numpy as np
 from cosim.support.jit import Floats
 
 BACKGROUND, ROAD, UAV, LINK = "#fafaf7", "#c9ccd1", "#1d2733", "#2a9d8f"
+BUILDING = "#e0d5c5"
 SERIES = [
     "#0072b2",
     "#d55e00",
@@ -17,7 +18,6 @@ SERIES = [
     "#999933",
 ]
 URGENCY = [(44, 123, 182), (240, 180, 40), (200, 30, 40)]  # from fresh or empty to stale or full
-STALE_S = 30  # the age at the end of that scale
 
 
 def urgency_colours(levels: Floats) -> list[tuple[int, int, int]]:

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from cosim.formats.flight import Flight
-from cosim.viz.palette import STALE_S
+from cosim.missions.aoi.mission import STALE_S
 
 
 class Replay(NamedTuple):
@@ -26,7 +27,7 @@ def load_replay(flight: Flight, episode: int) -> Replay:
     nodes = nodes.with_columns(value=pl.col("age_s" if is_aoi else "packets"))
     if is_aoi:  # a link shows when it carried an update
         needed_mbps = pl.lit(settings["aoi"]["update_size_mbit"] / settings["slot_s"])
-        sharers = pl.len().over("slot") if settings["aoi"]["share_bandwidth"] else pl.lit(1)
+        sharers = pl.len().over("slot", "uav") if settings["aoi"]["share_bandwidth"] else pl.lit(1)
         carrying = links = links.with_columns(pl.col("capacity_mbps") / sharers)
         links = links.filter(pl.col("capacity_mbps") >= needed_mbps)
     else:
@@ -41,18 +42,22 @@ def load_replay(flight: Flight, episode: int) -> Replay:
         found = dict(table.group_by("slot").agg(value.round_sig_figs(4)).iter_rows())
         return [found.get(slot, missing) for slot in range(int(uavs["slot"][-1]) + 1)]
 
-    value, spent_kj, battery_j = (
-        pl.col("value").cast(pl.Float64),
-        pl.col("energy_j").mean() / 1e3,
-        settings["uav"]["battery_j"],
-    )
+    value, battery_j = pl.col("value").cast(pl.Float64), settings["uav"]["battery_j"]
+    energy_j = pl.col("energy_j")
+    if battery_j:
+        batteries_j = pl.Series(np.resize(battery_j, settings["uav"]["count"]))
+        energy_j = pl.lit(batteries_j).gather(pl.col("uav")) - energy_j
+    energies = uavs.select("slot", kj=energy_j / 1e3)
+    lines = {"": pl.col("kj").mean()}
+    if settings["uav"]["count"] > 1:
+        lines = {"lowest": pl.col("kj").min(), "highest": pl.col("kj").max()}
     series = {
         "Age of Information, s" if is_aoi else "Backlog, packets": {
             "mean": by_slot(nodes, value.mean()),
             "highest": by_slot(nodes, value.max()),
         },
         "Battery, kJ" if battery_j else "Energy spent, kJ": {
-            "": by_slot(uavs, battery_j / 1e3 - spent_kj if battery_j else spent_kj)
+            name: by_slot(energies, line) for name, line in lines.items()
         },
         "Uplink rate, Mbit/s": {"": by_slot(carrying, pl.col("capacity_mbps").sum(), 0)},
     }

@@ -2,7 +2,6 @@
 
 import concurrent.futures
 import contextlib
-import os
 import queue
 import threading
 from collections.abc import Callable, Collection, Iterator
@@ -15,6 +14,7 @@ from cosim.experiments.sweeps.cells import Outcome, run_apart, running_children
 from cosim.experiments.sweeps.planning import Cell
 from cosim.support.errors import InputError
 from cosim.support.files import atomic_path, read_json, write_json
+from cosim.support.machine import usable_cores
 
 EPISODES_FILE = "episodes.json"
 _CONNECT_TIMEOUT_S = 10
@@ -73,8 +73,7 @@ Workers = Iterator[tuple[concurrent.futures.Executor, Callable[[Files], Any]]]
 
 @contextlib.contextmanager
 def _local_processes(workers: int | None) -> Workers:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    executor = concurrent.futures.ThreadPoolExecutor(workers or cores)  # each waits on a process
+    executor = concurrent.futures.ThreadPoolExecutor(workers or usable_cores())  # each only waits
     try:
         yield executor, lambda files: files
     finally:

@@ -113,7 +113,12 @@ class _Planner:
     ) -> tuple[str, Job, list[Files]]:
         flights = self._spec.episodes, self._spec.evaluation_seed
         described = [
-            [name, without_folders(each.model_dump(mode="json")), traffic_fingerprint(each)]
+            [
+                name,
+                without_folders(each.model_dump(mode="json")),
+                traffic_fingerprint(each),
+                each.buildings.file,
+            ]
             for name, each in scenarios.items()
         ]
         settings, files = zip(*map(pack, scenarios.values()), strict=True)

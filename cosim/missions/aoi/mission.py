@@ -5,16 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from cosim.engine.simulation import Simulation
-from cosim.missions.aoi import observation, service
-from cosim.missions.features import local_origin_m, unit_bounds
+from cosim.missions.aoi import observation, service, uplinks
+from cosim.missions.aoi.service import usual_sharers
+from cosim.missions.features import RANK, fleet_observers, local_origin_m, rich_bounds
 from cosim.physics.channel import gain_for_rate, mean_gain
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Stage, bind
+
+STALE_S = 30.0
 
 
 class AoiMission:
     objectives: Sequence[str] = ("efficiency", "freshness")
     auxiliary_terms: Sequence[str] = ()
+    need_name, pressing_need = "age_s", STALE_S
 
     def __init__(self, simulation: Simulation) -> None:
         scenario, world = simulation.scenario, simulation.world
@@ -32,10 +36,14 @@ class AoiMission:
             tallies=np.zeros(envs, service.TALLY),
         )
         self.reach_m = self._reach_m(float(scenario.uav.altitude_m))
-        self.rewards = np.zeros((envs, len(self.objectives)))
+        self.needs = state.ages_s
+        self.rewards = np.zeros((*world.uavs.shape, len(self.objectives)))
         self.before_links: list[Stage] = [bind(service.choose_links, world)]
-        self.after_links: list[Stage] = [bind(service.collect_updates, world, state)]
-        self.reward: Stage = bind(service.pay, state, self.rewards)
+        self.before_fading, interference = uplinks.fleet_stages(scenario, world)
+        self.after_links: list[Stage] = [
+            *interference,
+            bind(service.collect_updates, world, state, self.rewards),
+        ]
 
         is_rich = scenario.observation == "rich"
         if not is_rich and tracks_all and scenario.is_live:
@@ -43,25 +51,28 @@ class AoiMission:
                 "observation: paper lists every node, so give traffic.tracked a number."
             )
         self.observation_bounds = (
-            unit_bounds(observation.RICH_FEATURES)
+            rich_bounds(scenario, observation.RICH_FEATURES)
             if is_rich
             else observation.paper_bounds(scenario, nodes)
         )
         features = len(self.observation_bounds[0])
         self.observations = seen = np.zeros((*world.uavs.shape, features), np.float32)
-        ranking = np.zeros(observation.LISTED_NODES), np.zeros(observation.LISTED_NODES, int)
-        self.observe: Stage = (
-            bind(observation.observe_rich, world, state.ages_s, *ranking, seen)
+        ranking = np.zeros((envs, observation.LISTED_NODES), RANK)
+        self.observers: list[Stage] = (
+            [
+                bind(observation.observe_rich, world, state.ages_s, ranking, seen),
+                *fleet_observers(world, seen),
+            ]
             if is_rich
-            else bind(
-                observation.observe_paper, world, state.ages_s, local_origin_m(scenario), seen
-            )
+            else [
+                bind(observation.observe_paper, world, state.ages_s, local_origin_m(scenario), seen)
+            ]
         )
 
     def _reach_m(self, altitude_m: float) -> float:
         """The horizontal distance at which the mean gain just carries an update."""
         channel = self._world.channel
-        sharers = (self.state.places or 1) if self.state.share_bandwidth else 1
+        sharers = usual_sharers(self._world, self.state)
         needed_gain = gain_for_rate(channel, self.state.update_rate_bps * sharers)
         near_m, far_m = 0.0, 1e5
         while far_m - near_m > 0.01:

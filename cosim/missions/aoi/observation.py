@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cosim.engine.world import World
+from cosim.engine.world import World, squared_distance_m2
 from cosim.missions.features import (
     FLIGHT_FEATURES,
     VEHICLE_SPEED_MPS,
@@ -13,7 +13,7 @@ from cosim.missions.features import (
     squash,
 )
 from cosim.scenario import Scenario
-from cosim.support.jit import Floats, Ints, Record, Records, Singles, inlined, kernel
+from cosim.support.jit import Floats, Record, Records, Singles, inlined, kernel
 
 LISTED_NODES = 5
 _CROWD_FEATURES = 7
@@ -24,39 +24,37 @@ _AGE_S = 20.0
 
 
 @kernel
-def observe_rich(
-    world: World, ages_s: Floats, scores: Floats, stalest: Ints, observations: Singles
-) -> None:
-    """The flight, the nodes as a crowd, then the stalest of them one by one."""
-    for env in range(len(observations)):
-        nodes = world.nodes[env]
+def observe_rich(world: World, ages_s: Floats, rankings: Records, observations: Singles) -> None:
+    """The flight, the nodes that this UAV keeps as a crowd, then the stalest of them one by one."""
+    for env in range(*world.span):
+        nodes, stalest = world.nodes[env], rankings[env]
         for index, uav in enumerate(world.uavs[env]):
             features = observations[env, index]
             features[:] = 0
             put_flight(world, uav, features)
-            _put_crowd(uav, nodes, ages_s[env], features[FLIGHT_FEATURES:])
+            _put_crowd(uav, index, nodes, ages_s[env], features[FLIGHT_FEATURES:])
 
             count = 0
             for place, node in enumerate(nodes):
-                if node.present:
+                if node.keeper == index and node.present:
                     # Among equal ages, the farthest is the next to go stale.
-                    tie_break = 1e-12 * ((node.x_m - uav.x_m) ** 2 + (node.y_m - uav.y_m) ** 2)
-                    count = rank(scores, stalest, count, ages_s[env, place] + tie_break, place)
+                    tie_break = 1e-12 * squared_distance_m2(node, uav)
+                    count = rank(stalest, count, ages_s[env, place] + tie_break, place)
             for position in range(count):
-                node = nodes[stalest[position]]
+                node = nodes[stalest[position].node]
                 at = FLIGHT_FEATURES + _CROWD_FEATURES + position * _NODE_FEATURES
                 east_m, north_m = node.x_m - uav.x_m, node.y_m - uav.y_m
                 features[at + 2] = put_vector(features, at, east_m, north_m, _DISTANCE_M)
                 put_vector(features, at + 3, node.vx_mps, node.vy_mps, VEHICLE_SPEED_MPS)
-                features[at + 5] = squash(ages_s[env, stalest[position]], _AGE_S)
+                features[at + 5] = squash(ages_s[env, stalest[position].node], _AGE_S)
 
 
 @inlined
-def _put_crowd(uav: Record, nodes: Records, ages_s: Floats, features: Singles) -> None:
+def _put_crowd(uav: Record, index: int, nodes: Records, ages_s: Floats, features: Singles) -> None:
     """The centre, the centre weighted by age, the mean velocity and the mean age."""
     count = age_s = east_m = north_m = stale_east_m = stale_north_m = vx_mps = vy_mps = 0.0
     for place, node in enumerate(nodes):
-        if node.present:
+        if node.keeper == index and node.present:
             count += 1
             age_s += ages_s[place]
             east_m += node.x_m - uav.x_m
@@ -87,7 +85,7 @@ def observe_paper(
 ) -> None:
     """The UAV's x, y and height, each node's x and y, then the ages. An empty place is zeros."""
     nodes = world.nodes.shape[1]
-    for env in range(len(observations)):
+    for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             features = observations[env, index]
             features[0], features[1] = uav.x_m - origin_m[0], uav.y_m - origin_m[1]

@@ -3,14 +3,11 @@
 from typing import NamedTuple
 
 from cosim.engine.world import World
-from cosim.physics.channel import gain_for_rate, rate_bps
-from cosim.support.jit import Floats, Records, kernel, record
+from cosim.physics.channel import gain_for_rate, net_gain, rate_bps
+from cosim.support.jit import Floats, Records, inlined, kernel, record
 
 TALLY = record(
-    slot_present=int,
-    slot_age_s=float,  # summed over the nodes present, like the next
-    slot_efficiency_kbit_per_j=float,
-    present=int,
+    present=int,  # summed over the slots and nodes, like the next two
     age_s=float,
     efficiency_kbit_per_j=float,
     peak_age_s=float,
@@ -28,51 +25,67 @@ class Freshness(NamedTuple):
     tallies: Records  # [env] of TALLY
 
 
+def usual_sharers(world: World, state: Freshness) -> int:
+    """How many nodes split a UAV's band when all places are held, and shared out evenly."""
+    return max(round(state.places / world.uavs.shape[1]), 1) if state.share_bandwidth else 1
+
+
 @kernel
 def choose_links(world: World) -> None:
-    for env in range(len(world.uavs)):
+    for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             for place, link in enumerate(world.links[env, index]):
-                link.wanted = world.nodes[env, place].present and uav.slot_energy_j > 0
+                link.wanted = link.in_use = (
+                    world.nodes[env, place].present and uav.slot_energy_j > 0
+                )
 
 
 @kernel
-def collect_updates(world: World, state: Freshness) -> None:
-    slot_s = world.airframe.slot_s
-    needed_gain = gain_for_rate(world.channel, state.update_rate_bps)
-    for env, tally in enumerate(state.tallies):
-        nodes, ages_s = world.nodes[env], state.ages_s[env]
-        tally.slot_present = 0
-        for place, node in enumerate(nodes):
-            tally.slot_present += node.present
-            ages_s[place] = ages_s[place] + slot_s if node.present and not node.entered else 0.0
+def collect_updates(world: World, state: Freshness, rewards: Floats) -> None:
+    """Every UAV of a fleet earns the same: its efficiency is all the data over all the energy."""
+    own_band_gain = gain_for_rate(world.channel, state.update_rate_bps)
+    for env in range(*world.span):
+        ages_s, tally, present = state.ages_s[env], state.tallies[env], 0
+        for place, node in enumerate(world.nodes[env]):
+            present += node.present
+            is_older = node.present and not node.entered
+            ages_s[place] = ages_s[place] + world.airframe.slot_s if is_older else 0.0
 
-        sharers = max(tally.slot_present, 1) if state.share_bandwidth else 1
-        if state.share_bandwidth:
-            needed_gain = gain_for_rate(world.channel, state.update_rate_bps * sharers)
-        tally.slot_efficiency_kbit_per_j = 0.0
+        data_bit = energy_j = age_s = 0.0
         for index, uav in enumerate(world.uavs[env]):
-            data_bit = 0.0
-            for place, link in enumerate(world.links[env, index]):
-                if link.wanted:
-                    data_bit += rate_bps(world.channel, link.gain) * slot_s / sharers
-                    ages_s[place] *= link.gain * link.fading < needed_gain
-            if data_bit:
-                tally.data_bit += data_bit
-                tally.slot_efficiency_kbit_per_j += data_bit / 1e3 / uav.slot_energy_j
+            data_bit += _receive(world, state, world.links[env, index], own_band_gain, ages_s)
+            energy_j += uav.slot_energy_j
+        efficiency_kbit_per_j = data_bit / 1e3 / energy_j if data_bit else 0.0
+        for own_age_s in ages_s:
+            age_s += own_age_s
+            tally.peak_age_s = max(tally.peak_age_s, own_age_s)
 
-        tally.slot_age_s = 0.0
-        for age_s in ages_s:
-            tally.slot_age_s += age_s
-            tally.peak_age_s = max(tally.peak_age_s, age_s)
-        tally.present += tally.slot_present
-        tally.age_s += tally.slot_age_s
-        tally.efficiency_kbit_per_j += tally.slot_efficiency_kbit_per_j
+        tally.present += present
+        tally.age_s += age_s
+        tally.data_bit += data_bit
+        tally.efficiency_kbit_per_j += efficiency_kbit_per_j
+        places = state.places or max(present, 1)
+        for reward in rewards[env]:
+            reward[0] = state.efficiency_price * efficiency_kbit_per_j / places
+            reward[1] = -state.age_price * age_s / places
 
 
-@kernel
-def pay(state: Freshness, rewards: Floats) -> None:
-    for env, tally in enumerate(state.tallies):
-        places = state.places or max(tally.slot_present, 1)
-        rewards[env, 0] = state.efficiency_price * tally.slot_efficiency_kbit_per_j / places
-        rewards[env, 1] = -state.age_price * tally.slot_age_s / places
+@inlined
+def _receive(
+    world: World, state: Freshness, links: Records, needed_gain: float, ages_s: Floats
+) -> float:
+    """Reset the ages of those whose update reaches one UAV. Returns its data, at the mean rates."""
+    channel, sharers, data_bit = world.channel, 1, 0.0
+    if state.share_bandwidth:
+        sharers = 0
+        for link in links:
+            sharers += link.in_use
+        needed_gain = gain_for_rate(channel, state.update_rate_bps * sharers)
+    for place, link in enumerate(links):
+        if link.in_use:
+            mean_bps = rate_bps(channel, net_gain(channel, link.gain, link.mean_interference))
+            data_bit += mean_bps * world.airframe.slot_s / sharers
+            ages_s[place] *= (
+                net_gain(channel, link.gain * link.fading, link.interference) < needed_gain
+            )
+    return data_bit

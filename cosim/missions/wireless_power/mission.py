@@ -6,10 +6,10 @@ import numpy as np
 
 from cosim.engine.own_models import checked
 from cosim.engine.simulation import Simulation
-from cosim.engine.world import World
-from cosim.missions.features import local_origin_m, unit_bounds
-from cosim.missions.wireless_power import observation, reward, scheduling, service
-from cosim.missions.wireless_power.state import BUFFER, ERRAND, NOBODY, OUTCOME, TALLY, Network
+from cosim.engine.world import NOBODY, World
+from cosim.missions.features import RANK, fleet_observers, local_origin_m, rich_bounds
+from cosim.missions.wireless_power import fleet, observation, reward, scheduling, service
+from cosim.missions.wireless_power.state import BUFFER, ERRAND, OUTCOME, TALLY, Network
 from cosim.physics.arrivals import poisson_tables
 from cosim.physics.channel import dbm_to_w
 from cosim.physics.harvesting import make_harvester
@@ -24,12 +24,14 @@ _REWARDS = {"default": reward.pay, "paper": reward.pay_as_in_paper}
 class WirelessPowerMission:
     objectives: Sequence[str] = ("collection", "harvest", "energy")
     auxiliary_terms: Sequence[str] = ("auxiliary",)
+    need_name = "packets"
 
     def __init__(self, simulation: Simulation) -> None:
         scenario, world = simulation.scenario, simulation.world
         self.network = network = _make_network(scenario, world)
         self.reach_m = network.collection_radius_m
-        self.rewards = np.zeros((len(world.seeds), 4))
+        self.needs, self.pressing_need = network.buffers["packets"], float(network.buffer_packets)
+        self.rewards = np.zeros((*world.uavs.shape, 4))
         self._trigger_radius_m = scenario.wireless_power.trigger_radius_m or self.reach_m
         self._links = world.links
         self._fill_buffers = bind(service.fill_first_buffers, world, network)
@@ -41,23 +43,34 @@ class WirelessPowerMission:
             bind(scheduling.choose_targets, world, network, scores),
         ]
         self.before_links: list[Stage] = [bind(service.serve, world, network), *self._schedule]
-        self.after_links: list[Stage] = [bind(service.judge_links, world, network)]
-        self.reward: Stage = bind(_REWARDS[scenario.reward], world, network, self.rewards)
+        self.before_fading: list[Stage] = []
+        self.after_links: list[Stage] = [
+            bind(service.judge_links, world, network),
+            bind(_REWARDS[scenario.reward], world, network, self.rewards),
+        ]
+        if scenario.uav.count > 1:
+            shares_band = scenario.radio.bands == "shared"
+            self.before_links.insert(0, bind(fleet.share_harvest, world, network))
+            self.before_links.append(bind(fleet.cross_links, world, network, shares_band))
+            if shares_band:
+                self.after_links.insert(0, bind(fleet.interfere, world, network))
 
         is_rich = scenario.observation == "rich"
         self.observation_bounds = (
-            unit_bounds(observation.RICH_FEATURES)
+            rich_bounds(scenario, observation.RICH_FEATURES)
             if is_rich
             else observation.paper_bounds(scenario, world.nodes.shape[1])
         )
         features = len(self.observation_bounds[0])
         self.observations = seen = np.zeros((*world.uavs.shape, features), np.float32)
-        listed = observation.LISTED_NEIGHBOURS
-        ranking = np.zeros(listed), np.zeros(listed, int)
-        self.observe: Stage = (
-            bind(observation.observe_rich, world, network, *ranking, seen)
+        ranking = np.zeros((len(seen), observation.LISTED_NEIGHBOURS), RANK)
+        self.observers: list[Stage] = (
+            [
+                bind(observation.observe_rich, world, network, ranking, seen),
+                *fleet_observers(world, seen),
+            ]
             if is_rich
-            else bind(observation.observe_paper, world, network, local_origin_m(scenario), seen)
+            else [bind(observation.observe_paper, world, network, local_origin_m(scenario), seen)]
         )
 
     def reset(self) -> None:
@@ -66,7 +79,7 @@ class WirelessPowerMission:
             records.view(np.uint8)[:] = 0
         network.errands["target"] = network.errands["source"] = NOBODY
         network.errands["trigger_radius_m"] = self._trigger_radius_m
-        self._links["wanted"] = False
+        self._links["wanted"] = self._links["in_use"] = False
         self._fill_buffers()
         for stage in self._schedule:
             stage()
@@ -117,6 +130,6 @@ def _make_network(scenario: Scenario, world: World) -> Network:
         arrivals=poisson_tables((rates_pps * scenario.slot_s).tolist()),
         buffers=np.zeros(world.nodes.shape, BUFFER),
         errands=np.zeros(world.uavs.shape, ERRAND),
-        outcomes=np.zeros(len(world.seeds), OUTCOME),
+        outcomes=np.zeros(world.uavs.shape, OUTCOME),
         tallies=np.zeros(len(world.seeds), TALLY),
     )

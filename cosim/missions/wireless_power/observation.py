@@ -3,7 +3,7 @@
 import numpy as np
 
 from cosim.engine.flight import length
-from cosim.engine.world import World, ground_distance_m, is_within
+from cosim.engine.world import NOBODY, World, ground_distance_m, is_within
 from cosim.missions.features import (
     FLIGHT_FEATURES,
     VEHICLE_SPEED_MPS,
@@ -13,9 +13,9 @@ from cosim.missions.features import (
     rank,
     squash,
 )
-from cosim.missions.wireless_power.state import NOBODY, Network
+from cosim.missions.wireless_power.state import Network
 from cosim.scenario import Scenario
-from cosim.support.jit import Floats, Ints, Record, Singles, inlined, kernel
+from cosim.support.jit import Record, Records, Singles, inlined, kernel
 
 LISTED_NEIGHBOURS = 3
 _UPLOAD_FEATURES = 4
@@ -32,17 +32,15 @@ _PULL = 0.5
 
 
 @kernel
-def observe_rich(
-    world: World, network: Network, scores: Floats, nearest: Ints, observations: Singles
-) -> None:
+def observe_rich(world: World, network: Network, rankings: Records, observations: Singles) -> None:
     """The flight, the running upload, the target, then the target's nearest neighbours."""
-    for env in range(len(observations)):
+    for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             errand, features = network.errands[env, index], observations[env, index]
             features[:] = 0
             put_flight(world, uav, features)
             features = features[FLIGHT_FEATURES:]
-            features[0] = squash(network.outcomes[env].overflowing_nodes, 20.0)
+            features[0] = squash(network.tallies[env].overflowing_nodes, 20.0)
             if errand.source != NOBODY:
                 remaining_s = errand.unsent_packets * network.packet_bit / (errand.rate_bps + 1)
                 features[1] = errand.sending_s / world.airframe.slot_s
@@ -52,7 +50,7 @@ def observe_rich(
                 features = features[_UPLOAD_FEATURES:]
                 _put_target(world, network, env, uav, errand.target, features)
                 features = features[_TARGET_FEATURES:]
-                _put_neighbours(world, network, env, errand.target, scores, nearest, features)
+                _put_neighbours(world, network, env, errand.target, rankings[env], features)
 
 
 @inlined
@@ -76,8 +74,7 @@ def _put_neighbours(
     network: Network,
     env: int,
     target: int,
-    scores: Floats,
-    nearest: Ints,
+    nearest: Records,
     features: Singles,
 ) -> None:
     """The nodes that could be charged during the target's upload: all together, then singly.
@@ -95,13 +92,13 @@ def _put_neighbours(
                 total_north + north,
                 total + closeness,
             )
-            count = rank(scores, nearest, count, closeness, place)
+            count = rank(nearest, count, closeness, place)
     put_vector(features, 0, total_east, total_north, _PULL)
     features[2] = squash(total, _PULL)
     for position in range(count):
         at = (1 + position) * _NEIGHBOUR_FEATURES
         features[at], features[at + 1], features[at + 2] = _pull(
-            centre, nodes[nearest[position]], radius_m
+            centre, nodes[nearest[position].node], radius_m
         )
 
 
@@ -125,11 +122,11 @@ def observe_paper(
     world: World, network: Network, origin_m: tuple[float, float], observations: Singles
 ) -> None:
     """Eq. 28: the way to the target, the position, boundary hits and overflowing nodes."""
-    for env in range(len(observations)):
+    for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             features, target = observations[env, index], network.errands[env, index].target
             features[0] = world.nodes[env, target].x_m - uav.x_m if target != NOBODY else 0.0
             features[1] = world.nodes[env, target].y_m - uav.y_m if target != NOBODY else 0.0
             features[2], features[3] = uav.x_m - origin_m[0], uav.y_m - origin_m[1]
             features[4] = uav.boundary_hits
-            features[5] = network.outcomes[env].overflowing_nodes
+            features[5] = network.tallies[env].overflowing_nodes

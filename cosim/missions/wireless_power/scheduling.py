@@ -1,26 +1,34 @@
 """Which node a UAV serves next. It keeps that target until it gets there or the node leaves."""
 
-from cosim.engine.world import World, ground_distance_m
-from cosim.missions.wireless_power.state import NOBODY, Network
+import math
+
+from cosim.engine.world import NOBODY, World, ground_distance_m
+from cosim.missions.wireless_power.state import Network, can_serve
 from cosim.physics.channel import mean_gain, rate_bps
-from cosim.support.jit import Floats, kernel
+from cosim.support.jit import Floats, inlined, kernel
+
+_FOR_ANOTHERS_NODE = 1e-9
 
 
 @kernel
 def score_by_priority(world: World, network: Network, scores: Floats) -> None:
-    """Mean rate times fill (wireless-power paper, eq. 3). It ignores distance."""
-    for env in range(len(scores)):
+    """Mean rate times fill (wireless-power paper, eq. 3). It ignores distance.
+
+    So that a fleet divides the field, a UAV puts all of its own nodes before any of another's.
+    """
+    for env in range(*world.span):
         for index, errand in enumerate(network.errands[env]):
             if errand.target == NOBODY:
                 for place, buffer in enumerate(network.buffers[env]):
                     fill = buffer.packets / network.buffer_packets
-                    scores[env, index, place] = network.rates_pps[buffer.rate_index] * fill
+                    share = 1.0 if world.nodes[env, place].keeper == index else _FOR_ANOTHERS_NODE
+                    scores[env, index, place] = share * network.rates_pps[buffer.rate_index] * fill
 
 
 @kernel
 def score_by_route(world: World, network: Network, scores: Floats) -> None:
     """Backlog per second spent on it, up to three times as much for a buffer that is full."""
-    for env in range(len(scores)):
+    for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             if network.errands[env, index].target != NOBODY:
                 continue
@@ -40,15 +48,27 @@ def score_by_route(world: World, network: Network, scores: Floats) -> None:
 @kernel
 def choose_targets(world: World, network: Network, scores: Floats) -> None:
     """Give each UAV without a target the node of the highest score that has data waiting."""
-    for env in range(len(scores)):
+    for env in range(*world.span):
         for index, errand in enumerate(network.errands[env]):
             if errand.target != NOBODY:
                 continue
-            best, own_scores = NOBODY, scores[env, index]
+            best, best_score, own_scores = NOBODY, -math.inf, scores[env, index]
+            _rule_out_taken(world, network, env, index, own_scores)
             for place, buffer in enumerate(network.buffers[env]):
-                if buffer.packets and (best == NOBODY or own_scores[place] > own_scores[best]):
-                    best = place
+                if buffer.packets and own_scores[place] > best_score:
+                    best, best_score = place, own_scores[place]
             errand.target = best
             if best != NOBODY:
                 uav = world.uavs[env, index]
                 errand.target_distance_m = ground_distance_m(uav, world.nodes[env, best])
+
+
+@inlined
+def _rule_out_taken(world: World, network: Network, env: int, index: int, scores: Floats) -> None:
+    """A node is served by one UAV at a time. One that has gone home holds on to no target."""
+    for other, errand in enumerate(network.errands[env]):
+        if other != index:
+            if errand.source != NOBODY:
+                scores[errand.source] = -math.inf
+            if errand.target != NOBODY and can_serve(network, world.uavs[env, other]):
+                scores[errand.target] = -math.inf

@@ -5,11 +5,10 @@ The links judged at the end of one slot carry the upload and the charging of the
 
 import math
 
-from cosim.engine.flight import LANDED, PILOTED
-from cosim.engine.world import World, ground_distance_m, is_within
-from cosim.missions.wireless_power.state import NOBODY, Network
+from cosim.engine.links import capacity_bps
+from cosim.engine.world import NOBODY, World, ground_distance_m, is_within
+from cosim.missions.wireless_power.state import Network, can_serve, could_send
 from cosim.physics.arrivals import draw_poisson
-from cosim.physics.channel import rate_bps
 from cosim.physics.harvesting import harvested_w
 from cosim.support.jit import Record, Records, inlined, kernel
 from cosim.support.streams import Purpose, open_stream, random_bits, uniform
@@ -17,10 +16,10 @@ from cosim.support.streams import Purpose, open_stream, random_bits, uniform
 
 @kernel
 def fill_first_buffers(world: World, network: Network) -> None:
-    for env, tally in enumerate(network.tallies):
+    for env in range(*world.span):
         for place, node in enumerate(world.nodes[env]):
             if node.present:
-                tally.start_packets += _new_buffer(world, network, env, place)
+                network.tallies[env].start_packets += _new_buffer(world, network, env, place)
 
 
 @inlined
@@ -36,14 +35,14 @@ def _new_buffer(world: World, network: Network, env: int, place: int) -> int:
 @kernel
 def serve(world: World, network: Network) -> None:
     """Settle the slot's uploads and arrivals, then start new uploads and name their links."""
-    for env, outcome in enumerate(network.outcomes):
-        outcome.collection = outcome.harvest_j = outcome.gained_m = 0.0
-        outcome.finished_rate_bps = outcome.finished_harvest_j = 0.0
-        outcome.finished_nodes = 0
+    for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
-            errand = network.errands[env, index]
+            errand, outcome = network.errands[env, index], network.outcomes[env, index]
+            outcome.collection = outcome.harvest_j = outcome.gained_m = 0.0
+            outcome.finished_rate_bps = outcome.finished_harvest_j = 0.0
+            outcome.finished_nodes = 0
             if errand.source != NOBODY:
-                _continue_upload(world, network, env, uav, errand)
+                _continue_upload(world, network, env, uav, errand, outcome)
             _approach_target(world.nodes[env], uav, errand, outcome)
         _generate_packets(world, network, env)
         for index, uav in enumerate(world.uavs[env]):
@@ -58,22 +57,26 @@ def _has_left(node: Record) -> bool:
 
 
 @inlined
-def _continue_upload(world: World, network: Network, env: int, uav: Record, errand: Record) -> None:
-    # The autopilot does not stop for an upload.
-    could_send = uav.slot_energy_j > 0 if network.serve_in_flight else uav.mode == PILOTED
-    if could_send:
-        _transfer(network, env, errand, errand.sending_s < world.airframe.slot_s)
+def _continue_upload(
+    world: World, network: Network, env: int, uav: Record, errand: Record, outcome: Record
+) -> None:
+    has_sent = could_send(network, uav)
+    if has_sent:
+        _transfer(
+            network, network.tallies[env], errand, outcome, errand.sending_s < world.airframe.slot_s
+        )
     if errand.source == NOBODY:
         return
     node = world.nodes[env, errand.source]
-    if not could_send or _has_left(node) or not is_within(uav, node, network.collection_radius_m):
+    if not has_sent or _has_left(node) or not is_within(uav, node, network.collection_radius_m):
         network.buffers[env, errand.source].packets += math.ceil(errand.unsent_packets)
         errand.source, errand.unsent_packets = NOBODY, 0.0
 
 
 @inlined
-def _transfer(network: Network, env: int, errand: Record, is_last_slot: bool) -> None:
-    outcome, tally = network.outcomes[env], network.tallies[env]
+def _transfer(
+    network: Network, tally: Record, errand: Record, outcome: Record, is_last_slot: bool
+) -> None:
     sent_packets = errand.rate_bps * errand.sending_s / network.packet_bit
     unsent_packets = 0.0 if is_last_slot else max(errand.unsent_packets - sent_packets, 0.0)
     tally.delivered_packets += math.ceil(errand.unsent_packets) - math.ceil(unsent_packets)
@@ -128,13 +131,12 @@ def _generate_packets(world: World, network: Network, env: int) -> None:
             overflowing += excess > 0
     network.tallies[env].generated_packets += generated
     network.tallies[env].dropped_packets += dropped
-    network.outcomes[env].overflowing_nodes = overflowing
+    network.tallies[env].overflowing_nodes = overflowing
 
 
 @inlined
 def _try_to_start_upload(network: Network, env: int, uav: Record, errand: Record) -> None:
-    can_serve = uav.mode != LANDED if network.serve_in_flight else uav.mode == PILOTED
-    if not can_serve or errand.source != NOBODY or errand.target == NOBODY:
+    if not can_serve(network, uav) or errand.source != NOBODY or errand.target == NOBODY:
         return
     if errand.target_distance_m > min(errand.trigger_radius_m, network.collection_radius_m):
         return
@@ -153,17 +155,17 @@ def _choose_links(
 ) -> None:
     if errand.source != NOBODY:
         for place, node in enumerate(nodes):
-            links[place].wanted = node.present and is_within(uav, node, network.charging_radius_m)
-        links[errand.source].wanted = True
+            is_charged = node.present and is_within(uav, node, network.charging_radius_m)
+            links[place].wanted = links[place].in_use = is_charged or place == errand.source
     elif errand.sending_s:
         for link in links:
-            link.wanted = False
+            link.wanted = link.in_use = False
 
 
 @kernel
 def judge_links(world: World, network: Network) -> None:
     """Full duplex: the source uploads while every other node in reach is charged."""
-    for env in range(len(world.uavs)):
+    for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             errand = network.errands[env, index]
             errand.rate_bps = errand.charging_w = errand.sending_s = 0.0
@@ -171,8 +173,8 @@ def judge_links(world: World, network: Network) -> None:
             if errand.source != NOBODY:
                 for place, link in enumerate(world.links[env, index]):
                     if place == errand.source:
-                        errand.rate_bps = rate_bps(world.channel, link.gain * link.fading)
-                    elif link.wanted:
+                        errand.rate_bps = capacity_bps(world.channel, link)
+                    elif link.in_use:
                         received_w = network.charging_power_w * link.gain * link.fading
                         errand.charging_w += harvested_w(network.harvester, received_w)
                         errand.charged_nodes += 1

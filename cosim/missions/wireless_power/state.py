@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
+from cosim.engine.flight import LANDED, PILOTED
 from cosim.physics.arrivals import PoissonTables
 from cosim.physics.harvesting import Harvester
-from cosim.support.jit import Floats, Ints, Records, record
-
-NOBODY = -1
+from cosim.support.jit import Floats, Ints, Record, Records, inlined, record
 
 BUFFER = record(packets=int, rate_index=int)
 
@@ -26,17 +25,17 @@ ERRAND = record(  # what one UAV is doing
     sending_s=float,  # the part of the coming slot that the upload needs
 )
 
-OUTCOME = record(  # of the last slot
+OUTCOME = record(  # of one UAV's last slot
     collection=float,  # Mbit/s times the share of a full buffer delivered
     harvest_j=float,
     gained_m=float,
-    overflowing_nodes=int,
     finished_rate_bps=float,  # this and the next two describe an upload that ended
     finished_harvest_j=float,
     finished_nodes=int,
 )
 
 TALLY = record(
+    overflowing_nodes=int,  # in the last slot
     start_packets=int,
     generated_packets=int,
     delivered_packets=int,
@@ -63,5 +62,17 @@ class Network(NamedTuple):
     arrivals: PoissonTables  # one table for each of the rates
     buffers: Records  # [env, node] of BUFFER
     errands: Records  # [env, uav] of ERRAND
-    outcomes: Records  # [env] of OUTCOME
+    outcomes: Records  # [env, uav] of OUTCOME
     tallies: Records  # [env] of TALLY
+
+
+@inlined
+def can_serve(network: Network, uav: Record) -> bool:
+    """Whether it may begin an upload. The autopilot does not stop for one."""
+    return bool(uav.mode != LANDED if network.serve_in_flight else uav.mode == PILOTED)
+
+
+@inlined
+def could_send(network: Network, uav: Record) -> bool:
+    """Whether a running upload went on in the slot that it has just flown."""
+    return bool(uav.slot_energy_j > 0 if network.serve_in_flight else uav.mode == PILOTED)

@@ -59,6 +59,9 @@ class SumoConfig:
             paths += [each for each in _skim(path).includes if each not in paths]
         return paths
 
+    def polygon_files(self) -> list[Path]:
+        return [path for path in self.xml_inputs() if _skim(path).has_polygons]
+
     def input_files(self) -> list[Path]:
         named = [path for paths in self.files.values() for path in paths if path.is_file()]
         return named + self.xml_inputs()
@@ -95,19 +98,22 @@ class SumoConfig:
 class _Skimmed(NamedTuple):
     includes: list[Path]
     has_demand: bool
+    has_polygons: bool
 
 
 @per_file_version
 def _skim(path: Path) -> _Skimmed:
     """A search of the bytes, since parsing a day's routes would take longer than an episode."""
     root_element(path)  # refuses entities, which SUMO would expand
-    names, has_demand = [], False
+    names, has_demand, has_polygons = [], False, False
     with open_bytes(path) as file:
         while block := file.read(10**7) + file.readline(10**7):
             block = re.sub(rb"(?s)<!--.*?-->", b"", block)
             names += _INCLUDE.findall(block)
             has_demand = has_demand or bool(_DEMAND.search(block))
-    return _Skimmed([(path.parent / os.fsdecode(name)).resolve() for name in names], has_demand)
+            has_polygons = has_polygons or b"<poly" in block
+    includes = [(path.parent / os.fsdecode(name)).resolve() for name in names]
+    return _Skimmed(includes, has_demand, has_polygons)
 
 
 def plain_path(path: Path, scratch: Path) -> Path:

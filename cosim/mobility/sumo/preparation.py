@@ -1,6 +1,7 @@
 """From whatever road files a scenario names to a configuration that SUMO has checked."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from cosim.formats.kinds import Kind, kind_of
 from cosim.formats.network import read_network
@@ -26,15 +27,18 @@ def choose_demand(scenario: Scenario) -> Settings:
         choices["traffic.left_hand"] = False
     if traffic.routes is not None or traffic.density_per_km is not None:
         return choices
-    if traffic.network:
-        stem = traffic.network.name.removesuffix(".gz").removesuffix(".net.xml")
-        for ending in (".rou.xml", ".rou.xml.gz"):
-            if (beside := traffic.network.with_name(stem + ending)).is_file():
-                return choices | {"traffic.routes": [str(beside)]}
+    if traffic.network and (beside := file_beside(traffic.network, ".rou.xml")):
+        return choices | {"traffic.routes": [str(beside)]}
     config = config_as_given(traffic)
     if not config.has_demand():
         choices["traffic.density_per_km"] = default_density_per_km(network_of(config.network))
     return choices
+
+
+def file_beside(network: Path, ending: str) -> Path | None:
+    """The file, gzipped or not, that has the network's name with another ending."""
+    name = network.name.removesuffix(".gz").removesuffix(".net.xml") + ending
+    return next(filter(Path.is_file, map(network.with_name, (name, f"{name}.gz"))), None)
 
 
 def config_as_given(traffic: Traffic) -> SumoConfig:

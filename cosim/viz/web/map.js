@@ -25,14 +25,18 @@ function shades(stops) {
   });
 }
 
+function pathThrough(lines) {
+  const path = new Path2D();
+  for (const line of lines) line.forEach(([x, y], index) => (index ? path.lineTo(x, y) : path.moveTo(x, y)));
+  return path;
+}
+
 class FlightMap {
   /** `view` is shared, so that maps side by side pan and zoom together. */
   constructor(canvas, flight, colours, view) {
     Object.assign(this, { canvas, flight, colours, view, shades: shades(colours.urgency) });
-    this.roads = new Path2D();
-    for (const road of flight.roads) {
-      road.forEach(([x, y], index) => (index ? this.roads.lineTo(x, y) : this.roads.moveTo(x, y)));
-    }
+    this.roads = pathThrough(flight.roads);
+    this.buildings = flight.buildings.map(({ rings, heightM }) => ({ path: pathThrough(rings), heightM }));
     this.roadLayer = document.createElement("canvas");
   }
 
@@ -90,6 +94,8 @@ class FlightMap {
       const layer = Object.assign(this.roadLayer, { width, height }).getContext("2d");
       layer.scale(window.devicePixelRatio, window.devicePixelRatio);
       layer.transform(scale, 0, 0, -scale, left, bottom);
+      layer.fillStyle = this.colours.building;
+      for (const { path } of this.buildings) layer.fill(path, "evenodd");
       Object.assign(layer, { strokeStyle: this.colours.road, lineJoin: "round", lineCap: "round" });
       layer.lineWidth = Math.max(4, 2 / scale);
       layer.stroke(this.roads);
@@ -177,11 +183,22 @@ class FlightMap {
     const distance = (marker) => Math.hypot(marker.x - x, marker.y - y);
     const nearest = [...this.shown.uavs, ...this.shown.nodes].reduce((best, marker) =>
       distance(marker) < distance(best) ? marker : best);
-    if (distance(nearest) > 12) return null;
+    if (distance(nearest) > 12) return this.describeBuilding(x, y);
     const { row } = nearest;
     const at = (table) => `at ${Math.round(origin[0] + table.x[row] / 10)}, ${Math.round(origin[1] + table.y[row] / 10)} m`;
-    if (this.shown.uavs.includes(nearest)) return [`UAV, ${uavs.mode[row]}`, at(uavs), `${uavs.altitude_m[row]} m high`];
+    const uav = this.shown.uavs.indexOf(nearest);
+    const name = this.shown.uavs.length > 1 ? `UAV ${uav}` : "UAV";
+    if (uav >= 0) return [`${name}, ${uavs.mode[row]}`, at(uavs), `${uavs.altitude_m[row]} m high`];
     const state = `${quantity[0]} ${nodes.value[row]} ${quantity[1]}`;
     return [ids[nodes.id[row]], at(nodes), nodes.linked[row] < 0 ? state : `${state}, linked`];
+  }
+
+  describeBuilding(x, y) {
+    const { scale, left, bottom } = this.projection();
+    const context = this.canvas.getContext("2d");
+    context.resetTransform();
+    const isUnder = ({ path }) => context.isPointInPath(path, (x - left) / scale, (bottom - y) / scale, "evenodd");
+    const building = this.buildings.find(isUnder);
+    return building && [`building, ${formatNumber(building.heightM)} m high`];
   }
 }

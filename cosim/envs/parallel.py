@@ -1,0 +1,108 @@
+"""A fleet as a PettingZoo environment."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box
+from gymnasium.utils import EzPickle
+
+from cosim.envs.common import DEFAULT_SCENARIO, RENDERING, TracePath, make_renderer, uav_spaces
+from cosim.missions import make_simulation
+from cosim.missions.global_state import GlobalState
+from cosim.scenario import Overrides, ScenarioLike, load_scenario
+from cosim.support.errors import InputError
+from cosim.support.jit import Singles
+
+try:
+    from pettingzoo import ParallelEnv
+except ImportError:
+    raise InputError('This needs the pettingzoo extra: pip install ".[pettingzoo]"') from None
+
+Infos = dict[str, dict[str, Any]]
+
+
+class UavParallelEnv(ParallelEnv[str, Singles, Singles], EzPickle):  # type: ignore[misc]
+    """`cosim.parallel_env`. The agents are uav_0, uav_1 and so on.
+
+    All stay until the episode is truncated, even those that have landed. `metrics` then holds
+    its figures.
+    """
+
+    metadata = RENDERING | {"name": "cosim_fleet_v0"}
+
+    def __init__(
+        self,
+        scenario: ScenarioLike = DEFAULT_SCENARIO,
+        overrides: Overrides = None,
+        trace: TracePath = None,
+        render_mode: str | None = None,
+    ) -> None:
+        EzPickle.__init__(self, scenario, overrides, trace, render_mode)
+        self.simulation = simulation = make_simulation(load_scenario(scenario, overrides, trace))
+        self.possible_agents = [f"uav_{index}" for index in range(simulation.scenario.uav.count)]
+        self.agents: list[str] = []
+        spaces = {agent: uav_spaces(simulation) for agent in self.possible_agents}
+        self.observation_spaces = {agent: pair[0] for agent, pair in spaces.items()}
+        self.action_spaces = {agent: pair[1] for agent, pair in spaces.items()}
+        self._state = GlobalState(simulation)
+        self.state_space = Box(-1, 1, self._state.shape, np.float32)
+        self.render_mode, self._render = render_mode, make_renderer(simulation, render_mode)
+        self.metrics: dict[str, float] = {}
+        self._actions = simulation.actions.reshape(len(self.possible_agents), -1)
+
+    @property
+    def unwrapped(self) -> "UavParallelEnv":
+        return self
+
+    def observation_space(self, agent: str) -> Box[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Box[Any]:
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Singles], Infos]:
+        self.simulation.reset(None if seed is None else [seed])
+        self.agents = list(self.possible_agents)
+        return self._observations(), self._infos()
+
+    def step(
+        self, actions: dict[str, Singles]
+    ) -> tuple[dict[str, Singles], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        simulation, agents, shape = self.simulation, self.agents, self._actions.shape[1:]
+        for index, agent in enumerate(agents):
+            action = actions.get(agent)
+            if np.asarray(action).shape != shape:
+                raise InputError(f"{agent} needs an action of shape {shape}, not {action!r}.")
+            self._actions[index] = action
+        simulation.run_slot()
+        truncated = not simulation.slots_left
+        if truncated:
+            self.metrics = {name: value.item() for name, value in simulation.metrics().items()}
+            self.agents = []
+        rewards: dict[str, float] = dict(
+            zip(agents, map(sum, simulation.uav_rewards[0].tolist()), strict=True)
+        )
+        ends = dict.fromkeys(agents, False), dict.fromkeys(agents, truncated)
+        return self._observations(), rewards, *ends, self._infos()
+
+    def _observations(self) -> dict[str, Singles]:
+        rows = self.simulation.mission.observations[0].copy()
+        return {agent: rows[index] for index, agent in enumerate(self.possible_agents)}
+
+    def _infos(self) -> Infos:
+        terms = self.simulation.uav_rewards[0].astype(np.float32)
+        return {agent: {"vector_reward": terms[i]} for i, agent in enumerate(self.possible_agents)}
+
+    def state(self) -> Singles:
+        return self._state()
+
+    def render(self) -> Any:
+        return self._render()[0] if self._render else None
+
+    def close(self) -> None:
+        self.simulation.close()
+
+
+parallel_env = UavParallelEnv  # the name that PettingZoo's users look for

@@ -1,0 +1,71 @@
+"""Which UAV of a fleet a node sends to, and what the others' nodes do to that uplink."""
+
+import numpy as np
+
+from cosim.engine.world import NOBODY, World
+from cosim.scenario import Scenario
+from cosim.support.jit import Ints, Records, Stage, bind, kernel, record
+
+_UPLINK = record(uav=int, channel=int)
+_CHANNEL = record(mean_interference=float, interference=float)
+
+
+def fleet_stages(scenario: Scenario, world: World) -> tuple[list[Stage], list[Stage]]:
+    """Those that run before the fading is drawn, and those that run after it."""
+    if scenario.uav.count == 1:
+        return [], []
+    shares_band, take_turns = scenario.radio.bands == "shared", scenario.aoi.share_bandwidth
+    uplinks, loads = np.zeros(world.nodes.shape, _UPLINK), np.zeros(world.uavs.shape, int)
+    attach = bind(_attach_nodes, world, shares_band, uplinks, loads)
+    if not shares_band:
+        return [attach], []
+    channels = np.zeros(world.nodes.shape, _CHANNEL)
+    return [attach], [bind(_interfere, world, take_turns, uplinks, loads, channels)]
+
+
+@kernel
+def _attach_nodes(world: World, shares_band: bool, uplinks: Records, loads: Ints) -> None:
+    """A node sends to the UAV with the highest mean gain, on that UAV's next free channel."""
+    for env in range(*world.span):
+        links = world.links[env]
+        loads[env] = 0
+        for place, uplink in enumerate(uplinks[env]):
+            best, best_gain = NOBODY, -1.0
+            for index in range(len(links)):
+                link = links[index, place]
+                gain = link.gain if link.wanted else -1.0
+                best = index if gain > best_gain else best
+                best_gain = max(gain, best_gain)
+                link.wanted, link.in_use = link.wanted and shares_band, False
+            uplink.uav = best
+            if best != NOBODY:
+                links[best, place].wanted = links[best, place].in_use = True
+                uplink.channel = loads[env, best]
+                loads[env, best] += 1
+
+
+@kernel
+def _interfere(
+    world: World, take_turns: bool, uplinks: Records, loads: Ints, channels: Records
+) -> None:
+    """A UAV's k-th node is heard along with the k-th node of every other UAV.
+
+    Nodes that take turns are all on one channel, and each is heard for its share of the time.
+    """
+    for env in range(*world.span):
+        for index, links in enumerate(world.links[env]):
+            used = min(loads[env, index], 1) if take_turns else loads[env, index]
+            heard = channels[env]
+            for channel in heard[:used]:
+                channel.mean_interference = channel.interference = 0.0
+            for place, uplink in enumerate(uplinks[env]):
+                number = 0 if take_turns else uplink.channel
+                if uplink.uav != NOBODY and uplink.uav != index and number < used:
+                    gain = links[place].gain / (loads[env, uplink.uav] if take_turns else 1)
+                    heard[number].mean_interference += gain
+                    heard[number].interference += gain * links[place].fading
+            for place, uplink in enumerate(uplinks[env]):
+                if uplink.uav == index:
+                    channel = heard[0 if take_turns else uplink.channel]
+                    links[place].mean_interference = channel.mean_interference
+                    links[place].interference = channel.interference

@@ -1,0 +1,134 @@
+"""The buildings of a scenario, wherever they come from, in the coordinates of its nodes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from cosim.formats.buildings import Building, Footprints, read_osm, read_polygons
+from cosim.formats.geography import Georeference, local_georeference, project
+from cosim.formats.kinds import Kind, kind_of
+from cosim.formats.xml_files import root_element
+from cosim.mobility.sumo.preparation import config_as_given, file_beside, network_of
+from cosim.scenario import Scenario
+from cosim.scenario.loading import Settings
+from cosim.support.errors import InputError
+from cosim.support.files import per_file_version
+from cosim.support.jit import Floats
+
+_WHAT_COUNTS = (
+    "A SUMO polygon counts if its type matches buildings.types, such as '*' for all of them, "
+    "and an OpenStreetMap way if it has a building tag."
+)
+
+
+def choose_buildings(scenario: Scenario) -> Settings:
+    """The files with the buildings of live traffic, if the radio needs them."""
+    if scenario.radio.channel != "buildings" or scenario.buildings.file:
+        return {}
+    files = _traffics_files(scenario)
+    return {"buildings.file": [str(path) for path in files]} if files else {}
+
+
+def buildings_to_record(scenario: Scenario) -> list[Building]:
+    """Even unused ones, so that a replay can still change its channel."""
+    return _read(scenario, scenario.buildings.file or _traffics_files(scenario))
+
+
+def find_buildings(scenario: Scenario) -> list[Building]:
+    """Those that can stand between two points of the flight area."""
+    files, traffic = scenario.buildings.file, scenario.traffic
+    buildings = _read(scenario, files or ())
+    if not files and traffic and traffic.trace:
+        from cosim.mobility.trace_files import open_trace
+
+        buildings = open_trace(scenario).header.buildings
+    if not buildings:
+        cause = (
+            f"{files[0]} holds none" if files else "none came with the nodes: set buildings.file"
+        )
+        raise InputError(f"radio.channel is buildings, and {cause}. {_WHAT_COUNTS}")
+    inside = [building for building in buildings if _may_touch(building, scenario.area)]
+    if not inside:
+        raise InputError(
+            f"No building stands in area_m {list(scenario.area)}; the first is at "
+            f"{list(buildings[0].rings[0][0])}. Are they in the coordinates of the nodes?"
+        )
+    return inside
+
+
+def map_georeference(scenario: Scenario) -> Georeference | None:
+    """What places degrees among the nodes: the traffic's projection, else one for the buildings."""
+    if scenario.traffic is None:
+        found = [_footprints(path, scenario) for path in scenario.buildings.file or ()]
+        points = _points(building for each in found for building in each.in_degrees)
+        return local_georeference(*points) if points.size else None
+    if scenario.is_live:
+        return network_of(config_as_given(scenario.traffic).network).georeference
+    from cosim.mobility.trace_files import open_trace
+
+    return open_trace(scenario).header.georeference
+
+
+def _traffics_files(scenario: Scenario) -> list[Path]:
+    """The extract, else the configuration's polygons, else NAME.poly.xml beside NAME.net.xml."""
+    traffic = scenario.traffic
+    assert traffic
+    config = config_as_given(traffic)
+    is_extract = traffic.network and kind_of(traffic.network) == Kind.OSM
+    for paths in (
+        [traffic.network] if is_extract else config.polygon_files(),
+        [file_beside(config.network, ".poly.xml")],
+    ):
+        if found := [path for path in paths if path and any(_footprints(path, scenario))]:
+            return found
+    return []
+
+
+def _footprints(path: Path, scenario: Scenario) -> Footprints:
+    return _read_file(path, scenario.buildings.types)
+
+
+@per_file_version
+def _read_file(path: Path, types: Sequence[str]) -> Footprints:
+    return read_osm(path) if root_element(path)[0] == "osm" else read_polygons(path, types)
+
+
+def _read(scenario: Scenario, files: Iterable[Path]) -> list[Building]:
+    buildings = []
+    for path in files:
+        in_metres, in_degrees = _footprints(path, scenario)
+        buildings += in_metres
+        if in_degrees:
+            georeference = map_georeference(scenario)
+            if georeference is None:
+                raise InputError(
+                    f"{path} is in degrees, and the traffic has no place on the globe. "
+                    "Give the buildings as SUMO polygons in the traffic's own metres."
+                )
+            buildings += _projected(in_degrees, georeference)
+    return buildings
+
+
+def _points(buildings: Iterable[Building]) -> Floats:
+    """Shape [2, point]."""
+    points = [point for building in buildings for ring in building.rings for point in ring]
+    return np.reshape(points, (-1, 2)).T.copy()
+
+
+def _projected(buildings: list[Building], georeference: Georeference) -> Iterator[Building]:
+    x, y = _points(buildings)
+    project(georeference, x, y)
+    points_m = zip(x.round(2).tolist(), y.round(2).tolist(), strict=True)
+    for rings, height_m in buildings:
+        outlines = [[next(points_m) for _ in ring] for ring in rings]
+        if np.isfinite(sum(x_m + y_m for ring in outlines for x_m, y_m in ring)):
+            yield Building(outlines, height_m)
+
+
+def _may_touch(building: Building, area_m: Sequence[float]) -> bool:
+    xs_m, ys_m = zip(*(point for ring in building.rings for point in ring), strict=True)
+    x_min, y_min, x_max, y_max = area_m
+    return bool(
+        min(xs_m) <= x_max and max(xs_m) >= x_min and min(ys_m) <= y_max and max(ys_m) >= y_min
+    )

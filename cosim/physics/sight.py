@@ -1,0 +1,157 @@
+"""Whether buildings stand between a node on the ground and a UAV, by a walk through a grid."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cosim.formats.buildings import Building
+from cosim.support.jit import Floats, Record, Records, inlined, record
+
+_CELL_M = 16.0
+_MOST_CELLS = 4_000_000
+
+_CELL = record(
+    first_wall=np.int32,  # its walls end where those of the next cell begin, and so do its roofs
+    first_roof=np.int32,
+    clearance=np.int32,  # in cells, to the nearest one with a wall
+)
+_WALL = record(x=float, y=float, end_x=float, end_y=float, height_m=float)
+_ROOF = record(left=float, bottom=float, right=float, top=float, first_side=int, end_side=int)
+
+
+class Skyline(NamedTuple):
+    """Positions are in cells from the grid's corner, which also keeps map coordinates precise."""
+
+    corner_m: tuple[float, float]
+    cells_per_m: float
+    columns: int
+    rows: int
+    tallest_m: float
+    cells: Records  # [row × columns + column], and one more
+    walls: Records  # cell by cell
+    roofs: Records  # cell by cell: a building's bounds, and its walls among `sides`
+    sides: Records  # the walls, building by building
+
+
+def make_skyline(buildings: Sequence[Building], default_height_m: float) -> Skyline:
+    from scipy.ndimage import distance_transform_cdt  # slow to import
+
+    rings = [np.array(ring) for building in buildings for ring in building.rings]
+    starts_m = np.concatenate(rings)
+    ends_m = np.concatenate([np.roll(ring, -1, axis=0) for ring in rings])
+    size_m = np.ptp(starts_m, axis=0)
+    cell_m = max(_CELL_M, math.sqrt(size_m.prod() / _MOST_CELLS), size_m.sum() / _MOST_CELLS)
+    corner_m = starts_m.min(axis=0) - cell_m / 2
+    starts, ends = (starts_m - corner_m) / cell_m, (ends_m - corner_m) / cell_m
+    columns, rows = (int(side) + 1 for side in starts.max(axis=0))
+
+    counts = np.array([sum(map(len, building.rings)) for building in buildings])
+    heights_m = [building.height_m or default_height_m for building in buildings]
+    sides = _records(_WALL, *starts.T, *ends.T, np.repeat(heights_m, counts))
+    firsts = np.cumsum(counts) - counts
+    lowest, highest = np.minimum.reduceat(starts, firsts), np.maximum.reduceat(starts, firsts)
+    roofs = _records(_ROOF, *lowest.T, *highest.T, firsts, firsts + counts)
+
+    shape = rows, columns
+    first_walls, walls = _by_cell(np.minimum(starts, ends), np.maximum(starts, ends), shape)
+    first_roofs, roofed = _by_cell(lowest, highest, shape)
+    clearances = distance_transform_cdt(np.diff(first_walls).reshape(shape) == 0)
+    cells = _records(_CELL, first_walls, first_roofs, np.append(clearances, 0))
+    corner = float(corner_m[0]), float(corner_m[1])
+    tallest_m = float(max(heights_m))
+    return Skyline(
+        corner, 1 / cell_m, columns, rows, tallest_m, cells, sides[walls], roofs[roofed], sides
+    )
+
+
+def _records(dtype: np.dtype[np.void], *fields: NDArray[Any]) -> Records:
+    return np.array(np.rec.fromarrays(fields, dtype), dtype)
+
+
+def _by_cell(
+    lowest: Floats, highest: Floats, shape: tuple[int, int]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The boxes that touch each cell: where each cell's list starts, and all the lists in one."""
+    first = (lowest - 1e-6).astype(int)
+    widths, depths = ((highest + 1e-6).astype(int) - first + 1).T
+    counts = widths * depths
+    boxes = np.repeat(np.arange(len(counts)), counts)
+    rows, columns = np.divmod(
+        np.arange(len(boxes)) - (counts.cumsum() - counts)[boxes], widths[boxes]
+    )
+    cells = (first[boxes, 1] + rows) * shape[1] + first[boxes, 0] + columns
+    starts = np.bincount(cells + 1, minlength=math.prod(shape) + 1).cumsum()
+    return starts, boxes[np.argsort(cells, kind="stable")]
+
+
+@inlined
+def is_blocked(
+    skyline: Skyline,
+    node_x_m: float,
+    node_y_m: float,
+    uav_x_m: float,
+    uav_y_m: float,
+    altitude_m: float,
+) -> bool:
+    """Whether the straight line passes through a wall below its top, or starts under a roof."""
+    x = (node_x_m - skyline.corner_m[0]) * skyline.cells_per_m
+    y = (node_y_m - skyline.corner_m[1]) * skyline.cells_per_m
+    # Never 0, so that the walk below needs no special case for a line along an axis.
+    east = (uav_x_m - node_x_m) * skyline.cells_per_m or 1e-12
+    north = (uav_y_m - node_y_m) * skyline.cells_per_m or 1e-12
+    per_east, per_north = 1 / east, 1 / north
+
+    # Shares of the way to the UAV, between which the line is over the grid and below its top.
+    left, right = -x * per_east, (skyline.columns - x) * per_east
+    bottom, top = -y * per_north, (skyline.rows - y) * per_north
+    share = max(min(left, right), min(bottom, top), 0.0)
+    last_share = min(max(left, right), max(bottom, top), skyline.tallest_m / altitude_m, 1.0)
+    nudge = 1e-7 * min(abs(per_east), abs(per_north), 1.0)
+    while share <= last_share:
+        column = min(max(int(x + share * east), 0), skyline.columns - 1)
+        row = min(max(int(y + share * north), 0), skyline.rows - 1)
+        at = row * skyline.columns + column
+        cell, following = skyline.cells[at], skyline.cells[at + 1]
+        for index in range(cell.first_wall, following.first_wall):
+            if _meets(skyline.walls[index], x, y, east, north, altitude_m):
+                return True
+        # On to the edge of the square round this cell in which no other wall can stand.
+        half_width = max(cell.clearance, 1) - 0.5
+        to_side = (column + 0.5 + math.copysign(half_width, east) - x) * per_east
+        to_end = (row + 0.5 + math.copysign(half_width, north) - y) * per_north
+        share = max(min(to_side, to_end), share) + nudge
+    return _is_indoors(skyline, x, y)
+
+
+@inlined
+def _meets(wall: Record, x: float, y: float, east: float, north: float, altitude_m: float) -> bool:
+    wall_east, wall_north = wall.end_x - wall.x, wall.end_y - wall.y
+    across = east * wall_north - north * wall_east
+    sign = math.copysign(1.0, across)
+    # Where the two cross, as shares of the line and of the wall, each times `across`.
+    on_line = sign * ((wall.x - x) * wall_north - (wall.y - y) * wall_east)
+    on_wall = sign * ((wall.x - x) * north - (wall.y - y) * east)
+    across *= sign
+    is_low = on_line * altitude_m < across * min(wall.height_m, altitude_m)
+    return bool(is_low & (on_line >= 0) & (on_wall >= 0) & (on_wall <= across))
+
+
+@inlined
+def _is_indoors(skyline: Skyline, x: float, y: float) -> bool:
+    """A point is inside if a ray from it crosses an odd number of walls. A courtyard is outside."""
+    if not (0 <= x < skyline.columns and 0 <= y < skyline.rows):
+        return False
+    at = int(y) * skyline.columns + int(x)
+    for index in range(skyline.cells[at].first_roof, skyline.cells[at + 1].first_roof):
+        roof, is_inside = skyline.roofs[index], False
+        if roof.left <= x <= roof.right and roof.bottom <= y <= roof.top:
+            for side in skyline.sides[roof.first_side : roof.end_side]:
+                if (side.y > y) != (side.end_y > y):
+                    share = (y - side.y) / (side.end_y - side.y)
+                    is_inside ^= x < side.x + share * (side.end_x - side.x)
+        if is_inside:
+            return True
+    return False
