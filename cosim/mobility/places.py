@@ -32,12 +32,14 @@ class PlaceRules(NamedTuple):
     area_m: tuple[float, float, float, float]
     slot_s: float
     when_left: int  # OPEN or CLOSED
+    takes_everyone: bool
 
 
 def place_rules(scenario: Scenario) -> PlaceRules:
     assert scenario.traffic
-    refill = scenario.traffic.refill or scenario.traffic.tracked == "all"
-    return PlaceRules(scenario.area, float(scenario.slot_s), OPEN if refill else CLOSED)
+    takes_everyone = scenario.traffic.tracked == "all"
+    when_left = OPEN if scenario.traffic.refill or takes_everyone else CLOSED
+    return PlaceRules(scenario.area, float(scenario.slot_s), when_left, takes_everyone)
 
 
 @inlined

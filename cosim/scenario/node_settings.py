@@ -53,8 +53,8 @@ class Traffic(Section):
     """Whether an OpenStreetMap extract drives on the left."""
     trace: Path | None = None
     """A trace to replay in place of SUMO: recorded, FCD, ns-2 or a table."""
-    backend: Literal["libsumo", "traci", "gui"] = "libsumo"
-    """libsumo opens no port; traci talks to sumo over a socket, and gui to sumo-gui."""
+    backend: Literal["libsumo", "child", "traci", "gui"] = "libsumo"
+    """libsumo in this process or in a child, with no port; or sumo or sumo-gui over a socket."""
     tracked: Annotated[int | tuple[str, ...] | Literal["all"], BeforeValidator(_tracked)] = 5
     """The vehicles that the UAV serves: a number of places, a list of ids, or all."""
     id_pattern: str | None = None

@@ -1,7 +1,8 @@
 """One SUMO simulation: starts it on demand, and starts it afresh after a failure."""
 
+import contextlib
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -12,7 +13,7 @@ from cosim.mobility.sumo.session import EpisodeStart
 from cosim.mobility.sumo.worker import RemoteApi, WorkerSumo
 from cosim.scenario import Scenario
 from cosim.scenario.node_settings import Traffic
-from cosim.support.errors import SumoError
+from cosim.support.errors import CosimError, SumoError
 from cosim.support.files import finalize_here
 from cosim.support.streams import Purpose, as_seeds, uniforms
 
@@ -20,7 +21,7 @@ from cosim.support.streams import Purpose, as_seeds, uniforms
 class Backend(Protocol):
     """Has a `Session` run one of its methods."""
 
-    def send(self, method: str, arguments: Sequence[Any]) -> None: ...
+    def send(self, method: str, *arguments: Any) -> None: ...
     def receive(self) -> Any: ...
     def close(self) -> None: ...
 
@@ -39,8 +40,10 @@ def episode_start(scenario: Scenario, seed: int) -> EpisodeStart:
 
 
 def _open_backend(traffic: Traffic, scratch: Path) -> Backend:
-    if traffic.backend == "libsumo":
-        return InProcessSumo() if claim_libsumo() else WorkerSumo(scratch, traffic.timeout_s)
+    if traffic.backend == "libsumo" and claim_libsumo():
+        return InProcessSumo()
+    if traffic.backend in ("libsumo", "child"):
+        return WorkerSumo(scratch, traffic.timeout_s)
     from cosim.mobility.sumo.over_socket import SocketSumo
 
     return SocketSumo(scratch, traffic.timeout_s, gui=traffic.backend == "gui")
@@ -50,13 +53,18 @@ class Bridge:
     def __init__(self, config: SumoConfig, traffic: Traffic) -> None:
         self._config, self._traffic = config, traffic
         self._opened_by_pid: int | None = None
-        self._awaits_reply = False
+        self._unanswered = 0
+        self._is_mid_message = False  # stays set after a Ctrl-C, which leaves the pipe garbled
 
     def send_load(self, start: EpisodeStart) -> None:
         """Begin an episode. Follow it with `finish_load`."""
-        self._is_fresh = self._awaits_reply or self._opened_by_pid != os.getpid()
-        if self._is_fresh:
+        if self._is_mid_message or self._opened_by_pid != os.getpid():
             self.close()
+        with contextlib.suppress(CosimError):  # whatever the last episode still had on order
+            while self._unanswered:
+                self.receive()
+        self._is_fresh = self._opened_by_pid is None
+        if self._is_fresh:
             self._open()
         self._start = start
         timing = ["--seed", str(start.sumo_seed), "--begin", str(start.begin_s)]
@@ -87,16 +95,23 @@ class Bridge:
         self._opened_by_pid = os.getpid()
 
     def send(self, method: str, *arguments: Any) -> None:
-        self._awaits_reply = True
-        self.backend.send(method, arguments)
+        self._is_mid_message = True
+        self.backend.send(method, *arguments)
+        self._unanswered += 1
+        self._is_mid_message = False
 
     def receive(self) -> Any:
+        self._is_mid_message = True
         try:
             reply = self.backend.receive()
         except SumoError as error:
             self.close()
             raise SumoError(f"SUMO stopped while running {self._config.path}: {error}") from None
-        self._awaits_reply = False
+        except CosimError:
+            self.close()
+            raise
+        self._unanswered -= 1
+        self._is_mid_message = False
         return reply
 
     def call(self, method: str, *arguments: Any) -> Any:
@@ -110,6 +125,7 @@ class Bridge:
             self.call("use_api", use)
 
     def close(self) -> None:
+        self._unanswered, self._is_mid_message = 0, False
         if self._opened_by_pid is not None:
             self._opened_by_pid = None
             self._release()

@@ -2,7 +2,6 @@
 
 import contextlib
 import threading
-from collections.abc import Sequence
 from typing import Any
 
 from cosim.mobility.sumo.install import import_libsumo
@@ -34,7 +33,7 @@ class InProcessSumo(Session):
         loaded = self.api.isLoaded()
         return bool(loaded and self.api.simulation.getOption("output-prefix") == self._mark)
 
-    def send(self, method: str, arguments: Sequence[Any]) -> None:
+    def send(self, method: str, *arguments: Any) -> None:
         self._request = method, arguments
 
     def receive(self) -> Any:

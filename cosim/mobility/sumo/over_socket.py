@@ -69,7 +69,7 @@ class SocketSumo(Session):
     def draw(self, uavs_m: Sequence[Point], reach_m: float, nodes_m: Sequence[Point]) -> None:
         draw(self.api, uavs_m, reach_m, nodes_m)
 
-    def send(self, method: str, arguments: Sequence[Any]) -> None:
+    def send(self, method: str, *arguments: Any) -> None:
         self._request = method, arguments
 
     def receive(self) -> Any:

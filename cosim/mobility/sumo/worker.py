@@ -1,40 +1,44 @@
-"""libsumo in a child process, reached through pipes, for when this process's own is taken."""
+"""libsumo in a child process, reached through pipes, so that several can run at once."""
 
 import contextlib
 import os
 import pickle
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from cosim.mobility.sumo.child import ChildProcess
 from cosim.mobility.sumo.in_process import InProcessSumo
 from cosim.mobility.sumo.install import import_libsumo
-from cosim.support.errors import SumoError
+from cosim.support.errors import CosimError, SumoError
+
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}  # its idle threads would spin through the start
 
 
 class WorkerSumo:
     def __init__(self, scratch: Path, timeout_s: float) -> None:
         command = [sys.executable, "-P", "-m", __name__]
-        self.child = ChildProcess(command, scratch / "sumo.log", timeout_s, piped=True)
+        self.child = ChildProcess(command, scratch / "sumo.log", timeout_s, True, _ONE_THREAD)
         assert self.child.process.stdin
         assert self.child.process.stdout
         self._requests, self._replies = self.child.process.stdin, self.child.process.stdout
 
-    def send(self, method: str, arguments: Sequence[Any]) -> None:
+    def send(self, method: str, *arguments: Any) -> None:
         self.child.awaited = object()
         with contextlib.suppress(OSError):  # a dead worker is reported by `receive`
-            self._requests.write(pickle.dumps((method, arguments)))
+            self._requests.write(pickle.dumps((method, *arguments)))
             self._requests.flush()
+        self.child.awaited = None
 
     def receive(self) -> Any:
+        self.child.awaited = object()
         try:
             reply = pickle.load(self._replies)
         except (EOFError, pickle.UnpicklingError):
             raise SumoError(self.child.cause_of_death()) from None
         self.child.awaited = None
-        if isinstance(reply, SumoError):
+        if isinstance(reply, CosimError):
             raise reply
         return reply
 
@@ -60,16 +64,27 @@ class RemoteApi:
         return result
 
 
+class _ScoutingSumo(InProcessSumo):
+    def start_scout(self, *arguments: Any) -> Any:
+        from cosim.mobility.tracking import Scout  # a worker that never scouts is spared numba
+
+        self._scout = Scout(self, *arguments)
+        return self.scout(1)
+
+    def scout(self, slots: int) -> Any:
+        return self._scout.report(slots)
+
+
 def _serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what SUMO prints must not mix with the replies
-    sumo = InProcessSumo()
+    sumo = _ScoutingSumo()
     with contextlib.suppress(EOFError):
         while True:
             sumo.send(*pickle.load(sys.stdin.buffer))
             try:
                 reply = pickle.dumps(sumo.receive())
-            except SumoError as error:
+            except CosimError as error:
                 reply = pickle.dumps(error)
             except TypeError:  # one of libsumo's C++ objects, asked for by `RemoteApi`
                 reply = pickle.dumps((None, "This result needs traffic.backend=traci."))

@@ -1,0 +1,119 @@
+"""Follows the tracked vehicles of SUMO simulations, slot by slot, and fills open places."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+
+from cosim.mobility.places import NODE, OPEN, PlaceRules, fill, follow
+from cosim.support.errors import InputError
+from cosim.support.jit import Floats, Ints, Records, Seeds, bind, kernel
+
+HeldIds: TypeAlias = list[str | None]
+
+
+class Sumo(Protocol):
+    """Has a `Session` run one of its methods."""
+
+    def send(self, method: str, *arguments: Any) -> None: ...
+    def receive(self) -> Any: ...
+
+
+class Tracker:
+    """Asks SUMO about the tracked vehicles only, and about the rest when a place is open."""
+
+    def __init__(
+        self, rules: PlaceRules, sumos: Sequence[Sumo], places: Records, seeds: Seeds, slot: Ints
+    ) -> None:
+        self._rules, self._sumos = rules, sumos
+        self._places, self._seeds, self._slot = places, seeds, slot
+        self._holders = np.full(places.shape, OPEN)
+        # A list is replaced and never changed, so whoever keeps one keeps that slot's ids.
+        self.held_ids: list[HeldIds] = [[] for _ in sumos]
+        self._coordinates_m = np.zeros((len(sumos), 2 * places.shape[1]))
+        self._has_vacancy = np.zeros(len(sumos), np.int64)
+        self._follow = bind(
+            _follow, rules, self._coordinates_m, places, self._holders, self._has_vacancy
+        )
+
+    def reset(self) -> None:
+        self._holders[:] = OPEN
+        for env in range(len(self._sumos)):
+            self.held_ids[env] = [None] * self._places.shape[1]
+            self._refill(env)
+
+    def advance(self) -> None:
+        # All are told before any is awaited, so that those in other processes step together.
+        for env, sumo in enumerate(self._sumos):
+            sumo.send("step", self.held_ids[env])
+        for env, sumo in enumerate(self._sumos):
+            self._coordinates_m[env] = sumo.receive()
+        if self._follow():
+            for env in self._has_vacancy.nonzero()[0].tolist():
+                self._refill(env)
+
+    def _refill(self, env: int) -> None:
+        holders, sumo = self._holders[env], self._sumos[env]
+        self.held_ids[env] = held_ids = self.held_ids[env].copy()
+        for place in (holders < 0).nonzero()[0].tolist():
+            held_ids[place] = None
+        open_places = (holders == OPEN).nonzero()[0]
+        if not len(open_places):
+            return
+        sumo.send("candidates", held_ids)
+        ids, positions_m = sumo.receive()
+        if not ids:
+            return
+        seed, slot, is_free = self._seeds[env], self._slot[0], np.ones(len(ids), bool)
+        left_out = fill(
+            self._rules, seed, slot, self._places[env], holders, positions_m, is_free, 0
+        )
+        if left_out and self._rules.takes_everyone:
+            raise InputError(
+                f"traffic.tracked: all made room for {len(holders)} vehicles, and more came. "
+                "Set it to a larger number."
+            )
+        for place in open_places[holders[open_places] >= 0].tolist():
+            held_ids[place] = ids[holders[place]]
+
+
+class Scout:
+    """Tracks one episode next to its SUMO, in a child process, ahead of the flight."""
+
+    def __init__(self, sumo: Sumo, rules: PlaceRules, seed: int, places: int) -> None:
+        self._places, self._slot = np.zeros((1, places), NODE), np.zeros(1, int)
+        self._tracker = Tracker(
+            rules, [sumo], self._places, np.array([seed], np.uint64), self._slot
+        )
+        self._slot[0] = -1
+
+    def report(self, slots: int) -> tuple[bytes, list[HeldIds]]:
+        """The places and their ids in each of the next slots, of which the very first is slot 0."""
+        places, held_ids = [], []
+        for _ in range(slots):
+            self._slot[0] += 1
+            if self._slot[0]:
+                self._tracker.advance()
+            else:
+                self._tracker.reset()
+            places.append(self._places.tobytes())
+            held_ids.append(self._tracker.held_ids[0])
+        return b"".join(places), held_ids
+
+
+@kernel
+def _follow(
+    rules: PlaceRules, coordinates_m: Floats, places: Records, holders: Ints, has_vacancy: Ints
+) -> bool:
+    """Move the places, and flag each environment that lost a vehicle or still lacks one."""
+    any_vacancy = False
+    for env in range(len(places)):
+        has_vacancy[env] = 0
+        for place in range(places.shape[1]):
+            x_m, y_m = coordinates_m[env, 2 * place], coordinates_m[env, 2 * place + 1]
+            has_left = holders[env, place] >= 0 and not follow(rules, places[env, place], x_m, y_m)
+            if has_left:
+                holders[env, place] = rules.when_left
+            if has_left or holders[env, place] == OPEN:
+                has_vacancy[env] = any_vacancy = True
+    return any_vacancy
