@@ -1,4 +1,4 @@
-"""Speed ratios against what a user could get elsewhere, side by side on one core.
+"""Speed ratios against what a user could get elsewhere, side by side in one run.
 
 Usage: python scripts/benchmark.py [SECTION ...]
 
@@ -9,8 +9,17 @@ import importlib
 import os
 import sys
 
-ON_ONE_CORE = ["stepping", "startup", "traces", "updates", "learning"]
-SECTIONS = ["sweeps", "viewer", *ON_ONE_CORE]
+ON_ONE_CORE = [
+    "stepping",
+    "startup",
+    "fleets",
+    "large_city",
+    "growth",
+    "traces",
+    "updates",
+    "learning",
+]
+SECTIONS = ["cores", "viewer", "endurance", *ON_ONE_CORE]
 
 
 def main() -> None:

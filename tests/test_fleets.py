@@ -319,7 +319,7 @@ def test_an_observation_is_local_and_the_state_global():
     assert second[0] == pytest.approx([0, 0.25, 0.75, 0, 0, 0])
     assert not first[1:].any()
     assert not second[1:].any()
-    assert seen["uav_1"][48:51] == pytest.approx([0, -0.5, 0.5], abs=0.002)
+    assert seen["uav_1"][-6:-3] == pytest.approx([0, -0.5, 0.5], abs=0.002)
     nodes = env.state()[18:].reshape(2, 6)
     assert nodes.ravel() == pytest.approx([0.5, -1, 0, 0, 1 / 31, 1, -1, 1, 0, 0, 0, 1])
 

@@ -49,6 +49,7 @@ class Task:
     action_size: int
     objectives: int
     reward_size: int  # the objectives, then any auxiliary terms
+    team_size: int = 1  # this many environments in a row are members of one team
 
 
 class Step(NamedTuple):

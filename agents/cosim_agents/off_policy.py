@@ -76,7 +76,13 @@ class OffPolicyAgent(Agent[SettingsType]):
 
     def fit_critic(self, critic: Mlp, batch: Batch, targets: Tensor) -> None:
         values = critic(torch.cat([batch.observations, batch.actions]))
-        self.critic_backward(critic, values.sub_(targets))
+        errors = values.sub_(targets)
+        if self.task.team_size > 1:
+            # A team's value is the mean of its members' (value decomposition, Sunehag et al.).
+            # Each member's critic then need not explain what the others' actions earned.
+            by_team = errors.view(*errors.shape[:2], -1, self.task.team_size)
+            by_team.copy_(by_team.mean(dim=-1, keepdim=True))
+        self.critic_backward(critic, errors)
         critic.descend(self.settings.learning_rate)
 
     def restore(self, arrays: Arrays) -> None:

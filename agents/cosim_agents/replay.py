@@ -1,5 +1,6 @@
 """A replay buffer of multi-step transitions that keeps reward vectors whole."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +40,8 @@ class ReplayBuffer:
             1,
         ]
         self._discount = discount
-        capacity = max(capacity, envs * return_steps)
+        self._team_size = task.team_size  # a team's rows are added, and sampled, side by side
+        capacity = max(capacity - capacity % task.team_size, envs * return_steps)
         self._rows = np.zeros((capacity, sum(self._widths)), np.float32)
         self._growing = np.full((return_steps, envs), -1)  # row numbers, the newest first
         self.added = np.zeros((), np.int64)
@@ -66,8 +68,10 @@ class ReplayBuffer:
         growing[:, step.ended] = -1
 
     def sample(self, size: int, generator: torch.Generator, device: torch.device) -> Batch:
-        chosen = torch.randint(len(self), (size,), generator=generator).numpy()
-        columns = np.ascontiguousarray(self._rows.take(chosen, axis=0).T)
+        teams = self._rows.reshape(-1, self._team_size, self._rows.shape[1])
+        count = math.ceil(size / self._team_size)
+        chosen = torch.randint(len(self) // self._team_size, (count,), generator=generator).numpy()
+        columns = np.ascontiguousarray(teams.take(chosen, axis=0).reshape(-1, teams.shape[2]).T)
         return Batch(*torch.from_numpy(columns).to(device).split_with_sizes(self._widths))
 
     def tensors(self) -> dict[str, Tensor]:

@@ -27,7 +27,8 @@ class Trainer:
 
     A vector reward comes as the reward itself or as `info["vector_reward"]`. Its last
     `auxiliary_terms` components are never weighted. `more_figures` is asked after each
-    evaluation, for further columns of the history.
+    evaluation, for further columns of the history. With a `team_size`, that many environments in
+    a row are members of a team, who share one reward and one episode.
     """
 
     def __init__(
@@ -39,6 +40,7 @@ class Trainer:
         *,
         seed: int = 0,
         device: str = "cpu",
+        team_size: int = 1,
         auxiliary_terms: int = 0,
         objective_names: Sequence[str] = (),
         more_figures: Callable[[], Mapping[str, float]] = dict,
@@ -49,7 +51,7 @@ class Trainer:
         self._selection_envs, self._more_figures = selection_envs, more_figures
         terms = _count_reward_terms(selection_envs)
         sizes = (len(interaction.scaling[f"{name}.centre"]) for name in ("observation", "action"))
-        task = Task(next(sizes), next(sizes), terms - auxiliary_terms, terms)
+        task = Task(next(sizes), next(sizes), terms - auxiliary_terms, terms, team_size)
         self.agent = AGENTS[agent](task, settings, seed, torch.device(device))
         self._objective_names = objective_names or [str(i) for i in range(task.objectives)]
         self.settings = settings

@@ -73,6 +73,7 @@ class Lookahead:
         )
         self._seeds, self._slot = world.seeds.copy(), np.zeros(1, int)
         self._twin = Nodes(_unseen(simulation), self._seeds, self._slot)
+        simulation.on_close.append(self._twin.close)
         self._has_seen = False
         actions = blank_actions(simulation)
         self._act = as_policy(bind(_act, world, state, search, actions), actions)
@@ -99,9 +100,6 @@ class Lookahead:
                 )
             search.entered[:, slot] = nodes["entered"]
         self._has_seen = True
-
-    def close(self) -> None:
-        self._twin.close()
 
 
 def _unseen(simulation: Simulation) -> Scenario:

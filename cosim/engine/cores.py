@@ -5,17 +5,17 @@ import itertools
 import os
 import queue
 import threading
+import time
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
-
-import numpy as np
 
 from cosim.engine.world import World
 from cosim.support.jit import Span, Stage
 from cosim.support.machine import usable_cores
 
-_LINKS_PER_CORE = 2000  # any fewer, and waking a thread takes as long as they do
+_SLOTS_TIMED = 5
+_WORTH_A_CORE_S = 60e-6  # of work in one slot: waking a thread takes a third of this
 
 
 class Stages:
@@ -24,24 +24,40 @@ class Stages:
     No environment reads another's state, which makes the results the same on any number of cores.
     """
 
-    def __init__(self, stages: Sequence[Stage], envs: int, links: int) -> None:
+    def __init__(self, stages: Sequence[Stage], envs: int) -> None:
+        self._stages, self._envs = list(stages), envs
         self._helpers: list[_Helper] = []
-        self._steps = list(stages)
-        cores = min(usable_cores(), envs, links // _LINKS_PER_CORE)
-        if cores > 1:
-            edges = np.linspace(0, envs, cores + 1).astype(int).tolist()
-            spans = [Span(*pair) for pair in itertools.pairwise(edges)]
-            self._steps = []
-            for has_span, run in itertools.groupby(stages, _has_span):
-                group = list(run)
-                shares = [[_within(stage, span) for stage in group] for span in spans if has_span]
-                self._steps += (
-                    [functools.partial(_share, self._helpers, shares)] if shares else group
-                )
+        self._times_s: list[float] | None = [] if envs > 1 else None
 
     def run(self) -> None:
-        for step in self._steps:
-            step()
+        if self._times_s is None:
+            for stage in self._stages:
+                stage()
+        else:
+            self._run_and_time(self._times_s)
+
+    def _run_and_time(self, times_s: list[float]) -> None:
+        shareable_s = 0.0
+        for stage in self._stages:
+            started_s = time.perf_counter()
+            stage()
+            shareable_s += (time.perf_counter() - started_s) * _has_span(stage)
+        times_s.append(shareable_s)
+        if len(times_s) == _SLOTS_TIMED:
+            self._times_s = None
+            cores = min(usable_cores(), self._envs, int(min(times_s) / _WORTH_A_CORE_S))
+            self._stages = list(self._shared(cores)) if cores > 1 else self._stages
+
+    def _shared(self, cores: int) -> Iterator[Stage]:
+        edges = [self._envs * core // cores for core in range(cores + 1)]
+        spans = [Span(*pair) for pair in itertools.pairwise(edges)]
+        for has_span, run in itertools.groupby(self._stages, _has_span):
+            if has_span:
+                stages = list(run)
+                shares = [[_within(stage, span) for stage in stages] for span in spans]
+                yield functools.partial(_share, self._helpers, shares)
+            else:
+                yield from run
 
     def close(self) -> None:
         self._helpers.clear()

@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,14 +29,19 @@ from cosim.support.jit import Floats, Ints, Singles, Span, Stage, bind, kernel
 from cosim.support.streams import as_seeds, next_seeds
 
 
+class Observer(NamedTuple):
+    observations: Singles  # [env, uav, feature]
+    bounds: tuple[Singles, Singles]
+    stages: list[Stage]  # that fill the observations
+
+
 class Mission(Protocol):
     """What the UAV is for: which links it uses, what they achieve, and what a policy sees."""
 
     objectives: Sequence[str]
     auxiliary_terms: Sequence[str]
     reach_m: float  # the radius to draw round the UAV
-    observations: Singles  # [env, uav, feature]
-    observation_bounds: tuple[Singles, Singles]
+    observer: Observer
     rewards: Floats  # [env, uav, term]: the objectives, then the auxiliary terms
     needs: Floats  # [env, node]: each node's age or backlog
     need_name: str
@@ -44,7 +49,6 @@ class Mission(Protocol):
     before_links: list[Stage]
     before_fading: list[Stage]
     after_links: list[Stage]
-    observers: list[Stage]
 
     def reset(self) -> None: ...
     def metrics(self) -> dict[str, Floats]: ...
@@ -78,7 +82,7 @@ class Simulation:
 
         actions = np.zeros((*uavs.shape, 3 if scenario.action == "velocity-3d" else 2))
         self.actions = actions.reshape(envs, -1)
-        self.observations = mission.observations.reshape(envs, -1)
+        self.observations = mission.observer.observations.reshape(envs, -1)
         self.total_rewards = np.zeros(envs)
         self._returns = np.zeros(envs)
         self.slots_left = 0
@@ -100,10 +104,11 @@ class Simulation:
             *([fleet.pay] if fleet else []),
             *([self._own_reward(load_code(models.reward))] if models.reward else []),
             bind(_sum_rewards, span, self.rewards, self.total_rewards, self._returns),
-            *mission.observers,
+            *mission.observer.stages,
             *self._sumo_stages(),
         ]
-        self._stages = Stages(stages, envs, links.size)
+        self._stages = Stages(stages, envs)
+        self.on_close = [self._stages.close, self.nodes.close]
 
     def _link_stages(self) -> Iterator[Stage]:
         scenario, world = self.scenario, self.world
@@ -148,7 +153,7 @@ class Simulation:
             self._fleet.reset()
         self.mission.reset()
         self.rewards[:] = self.total_rewards[:] = self._returns[:] = 0
-        for observe in self.mission.observers:
+        for observe in self.mission.observer.stages:
             observe()
         self.slots_left = world.slots
 
@@ -194,8 +199,8 @@ class Simulation:
 
     def close(self) -> None:
         self.slots_left = 0
-        self._stages.close()
-        self.nodes.close()
+        for close in self.on_close:
+            close()
 
 
 def _power_model(scenario: Scenario) -> Callable[[Floats], Floats]:

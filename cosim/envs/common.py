@@ -19,14 +19,14 @@ RENDERING: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 20}
 def uav_spaces(simulation: Simulation) -> tuple[Box[Any], Box[Any]]:
     """One UAV's observation and action spaces."""
     axes = simulation.actions.shape[1] // simulation.scenario.uav.count
-    low, high = simulation.mission.observation_bounds
+    low, high = simulation.mission.observer.bounds
     return Box(low, high, dtype=np.float32), Box(-1, 1, (axes,), np.float32)
 
 
 def make_spaces(simulation: Simulation) -> tuple[Box[Any], Box[Any], Box[Any]]:
     """One environment's observation, action and vector reward spaces: its UAVs' in a row."""
     uavs = simulation.scenario.uav.count
-    low, high = (np.tile(bound, uavs) for bound in simulation.mission.observation_bounds)
+    low, high = (np.tile(bound, uavs) for bound in simulation.mission.observer.bounds)
     return (
         Box(low, high, dtype=np.float32),
         Box(-1, 1, simulation.actions.shape[1:], np.float32),

@@ -22,6 +22,9 @@ class EachUavVectorEnv(VectorEnv[Singles, Singles, Array]):
         self._fleets = UavVectorEnv(fleets, scenario)
         self.simulation, self.metadata = self._fleets.simulation, self._fleets.metadata
         self._count = self.simulation.scenario.uav.count
+        scenario = self.simulation.scenario
+        shares_reward = scenario.mission == "aoi" or scenario.models.reward
+        self.team_size = self._count if shares_reward else 1
         self.num_envs = fleets * self._count
         self.single_observation_space, self.single_action_space = uav_spaces(self.simulation)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)

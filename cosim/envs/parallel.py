@@ -88,7 +88,7 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles], EzPickle):  # type: ign
         return self._observations(), rewards, *ends, self._infos()
 
     def _observations(self) -> dict[str, Singles]:
-        rows = self.simulation.mission.observations[0].copy()
+        rows = self.simulation.mission.observer.observations[0].copy()
         return {agent: rows[index] for index, agent in enumerate(self.possible_agents)}
 
     def _infos(self) -> Infos:

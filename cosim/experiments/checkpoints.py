@@ -1,6 +1,8 @@
 """Checkpoint files: safetensors, with a JSON header that says what the policy was made for."""
 
 import json
+import zlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,7 +12,7 @@ from safetensors import SafetensorError, safe_open
 
 from cosim.support.errors import InputError, check_format_version
 from cosim.support.files import atomic_path
-from cosim_agents.policy import Arrays, Policy
+from cosim_agents.policy import Array, Arrays, Policy
 
 FORMAT_VERSION = 1
 METADATA_KEY = "cosim"
@@ -35,11 +37,22 @@ class Checkpoint(NamedTuple):
 
 def write_checkpoint(path: Path, checkpoint: Checkpoint, state: Arrays | None = None) -> None:
     """`state` is what a trainer needs to go on."""
-    arrays = {_POLICY + name: array for name, array in checkpoint.policy.arrays.items()}
-    arrays |= {_STATE + name: array for name, array in (state or {}).items()}
-    metadata = {METADATA_KEY: checkpoint.header.model_dump_json()}
+    parts = {_POLICY: checkpoint.policy.arrays, _STATE: state or {}}
+    arrays = {prefix + name: array for prefix in parts for name, array in parts[prefix].items()}
+    header = checkpoint.header.model_dump_json()
+    metadata = {f"{prefix}crc32": _checksum(header, part) for prefix, part in parts.items()}
+    metadata[METADATA_KEY] = header
     with atomic_path(path) as partial:
         partial.write_bytes(safetensors.numpy.save(arrays, metadata))
+
+
+def _checksum(header: str, arrays: Mapping[str, Array]) -> str:
+    """safetensors has none, and a weight that the disk has changed would still fly."""
+    crc = zlib.crc32(header.encode())
+    for name, array in sorted(arrays.items()):
+        crc = zlib.crc32(f"{name}{array.dtype}{array.shape}".encode(), crc)
+        crc = zlib.crc32(array.tobytes(), crc)
+    return str(crc)
 
 
 def read_checkpoint(path: Path) -> Checkpoint:
@@ -62,10 +75,13 @@ def _read(path: Path, prefix: str) -> tuple[CheckpointHeader, Arrays]:
     try:
         file: Any
         with safe_open(path, "numpy") as file:
-            header = json.loads(file.metadata()[METADATA_KEY])
+            metadata = file.metadata()
+            header = json.loads(metadata[METADATA_KEY])
             check_format_version(path, "checkpoint", header["version"], FORMAT_VERSION)
             names = [name for name in file.keys() if name.startswith(prefix)]  # noqa: SIM118
             arrays = {name.removeprefix(prefix): file.get_tensor(name) for name in names}
+        if metadata.get(f"{prefix}crc32") not in (None, _checksum(metadata[METADATA_KEY], arrays)):
+            raise InputError(f"{path}: damaged, as its checksum shows. Copy it again.")
         return CheckpointHeader.model_validate(header), arrays
     except SafetensorError as error:
         raise InputError(f"{path}: not a whole checkpoint ({error}).") from None

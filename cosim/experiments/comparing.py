@@ -10,12 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from cosim.experiments.flight_plans import plan_flights
 from cosim.experiments.policies import PolicyLike
 from cosim.experiments.recording import record
-from cosim.experiments.running import Progress, Results, fly_policy, plan_flights
+from cosim.experiments.running import Progress, Results, fly_policy
 from cosim.scenario import ScenarioLike, load_scenario
 from cosim.support.errors import InputError
-from cosim.support.files import ScratchFolder
+from cosim.support.scratch import ScratchFolder
 from cosim.support.statistics import HEADLINE_METRICS, Estimate, estimate, metric_values
 
 DEFAULT_EPISODES = 30

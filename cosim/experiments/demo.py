@@ -6,7 +6,8 @@ from pathlib import Path
 from cosim.experiments.comparing import Comparison, compare
 from cosim.experiments.running import Progress, run
 from cosim.experiments.viewing import view
-from cosim.support.files import ScratchFolder, cache_folder
+from cosim.support.cache import cache_folder
+from cosim.support.scratch import ScratchFolder
 
 PAGE = "cosim-demo.html"
 EPISODES = 20

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from cosim.support.cache import cache_folder, wanted_cache_folder
 from cosim.support.errors import CosimError
-from cosim.support.files import cache_folder, wanted_cache_folder
 
 _SUMO_PACKAGES = ("eclipse-sumo", "sumo-data", "libsumo", "traci", "sumolib")
 _OTHER_PACKAGES = ("sumo-uav-cosim", "gymnasium", "numba", "numpy", "polars")

@@ -20,7 +20,7 @@ from cosim.missions.wireless_power.mission import WirelessPowerMission
 from cosim.physics.channel import Channel
 from cosim.scenario.writing import scenario_text
 from cosim.support.errors import InputError
-from cosim.support.files import write_json, write_text
+from cosim.support.files import holds_files, write_json, write_text
 from cosim.support.jit import Floats, Records, Singles, kernel
 from cosim.viz.scene import describe_scene
 
@@ -37,7 +37,7 @@ def check_free(folder: Path, overwrite: bool) -> None:
             raise InputError(
                 f"{folder} holds a flight already. Choose another, or pass --overwrite."
             )
-    elif folder.exists() and any(folder.iterdir()):
+    elif holds_files(folder):
         raise InputError(f"{folder} is not empty and holds no flight. Choose another folder.")
 
 
@@ -153,15 +153,16 @@ def _fill_capacities(channel: Channel, links: Records, capacities_bps: Floats) -
 
 @contextlib.contextmanager
 def recording_flight(
-    folder: Path, simulation: Simulation, policy: Policy
+    folder: Path, staging: Path, simulation: Simulation, policy: Policy
 ) -> Iterator[FlightRecorder]:
+    """Writes into `staging` what is to be moved into `folder`."""
     with contextlib.ExitStack() as stack:
-        writers = {name: parquet_writer(folder / f"{name}.parquet") for name in TABLES}
+        writers = {name: parquet_writer(staging / f"{name}.parquet") for name in TABLES}
         yield FlightRecorder(
             simulation, policy, {name: stack.enter_context(w) for name, w in writers.items()}
         )
-        write_text(folder / "scenario.yaml", scenario_text(simulation.scenario, folder))
-        write_json(folder / SCENE, describe_scene(simulation))
+        write_text(staging / "scenario.yaml", scenario_text(simulation.scenario, folder))
+        write_json(staging / SCENE, describe_scene(simulation))
 
 
 def stored_pilot(folder: Path, simulation: Simulation) -> Policy:

@@ -1,5 +1,6 @@
 """An agent's settings: its preset, what suits the task, and the user's own."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,6 +16,8 @@ PREFIX = "agent."
 _LIVE_ENVS = 2
 # Nodes all over a map are a long flight apart, so the reward for going there comes late.
 _FOR_SCATTERED_NODES = {"discount": 0.98, "return_steps": 8, "target_entropy": -1}
+# In a fleet they are near again, and a long return would mostly add the other UAVs' noise.
+_FOR_A_FLEET = {"discount": 0.93, "target_entropy": -1}
 # This mission is learnt sooner, and every slot of it costs energy, which the knee should leave be.
 _FOR_WIRELESS_POWER = {"steps": 4_000_000, "penalty_knee": 3}
 # A hover pays within a few slots, and a far horizon mostly adds noise to DDPG's critic.
@@ -25,10 +28,12 @@ def _suited(agent: str, scenario: Scenario) -> dict[str, Any]:
     if scenario.mission == "wireless-power":
         discount = _WIRELESS_POWER_DISCOUNTS.get(agent)
         return _FOR_WIRELESS_POWER | ({"discount": discount} if discount else {})
-    if scenario.traffic and not scenario.traffic.refill and not scenario.devices:
+    is_fleet = scenario.uav.count > 1
+    if scenario.traffic and not (scenario.traffic.refill or scenario.devices or is_fleet):
         return {}  # one group of vehicles, as on the Z-road
     known = AGENTS[agent].settings_type.model_fields
-    return {key: value for key, value in _FOR_SCATTERED_NODES.items() if key in known}
+    suited = _FOR_A_FLEET if is_fleet else _FOR_SCATTERED_NODES
+    return {key: value for key, value in suited.items() if key in known}
 
 
 def choose_hyperparameters(
@@ -39,7 +44,8 @@ def choose_hyperparameters(
             raise InputError(f"There is no {kind} '{name}'. {suggest(name, names)}")
     chosen: dict[str, Any] = {}
     if preset == "default":
-        chosen = _suited(agent, scenario) | ({"envs": _LIVE_ENVS} if live else {})
+        fleets = math.ceil(Settings().envs / scenario.uav.count)  # each UAV gives a transition
+        chosen = _suited(agent, scenario) | {"envs": _LIVE_ENVS if live else fleets}
     chosen |= {key.removeprefix(PREFIX): changes[key] for key in changes if key.startswith(PREFIX)}
     try:
         return make_settings(agent, preset, **chosen)

@@ -12,9 +12,9 @@ from cosim.engine.simulation import Simulation
 from cosim.engine.world import NOBODY
 from cosim.missions.wireless_power.mission import WirelessPowerMission
 from cosim.scenario.loading import merge, with_code_named
+from cosim.support.cache import release
 from cosim.support.code import is_code_name
 from cosim.support.errors import InputError
-from cosim.support.files import release
 
 try:
     import minari

@@ -11,7 +11,6 @@ import numpy as np
 from cosim.baselines import BASELINES, Policy, baseline_names, find_baseline
 from cosim.engine.simulation import Simulation
 from cosim.experiments.checkpoints import read_checkpoint
-from cosim.missions.features import FLEET_FEATURES
 from cosim.scenario import Scenario
 from cosim.scenario.loading import BUILTIN_FOLDER
 from cosim.support.code import code_name, is_code_name, load_code
@@ -46,7 +45,7 @@ class FoundPolicy(NamedTuple):
 class SharedPolicy:
     """One trained policy that flies every UAV, whatever the fleet that it was trained with.
 
-    One that was trained alone ignores its peers, and one from a fleet sees none when it is alone.
+    The rich observation is the start of the fleet's, so a policy that was trained alone takes that.
     """
 
     def __init__(self, policy: TrainedPolicy, features: int) -> None:
@@ -61,11 +60,7 @@ class SharedPolicy:
         return self._policy.objective_weights(self._each_uav(observations))
 
     def _each_uav(self, observations: Singles) -> Singles:
-        rows = np.reshape(observations, (-1, self._features))[:, : self._policy.observation_size]
-        missing = self._policy.observation_size - self._features
-        return (
-            np.hstack([rows, np.zeros((len(rows), missing), np.float32)]) if missing > 0 else rows
-        )
+        return np.reshape(observations, (-1, self._features))[:, : self._policy.observation_size]
 
 
 def make_policy(policy: PolicyLike, env: Any) -> Policy:
@@ -118,9 +113,10 @@ def _own(name: str, policy: Any) -> FoundPolicy:
 
 def _pretrained_path(scenario: Scenario) -> Path:
     """The built-in scenario's own policy if it has one for this mission, else the most general."""
+    name = "pretrained-fleet" if scenario.observation == "fleet" else "pretrained"
     for builtin in filter(None, [scenario.pretrained, _PRETRAINED_ELSEWHERE[scenario.mission]]):
-        path = BUILTIN_FOLDER / builtin / "pretrained.safetensors"
-        if read_checkpoint(path).header.mission == scenario.mission:
+        path = BUILTIN_FOLDER / builtin / f"{name}.safetensors"
+        if path.exists() and read_checkpoint(path).header.mission == scenario.mission:
             break
     return path
 
@@ -137,10 +133,11 @@ def _trained(name: str, path: Path, scenario: Scenario) -> FoundPolicy:
                 )
 
     def make(simulation: Simulation) -> Policy:
+        features = simulation.mission.observer.observations.shape[2]
+        if (header.observation, simulation.scenario.observation) == ("rich", "fleet"):
+            return SharedPolicy(policy, features)
         check_fit(simulation.scenario, "observation")
-        features = simulation.mission.observations.shape[2]
-        differs_by = abs(policy.observation_size - features)
-        if differs_by not in (0, FLEET_FEATURES * (header.observation == "rich")):
+        if policy.observation_size != features:
             raise InputError(
                 f"{path} takes {policy.observation_size} features, and this scenario has "
                 f"{features}: with observation 'paper', a policy fits one number of nodes only."

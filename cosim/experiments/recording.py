@@ -1,29 +1,37 @@
 """Record live SUMO traffic into a trace."""
 
 import contextlib
-import itertools
+import math
 import os
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from cosim.experiments.running import Progress, seed_range
+from cosim.experiments.flight_plans import seed_range
+from cosim.experiments.running import Progress
 from cosim.formats.trace import TraceHeader, write_trace
 from cosim.mobility.buildings import buildings_to_record
 from cosim.mobility.choices import complete
 from cosim.mobility.eligibility import Eligibility
+from cosim.mobility.live import can_work_ahead
 from cosim.mobility.sumo.bridge import Bridge, episode_start
+from cosim.mobility.sumo.config import SumoConfig
 from cosim.mobility.sumo.install import sumo_version
 from cosim.mobility.sumo.preparation import load_config, network_of
-from cosim.mobility.sumo.session import EpisodeStart
+from cosim.mobility.sumo.session import EpisodeStart, Recording
 from cosim.scenario import Scenario, ScenarioLike, load_scenario
 from cosim.scenario.loading import without_folders
 from cosim.scenario.settings import COUPLING_REASON
 from cosim.support.errors import InputError
 from cosim.support.files import check_replaceable
+from cosim.support.machine import processes_worth_starting
+
+_PART_ROWS = 100_000
+_MOST_WAITING_ROWS = 5_000_000  # an episode that a child has run waits in memory for its turn
 
 
 def record(
@@ -65,34 +73,74 @@ def record(
         buildings=buildings_to_record(scenario),
         georeference=network.georeference,
     )
-    with contextlib.closing(Bridge(config, scenario.traffic)) as bridge:
-        write_trace(path, header, _parts(bridge, scenario, starts, progress))
+    with contextlib.closing(_parts(config, scenario, starts)) as parts:
+        write_trace(path, header, _reported(parts, header, progress))
     return path
 
 
-def _parts(
-    bridge: Bridge, scenario: Scenario, starts: list[EpisodeStart], progress: Progress | None
+def _reported(
+    parts: Iterable[pl.DataFrame], header: TraceHeader, progress: Progress | None
 ) -> Iterator[pl.DataFrame]:
-    for episode, start in enumerate(starts):
-        bridge.load(start)
-        slot = 0
-        while slot <= scenario.slots:
-            frames, classes = bridge.call("record", slot == 0, scenario.slots + 1 - slot)
-            ids = pl.Series(
-                list(itertools.chain(*(frame.ids for frame in frames))), dtype=pl.String
-            )
-            positions_m = np.concatenate([frame.positions_m for frame in frames])
-            slots = np.repeat(slot + np.arange(len(frames)), [len(frame.ids) for frame in frames])
-            yield pl.DataFrame(
-                {
-                    "episode": np.full(len(ids), episode),
-                    "time_s": (slots * scenario.slot_s).round(6),
-                    "id": ids,
-                    "vehicle_class": ids.replace_strict(classes, return_dtype=pl.String),
-                    "x_m": positions_m[:, 0],
-                    "y_m": positions_m[:, 1],
-                }
-            )
-            slot += len(frames)
-            if progress:
-                progress((episode + slot / (scenario.slots + 1)) / len(starts))
+    for part in parts:
+        yield part
+        if progress and len(part):
+            share = part["time_s"][-1] / (header.slots * header.slot_s)
+            progress((part["episode"][-1] + share) / header.episodes)
+
+
+def _parts(
+    config: SumoConfig, scenario: Scenario, starts: list[EpisodeStart]
+) -> Generator[pl.DataFrame, None, None]:
+    """Begins in this process, and hands the rest to a child on each core as soon as that pays."""
+    assert scenario.traffic
+    with contextlib.closing(Bridge(config, scenario.traffic)) as bridge:
+        for episode, start in enumerate(starts):
+            bridge.load(start)
+            started_s, slot, rows = time.perf_counter(), 0, 0
+            while slot <= scenario.slots:
+                recording = bridge.call("record", slot == 0, scenario.slots + 1 - slot, _PART_ROWS)
+                yield _table(recording, episode, slot, scenario.slot_s)
+                slot, rows = slot + len(recording.counts), rows + len(recording.positions_m)
+            left = len(starts) - episode - 1
+            children = processes_worth_starting(time.perf_counter() - started_s, left)
+            if children > 1 and rows < _MOST_WAITING_ROWS and can_work_ahead(scenario):
+                break
+    if left:
+        yield from _from_children(config, scenario, list(enumerate(starts))[-left:], children)
+
+
+def _from_children(
+    config: SumoConfig, scenario: Scenario, episodes: list[tuple[int, EpisodeStart]], children: int
+) -> Iterator[pl.DataFrame]:
+    assert scenario.traffic
+    apart = scenario.traffic.model_copy(update={"backend": "child"})
+    with contextlib.ExitStack() as stack:
+        bridges = [
+            stack.enter_context(contextlib.closing(Bridge(config, apart))) for _ in range(children)
+        ]
+        for turn in range(-children, len(episodes)):
+            bridge = bridges[turn % children]
+            if turn >= 0:
+                bridge.receive()  # to the load
+                recording = bridge.receive()
+            if turn + children < len(episodes):
+                bridge.send_load(episodes[turn + children][1])
+                bridge.send("record", True, scenario.slots + 1, math.inf)
+            if turn >= 0:
+                yield _table(recording, episodes[turn][0], 0, scenario.slot_s)
+
+
+def _table(recording: Recording, episode: int, first_slot: int, slot_s: float) -> pl.DataFrame:
+    slots = np.repeat(first_slot + np.arange(len(recording.counts)), recording.counts)
+    return pl.DataFrame(
+        {
+            "episode": np.full(len(slots), episode),
+            "time_s": (slots * slot_s).round(6),
+            "id": pl.Series(recording.ids, dtype=pl.String).gather(recording.vehicles),
+            "vehicle_class": pl.Series(recording.classes, dtype=pl.String).gather(
+                recording.vehicles
+            ),
+            "x_m": recording.positions_m[:, 0],
+            "y_m": recording.positions_m[:, 1],
+        }
+    )

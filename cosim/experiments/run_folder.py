@@ -10,8 +10,14 @@ from typing import Any
 import filelock
 
 from cosim.experiments.policies import BEST_CHECKPOINT
-from cosim.support.errors import InputError
-from cosim.support.files import atomic_path, read_json, remove_partial_files, write_json
+from cosim.support.errors import InputError, check_format_version
+from cosim.support.files import (
+    atomic_path,
+    holds_files,
+    read_json,
+    remove_partial_files,
+    write_json,
+)
 
 FORMAT_VERSION = 1
 
@@ -29,7 +35,7 @@ class RunFolder:
     def earlier_settings(self, resume: bool) -> dict[str, Any]:
         """Those of the run to continue, or nothing if the folder is free."""
         if not self.settings.exists():
-            if self.path.exists() and any(file.name[0] != "." for file in self.path.iterdir()):
+            if holds_files(self.path):
                 raise InputError(
                     f"{self.path} is not empty and holds no run. Choose another folder."
                 )
@@ -43,10 +49,10 @@ class RunFolder:
             raise InputError(f"{self.latest} is gone, and training cannot go on without it.")
         try:
             settings: dict[str, Any] = read_json(self.settings)
-        except ValueError as error:
+            version = settings["version"]
+        except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{self.settings}: damaged ({error}).") from None
-        if settings.get("version") != FORMAT_VERSION:
-            raise InputError(f"{self.settings}: not a run of format {FORMAT_VERSION}.")
+        check_format_version(self.settings, "run", version, FORMAT_VERSION)
         return settings
 
     @contextlib.contextmanager
@@ -61,7 +67,6 @@ class RunFolder:
 
     def begin(self, settings: Mapping[str, Any]) -> None:
         remove_partial_files(self.path)
-        self.evaluation.unlink(missing_ok=True)
         write_json(self.settings, {"version": FORMAT_VERSION, **settings})
 
     def write_history(self, history: Sequence[Mapping[str, float]]) -> None:

@@ -4,24 +4,24 @@ import contextlib
 import functools
 import math
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
-from cosim.baselines import DEFAULT_BASELINES, Policy
-from cosim.baselines.lookahead import Lookahead
+from cosim.baselines import Policy
 from cosim.engine.simulation import Simulation
-from cosim.experiments.policies import FoundPolicy, PolicyLike, find_policy
+from cosim.experiments.flight_plans import FlightPlan, plan_flights
+from cosim.experiments.policies import FoundPolicy, PolicyLike
 from cosim.missions import make_simulation
-from cosim.mobility.choices import complete_and_tell, with_trace_settings
-from cosim.mobility.live import LiveTraffic
+from cosim.mobility.live import LiveTraffic, can_work_ahead
 from cosim.scenario import Scenario, ScenarioLike, load_scenario
 from cosim.scenario.loading import without_folders
 from cosim.support.errors import InputError
-from cosim.support.files import fingerprint
+from cosim.support.files import staged_folder
+from cosim.support.machine import processes_worth_starting, usable_cores
 from cosim.support.statistics import Estimate, estimate, is_empty, metric_values
-from cosim.support.streams import as_seeds
 
 Progress: TypeAlias = Callable[[float], object]  # is told the share done so far
 
@@ -36,8 +36,8 @@ OpenRecorder: TypeAlias = Callable[
 ]
 
 DEFAULT_EPISODES = 5
-MAX_EPISODES = 10_000_000
-_BATCH_EPISODES = 128
+_MOST_ENVS = 512
+_MOST_LINKS = 1_000_000  # in one batch
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,6 @@ class Results:
         return {name: getattr(self, name) for name in names}
 
 
-class FlightPlan(NamedTuple):
-    scenario: Scenario
-    chosen: dict[str, Any]
-    seeds: list[int]
-
-
 def run(
     scenario: ScenarioLike,
     policy: PolicyLike | None = None,
@@ -100,56 +94,18 @@ def run(
         from cosim.experiments.minari_datasets import recording_dataset
 
         recorders.append(lambda simulation, _: recording_dataset(minari, simulation, found.name))
-    if out:
-        from cosim.experiments import flights
+    if not out:
+        return fly_policy(plan, found, progress, recorders)
+    from cosim.experiments import flights
+    from cosim.formats.flight import write_summary
 
-        flights.check_free(Path(out), overwrite)
-        recorders.append(functools.partial(flights.recording_flight, Path(out)))
-    results = fly_policy(plan, found, progress, recorders)
-    if out:
-        from cosim.formats.flight import write_summary
-
+    flights.check_free(Path(out), overwrite)
+    with staged_folder(Path(out)) as staging:
+        recorders.append(functools.partial(flights.recording_flight, Path(out), staging))
+        results = fly_policy(plan, found, progress, recorders)
         settings = without_folders(results.scenario.model_dump(mode="json"))
-        write_summary(Path(out), results.as_dict(), settings)
+        write_summary(staging, results.as_dict(), settings)
     return results
-
-
-def plan_flights(
-    stated: Scenario,
-    policies: Sequence[PolicyLike | None],
-    episodes: int | None,
-    seed: int | None,
-    default_episodes: int,
-) -> tuple[FlightPlan, list[FoundPolicy]]:
-    as_stated = with_trace_settings(stated)
-    found = [
-        find_policy(DEFAULT_BASELINES[as_stated.mission] if policy is None else policy, as_stated)
-        for policy in policies
-    ]
-    scenario, chosen = complete_and_tell(as_stated)
-    recorded = range(0)
-    if scenario.traffic and (trace := scenario.traffic.trace):
-        from cosim.mobility.trace_choices import recorded_seeds, split_fingerprint
-
-        trained_here = [each for each in found if each.trace and each.trace == fingerprint(trace)]
-        if trained_here and scenario.traffic.split in (None, "test"):
-            if any(each.split != split_fingerprint(scenario) for each in trained_here):
-                raise InputError(
-                    f"{trace} was cut otherwise for training, so none of these is unseen. "
-                    "Keep duration_s and area_m as they were, or pass --set traffic.split=all."
-                )
-            chosen["traffic.split"] = "test"
-            scenario = load_scenario(scenario, chosen)
-        recorded = recorded_seeds(scenario)
-        if recorded and episodes and episodes > len(recorded):  # repeats would narrow the intervals
-            raise InputError(
-                f"{trace} holds {len(recorded)} episodes to fly, not {episodes}. Record more."
-            )
-    recorded = next((each.seeds for each in found if each.seeds), recorded)
-    if seed is None:
-        seed = recorded[0] if recorded else 0
-    seeds = seed_range(seed, (len(recorded) or default_episodes) if episodes is None else episodes)
-    return FlightPlan(scenario, chosen, seeds), found
 
 
 def fly_policy(
@@ -161,61 +117,93 @@ def fly_policy(
     scenario = plan.scenario
     if policy.observation and "observation" not in scenario.given:
         scenario = load_scenario(scenario, {"observation": policy.observation})
-    rows, notes = _fly(scenario, policy, plan.seeds, progress, recorders)
-    return Results(scenario, plan.chosen, policy.name, plan.seeds, rows, notes)
+    flying = _Flying(scenario, policy, plan.seeds, progress or (lambda _: None))
+    if recorders or not policy.takes_batches:
+        flying.fly(1, recorders)
+    elif not scenario.is_live:
+        flying.fly(_batch_size(scenario))
+    else:
+        flying.fly(1, stops_for_more_cores=can_work_ahead(scenario))
+        if flying.left:
+            flying.fly(processes_worth_starting(flying.episode_s, flying.left))
+    return Results(scenario, plan.chosen, policy.name, plan.seeds, flying.rows, flying.notes())
 
 
-def seed_range(first: int, episodes: int) -> list[int]:
-    if not 1 <= episodes <= MAX_EPISODES:
-        raise InputError(f"The number of episodes should be 1 to {MAX_EPISODES:,}, not {episodes}.")
-    as_seeds([first, first + episodes - 1])
-    return list(range(first, first + episodes))
+def _batch_size(scenario: Scenario) -> int:
+    devices, traffic = scenario.devices, scenario.traffic
+    nodes = (len(devices.positions_m or ()) or devices.count) if devices else 0
+    if traffic:  # all of the vehicles may be very many
+        nodes += traffic.tracked if isinstance(traffic.tracked, int) else _MOST_LINKS // 64
+    return min(max(_MOST_LINKS // (nodes * scenario.uav.count), usable_cores()), _MOST_ENVS)
 
 
-def _fly(
-    scenario: Scenario,
-    policy: FoundPolicy,
-    seeds: list[int],
-    progress: Progress | None,
-    recorders: Sequence[OpenRecorder],
-) -> tuple[list[dict[str, float]], list[str]]:
-    one_by_one = scenario.is_live or recorders or not policy.takes_batches
-    batches = len(seeds) if one_by_one else math.ceil(len(seeds) / _BATCH_EPISODES)
-    envs = math.ceil(len(seeds) / batches)
-    rows: list[dict[str, float]] = []
-    with contextlib.ExitStack() as stack:
-        simulation = stack.enter_context(contextlib.closing(make_simulation(scenario, envs)))
-        act = policy.make(simulation)
-        if isinstance(act, Lookahead):
-            stack.callback(act.close)
-        opened = [stack.enter_context(open_one(simulation, act)) for open_one in recorders]
-        for batch in range(batches):
-            batch_seeds = seeds[batch * envs : (batch + 1) * envs]
-            simulation.reset(batch_seeds + batch_seeds[-1:] * (envs - len(batch_seeds)))
-            while True:
-                for recorder in opened:
-                    recorder.note()
-                if progress and simulation.slots_left % 50 == 0:
-                    progress((batch + 1 - simulation.slots_left / scenario.slots) / batches)
-                if not simulation.slots_left:
+class _Flying:
+    """Works through the seeds. An episode comes out the same in a batch of any size."""
+
+    def __init__(
+        self, scenario: Scenario, policy: FoundPolicy, seeds: list[int], progress: Progress
+    ) -> None:
+        self._scenario, self._policy = scenario, policy
+        self._seeds, self._progress = seeds, progress
+        self.rows: list[dict[str, float]] = []
+        self.episode_s = 0.0
+        self._never_came: list[set[str]] = []
+
+    @property
+    def left(self) -> int:
+        return len(self._seeds) - len(self.rows)
+
+    def fly(
+        self,
+        most_envs: int,
+        recorders: Sequence[OpenRecorder] = (),
+        stops_for_more_cores: bool = False,
+    ) -> None:
+        envs = math.ceil(self.left / math.ceil(self.left / most_envs))
+        with contextlib.ExitStack() as stack:
+            simulation = make_simulation(self._scenario, envs)
+            stack.callback(simulation.close)
+            act = self._policy.make(simulation)
+            opened = [stack.enter_context(open_one(simulation, act)) for open_one in recorders]
+            while self.left:
+                self._fly_batch(simulation, act, opened)
+                if stops_for_more_cores and processes_worth_starting(self.episode_s, self.left) > 1:
                     break
-                simulation.step(act(simulation.observations.copy()))
-            metrics = simulation.metrics().items()
-            rows += [{name: row[env].item() for name, row in metrics} for env in range(envs)]
-        rows = rows[: len(seeds)]
-        return rows, list(_notes(simulation, rows))
+            if not self.left and all(map(is_empty, self.rows)):  # before anything is stored
+                raise InputError(
+                    "No tracked vehicle came into the flight area in any episode. Check area_m, "
+                    "and traffic.tracked, .id_pattern, .classes and .begin_s."
+                )
+        self._reach_m = simulation.mission.reach_m
+        if isinstance(traffic := simulation.nodes.traffic, LiveTraffic):
+            self._never_came.append(traffic.awaited_ids)
 
+    def _fly_batch(self, simulation: Simulation, act: Policy, recorders: list[Recorder]) -> None:
+        envs, done = len(simulation.actions), len(self.rows)
+        seeds = self._seeds[done : done + envs]
+        simulation.reset(seeds + seeds[-1:] * (envs - len(seeds)))
+        started_s = time.perf_counter()
+        while True:
+            for recorder in recorders:
+                recorder.note()
+            if simulation.slots_left % 50 == 0:
+                share = 1 - simulation.slots_left / self._scenario.slots
+                self._progress((done + share * len(seeds)) / len(self._seeds))
+            if not simulation.slots_left:
+                break
+            simulation.step(act(simulation.observations.copy()))
+        self.episode_s = time.perf_counter() - started_s
+        metrics = simulation.metrics().items()
+        self.rows += [{name: row[env].item() for name, row in metrics} for env in range(len(seeds))]
 
-def _notes(simulation: Simulation, rows: list[dict[str, float]]) -> Iterator[str]:
-    empty = sum(map(is_empty, rows))
-    if empty == len(rows):
-        raise InputError(
-            "No tracked vehicle came into the flight area in any episode. Check area_m, and "
-            "traffic.tracked, .id_pattern, .classes and .begin_s."
-        )
-    if empty:
-        yield f"No tracked vehicle came in {empty} of the episodes. The means leave those out."
-    if isinstance(traffic := simulation.nodes.traffic, LiveTraffic) and traffic.awaited_ids:
-        yield f"These tracked vehicles never came: {', '.join(sorted(traffic.awaited_ids))}."
-    if not simulation.mission.reach_m and not simulation.scenario.models.channel:
-        yield "Even overhead, the mean rate carries no update. Lower aoi.update_size_mbit."
+    def notes(self) -> list[str]:
+        notes = []
+        if empty := sum(map(is_empty, self.rows)):
+            notes += [
+                f"No tracked vehicle came in {empty} of the episodes. The means leave those out."
+            ]
+        if self._never_came and (ids := set.intersection(*self._never_came)):
+            notes += [f"These tracked vehicles never came: {', '.join(sorted(ids))}."]
+        if not self._reach_m and not self._scenario.models.channel:
+            notes += ["Even overhead, the mean rate carries no update. Lower aoi.update_size_mbit."]
+        return notes

@@ -20,6 +20,7 @@ import torch
 from cosim.envs.each_uav import EachUavVectorEnv
 from cosim.experiments.checkpoints import Checkpoint, CheckpointHeader, read_state, write_checkpoint
 from cosim.experiments.hyperparameters import PREFIX, as_preset_sees, choose_hyperparameters
+from cosim.experiments.restarting import restarted_if_live
 from cosim.experiments.run_folder import RunFolder
 from cosim.experiments.running import Progress, Results, run
 from cosim.experiments.training_traffic import (
@@ -203,10 +204,11 @@ def _make_trainer(
         return Trainer(
             agent,
             settings.model_copy(update={"envs": envs.num_envs}),
-            envs,
-            selection_envs,
+            restarted_if_live(envs),
+            restarted_if_live(selection_envs),
             seed=seed,
             device=device,
+            team_size=envs.team_size,
             auxiliary_terms=len(envs.simulation.auxiliary_terms),
             objective_names=envs.simulation.objectives,
             more_figures=mean_metrics,
@@ -224,6 +226,7 @@ def _train_and_save(
         write_checkpoint(folder.latest, Checkpoint(header, trainer.policy()), trainer.state())
         if len(outcome.history) > judged_at_start or (trainer.is_done and outcome.history):
             write_checkpoint(folder.best, Checkpoint(header, outcome.best))
+            folder.evaluation.unlink(missing_ok=True)  # it was of an earlier best
             folder.write_history(outcome.history)
 
     save_at_s, report_at_s = time.monotonic() + 2, 0.0

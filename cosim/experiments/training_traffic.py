@@ -1,5 +1,6 @@
 """The traffic to train on and to choose a checkpoint by, kept apart from each other."""
 
+import functools
 from typing import NamedTuple
 
 from cosim.experiments.recording import record
@@ -8,11 +9,11 @@ from cosim.formats import trace
 from cosim.mobility.eligibility import Eligibility
 from cosim.mobility.sumo.preparation import load_config
 from cosim.mobility.sumo.survey import survey_traffic
-from cosim.mobility.trace_files import is_whole_trace
 from cosim.scenario import Scenario, load_scenario
 from cosim.scenario.settings import COUPLING_REASON
+from cosim.support.cache import cached_file
 from cosim.support.errors import InputError
-from cosim.support.files import cache_folder, fingerprint
+from cosim.support.files import fingerprint
 from cosim_agents.seeds import SELECTION_SEED, TRAINING_SEEDS
 
 _LIVE_SELECTION_EPISODES = 4
@@ -65,13 +66,16 @@ def prepare_traffic(
     # A replay is exact, so even a live run can choose its checkpoint on a recording.
     selection = _replayed(scenario, SELECTION_SEED, episodes // 4, progress)
     episodes = min(episodes, _SHORT_RUN_EPISODES) if is_short else episodes
-    training = scenario if live else _replayed(scenario, TRAINING_SEEDS[0], episodes, progress)
-    return TrainingTraffic(training, selection)
+    if not live:
+        return TrainingTraffic(
+            _replayed(scenario, TRAINING_SEEDS[0], episodes, progress), selection
+        )
+    # Only a SUMO in another process can be restarted when it crashes or hangs.
+    apart = {"traffic.backend": "child"} if traffic.backend == "libsumo" else {}
+    return TrainingTraffic(load_scenario(scenario, apart), selection)
 
 
 def _replayed(scenario: Scenario, seed: int, episodes: int, progress: Progress | None) -> Scenario:
     key = fingerprint(traffic_fingerprint(scenario), seed, episodes, trace.FORMAT_VERSION)
-    path = cache_folder() / "traffic" / f"{key}.parquet"
-    if not is_whole_trace(path):
-        record(scenario, path, episodes=episodes, seed=seed, overwrite=True, progress=progress)
-    return load_scenario(scenario, trace=path)
+    write = functools.partial(record, scenario, episodes=episodes, seed=seed, progress=progress)
+    return load_scenario(scenario, trace=cached_file("traffic", key, ".parquet", write))

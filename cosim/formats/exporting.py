@@ -11,7 +11,7 @@ from cosim.formats.fcd import write_fcd
 from cosim.formats.ns2 import write_ns2
 from cosim.formats.opening import format_suffix
 from cosim.formats.spreadsheets import as_text
-from cosim.formats.trace import TraceHeader, scan_rows
+from cosim.formats.trace import TraceHeader, read_rows
 from cosim.formats.trace_tables import EXPORTED_COLUMNS
 from cosim.support.errors import InputError
 from cosim.support.files import atomic_path
@@ -32,7 +32,8 @@ def write_episode(
         raise InputError(
             f"There is no episode {episode}: they are numbered 0 to {header.episodes - 1}."
         )
-    parts = scan_rows(path).filter(episode=episode).select(EXPORTED_COLUMNS).collect_batches()
+    blocks = (rows.filter(episode=episode) for rows in read_rows(path))
+    parts = (rows.select(EXPORTED_COLUMNS) for rows in blocks if len(rows))
     opener: Any = gzip.open if out.suffix.lower() == ".gz" else open
     with atomic_path(out) as partial, opener(partial, "wt", encoding="utf-8", newline="") as file:
         if form == "fcd":

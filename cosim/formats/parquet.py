@@ -7,27 +7,42 @@ from pathlib import Path
 import polars as pl
 
 from cosim.support.errors import InputError
-from cosim.support.files import ScratchFolder, atomic_path
+from cosim.support.files import atomic_path
+from cosim.support.scratch import ScratchFolder
 
-_UNREADABLE = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
+_FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
 
 
 @contextlib.contextmanager
 def parquet_writer(
     path: Path, metadata: dict[str, str] | None = None
 ) -> Iterator[Callable[[pl.DataFrame], None]]:
-    """Yields a function that appends rows. The file appears whole at the end, or not at all."""
+    """Yields a function that appends rows. The file appears whole at the end, or not at all.
+
+    `metadata` may change until then.
+    """
     with ScratchFolder() as scratch, atomic_path(path) as partial:
         partial.touch()  # an unwritable place should fail before the work, not after
+        partial.unlink()  # and a killed process should leave nothing in it
         parts: list[Path] = []
 
         def append(rows: pl.DataFrame) -> None:
             parts.append(scratch / f"{len(parts)}.parquet")
-            rows.write_parquet(parts[-1], compression="lz4", statistics=False)
+            with _writing(scratch):
+                rows.write_parquet(parts[-1], compression="lz4", statistics=False)
 
         yield append
-        with partial.open("wb") as file:
+        with partial.open("wb") as file, _writing(path):
             pl.scan_parquet(parts, glob=False).sink_parquet(file, metadata=metadata)
+
+
+@contextlib.contextmanager
+def _writing(place: Path) -> Iterator[None]:
+    """Polars reports a full disk in several ways, none of which names the place."""
+    try:
+        yield
+    except (OSError, *_FAILURES) as error:
+        raise OSError(None, str(error).rpartition(": ")[2], str(place)) from None
 
 
 def read_metadata(path: Path) -> dict[str, str]:
@@ -36,7 +51,7 @@ def read_metadata(path: Path) -> dict[str, str]:
     try:
         with path.open("rb") as file:
             return pl.read_parquet_metadata(file)
-    except _UNREADABLE as error:
+    except _FAILURES as error:
         raise damaged(path, error) from None
 
 
@@ -44,7 +59,7 @@ def collect(path: Path, query: pl.LazyFrame) -> pl.DataFrame:
     """Run a query on a file, blaming the file if that fails."""
     try:
         return query.collect(engine="streaming")
-    except _UNREADABLE as error:
+    except _FAILURES as error:
         raise damaged(path, error) from None
 
 

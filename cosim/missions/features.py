@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from cosim.engine.flight import LANDED, PILOTED, length, slots_to_destination
+from cosim.engine.simulation import Observer
 from cosim.engine.world import World, squared_distance_m2
 from cosim.scenario import Scenario
-from cosim.support.jit import Floats, Record, Records, Singles, Stage, bind, inlined, kernel, record
+from cosim.support.jit import Floats, Record, Records, Singles, inlined, kernel, record
 
 FLIGHT_FEATURES = 9
-FLEET_FEATURES = 8  # the last of a rich observation, and there for a fleet only
+PEER_FEATURES = 8
 VEHICLE_SPEED_MPS = 20.0  # the scale of a node's velocity
 _SPARE_TIME_S = 30.0
 _SPARE_ENERGY_J = 10_000.0
@@ -22,13 +23,12 @@ _NEAR_MISS_M = 30.0
 RANK = record(score=float, node=int)
 
 
-def rich_bounds(scenario: Scenario, features: int) -> tuple[Singles, Singles]:
-    features += FLEET_FEATURES * (scenario.uav.count > 1)
+def unit_bounds(features: int) -> tuple[Singles, Singles]:
     return np.full(features, -1, np.float32), np.ones(features, np.float32)
 
 
-def fleet_observers(world: World, observations: Singles) -> list[Stage]:
-    return [bind(_observe_peers, world, observations)] if world.uavs.shape[1] > 1 else []
+def blank_observer(world: World, bounds: tuple[Singles, Singles]) -> Observer:
+    return Observer(np.zeros((*world.uavs.shape, len(bounds[0])), np.float32), bounds, [])
 
 
 def local_origin_m(scenario: Scenario) -> tuple[float, float]:
@@ -81,7 +81,7 @@ def put_flight(world: World, uav: Record, features: Singles) -> None:
 
 
 @kernel
-def _observe_peers(world: World, observations: Singles) -> None:
+def observe_peers(world: World, observations: Singles) -> None:
     """The two nearest UAVs in the air, and the nearest again at the scale of a near miss.
 
     Each is a pull toward it that fades with distance, so no peer looks like a very distant one.
@@ -101,7 +101,7 @@ def _observe_peers(world: World, observations: Singles) -> None:
                             second_m2,
                             nearest_m2,
                         )
-            features = observations[env, index, -FLEET_FEATURES:]
+            features = observations[env, index, -PEER_FEATURES:]
             if nearest != index:
                 _put_pull(features, 0, uav, uavs[nearest], _NEAR_MISS_M)
                 features[4] = _put_pull(features, 2, uav, uavs[nearest], _PEER_DISTANCE_M)

@@ -9,14 +9,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from cosim.formats.parquet import collect, damaged
-from cosim.formats.trace import MAX_FRAMES, scan_rows
+from cosim.formats.trace import MAX_FRAMES, read_rows, scan_rows
 from cosim.mobility.eligibility import Eligibility
 from cosim.mobility.trace_files import TraceFile
 from cosim.support.errors import InputError, suggest
 from cosim.support.files import file_version
 from cosim.support.jit import Floats, Ints, kernel
-
-_BLOCK_ROWS = 500_000
 
 
 class Frames(NamedTuple):
@@ -56,12 +54,10 @@ def _load(
     frame = pl.col("episode").cast(pl.Int64) * shape[1] + slot
     vehicle = pl.col("id").cast(pl.Enum(ids)).to_physical()
     filled = last_frame = 0
-    for start in range(0, int(census["len"].sum()), _BLOCK_ROWS):
-        query = scan_rows(path).slice(start, _BLOCK_ROWS).filter(is_wanted)
+    for everyone in read_rows(path):
+        query = everyone.lazy().filter(is_wanted)
         block = collect(path, query.select("x_m", "y_m", frame=frame, vehicle=vehicle))
         # Kernels do not check their indices, so everything that becomes one is checked here.
-        if block.null_count().sum_horizontal().item():
-            raise damaged(path, "it has empty cells")
         numbers = block["frame"].to_numpy()
         if (np.diff(numbers, prepend=last_frame, append=frame_count - 1) < 0).any():
             raise damaged(path, "its rows are out of order")

@@ -20,6 +20,12 @@ _SLOTS_PER_REPORT = 25
 _REPORTS_AHEAD = 2
 
 
+def can_work_ahead(scenario: Scenario) -> bool:
+    """Whether SUMO can run in child processes that need not wait for the flight."""
+    assert scenario.traffic
+    return scenario.traffic.backend in ("libsumo", "child") and not scenario.models.on_slot
+
+
 class LiveTraffic:
     def __init__(self, scenario: Scenario) -> None:
         assert scenario.traffic
@@ -45,7 +51,7 @@ class LiveTraffic:
         self.bridges = [Bridge(self._config, traffic) for _ in seeds]
         self._tracker = (
             _TrackerAhead(rules, self.bridges, places, seeds, slot, self._scenario.slots)
-            if traffic.backend == "child" and not self._scenario.models.on_slot
+            if traffic.backend == "child" and can_work_ahead(self._scenario)
             else Tracker(rules, self.bridges, places, seeds, slot)
         )
         self.advance = self._advance_and_look if self.awaited_ids else self._tracker.advance

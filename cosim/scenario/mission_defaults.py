@@ -42,5 +42,8 @@ def mission_defaults(given: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def implied_settings(given: Mapping[str, Any]) -> Mapping[str, Any]:
-    """Whoever names buildings means them to block links."""
-    return {"radio": {"channel": "buildings"}} if given.get("buildings") else {}
+    """Whoever names buildings means them to block links, and a fleet needs to see its peers."""
+    uav = given.get("uav")
+    is_fleet = isinstance(uav, Mapping) and str(uav.get("count", 1)) not in ("1", "1.0")
+    implied: dict[str, Any] = {"observation": "fleet"} if is_fleet else {}
+    return implied | ({"radio": {"channel": "buildings"}} if given.get("buildings") else {})

@@ -237,8 +237,8 @@ class Scenario(Section):
     """Length of one step."""
     area_m: Area | None = None
     """The flight area [x_min, y_min, x_max, y_max]. Default: where the nodes are."""
-    observation: Literal["rich", "paper"] = "rich"
-    """Relative, scaled and of fixed size, or the state that the mission's paper defines."""
+    observation: Literal["rich", "fleet", "paper"] = "rich"
+    """Relative and of fixed size; that with the peers, a fleet's default; or the paper's state."""
     action: Literal["velocity", "compass", "velocity-3d"] = "velocity"
     """How an action in [-1, 1] becomes a move."""
     reward: Literal["default", "paper"] = "default"

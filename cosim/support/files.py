@@ -1,19 +1,14 @@
-"""Atomic writes, the cache folder and scratch folders."""
+"""Writing files whole or not at all, and telling when one has changed."""
 
 import contextlib
 import functools
 import hashlib
-import importlib.metadata
 import json
 import os
 import shutil
-import tempfile
-import weakref
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
-
-import platformdirs
 
 from cosim.support.errors import InputError
 
@@ -24,14 +19,42 @@ Result = TypeVar("Result")
 def atomic_path(path: Path) -> Iterator[Path]:
     """Yield a place to write; it replaces `path` only once it is whole and on disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".partial-{os.urandom(4).hex()}-{path.name}")
+    partial = _partial(path)
     try:
         yield partial
         with partial.open("r+b") as file:
             os.fsync(file.fileno())
         partial.replace(path)
+    except OSError as error:
+        if error.filename in (None, str(partial)):  # name the file that the user knows
+            error.filename, error.strerror = str(path), error.strerror or str(error)
+        raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def staged_folder(folder: Path) -> Iterator[Path]:
+    """Yield a place for files that belong together. They enter `folder` once all are whole."""
+    staging = _partial(folder / "files")
+    staging.mkdir(parents=True)
+    try:
+        yield staging
+        for path in list(staging.iterdir()):
+            path.replace(folder / path.name)
+    finally:
+        shutil.rmtree(staging)
+        with contextlib.suppress(OSError):
+            folder.rmdir()  # which only an empty one allows
+
+
+def _partial(path: Path) -> Path:
+    return path.with_name(f".partial-{os.urandom(4).hex()}-{path.name}")
+
+
+def holds_files(folder: Path) -> bool:
+    """Hidden ones, such as a lock or what a killed writer left, do not count."""
+    return folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir())
 
 
 def check_replaceable(path: Path, overwrite: bool) -> None:
@@ -41,9 +64,9 @@ def check_replaceable(path: Path, overwrite: bool) -> None:
         raise InputError(f"{path} exists already. Choose another name, or pass --overwrite.")
 
 
-def remove_partial_files(folder: Path) -> None:
+def remove_partial_files(folder: Path, name: str = "") -> None:
     """What a killed writer left. Call it only where nobody else can be writing."""
-    for partial in folder.glob(".partial-*"):
+    for partial in folder.glob(f".partial-*{name}"):
         partial.unlink()
 
 
@@ -63,47 +86,6 @@ def write_json(path: Path, value: object) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
-
-
-def finalize_here(owner: object, clean_up: Callable[[], object]) -> Callable[[], object]:
-    """Like `weakref.finalize`, but a forked copy of `owner` leaves the original's things alone."""
-    pid = os.getpid()
-    return weakref.finalize(owner, lambda: os.getpid() == pid and clean_up())
-
-
-class ScratchFolder:
-    """A private folder. It goes with its `with` block, with `remove()`, or with this object."""
-
-    def __init__(self, parent: str | None = None) -> None:
-        self.path = path = Path(tempfile.mkdtemp(prefix="cosim-", dir=parent)).resolve()
-        self.remove = finalize_here(self, lambda: shutil.rmtree(path, ignore_errors=True))
-
-    def __enter__(self) -> Path:
-        return self.path
-
-    def __exit__(self, *_: object) -> None:
-        self.remove()
-
-
-_stand_in_cache = functools.cache(ScratchFolder)
-
-
-@functools.cache
-def release() -> str:
-    return importlib.metadata.version("sumo-uav-cosim")
-
-
-def wanted_cache_folder() -> Path:
-    folder = os.environ.get("COSIM_CACHE") or platformdirs.user_cache_dir("sumo-uav-cosim")
-    return Path(folder).absolute() / release()  # another release may compute things otherwise
-
-
-def cache_folder() -> Path:
-    """The wanted folder, or a scratch folder if that cannot be written."""
-    folder = wanted_cache_folder()
-    with contextlib.suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return folder if folder.is_dir() and os.access(folder, os.W_OK) else _stand_in_cache().path
 
 
 def file_version(path: Path) -> tuple[int, ...]:
@@ -129,25 +111,3 @@ def fingerprint(*parts: object) -> str:
     """A short hash of JSON values, in which a path stands for its file's content."""
     text = json.dumps(parts, sort_keys=True, default=_content_hash)
     return hashlib.sha256(text.encode()).hexdigest()[:24]
-
-
-def cached_file(kind: str, key: str, suffix: str, write: Callable[[Path], None]) -> Path:
-    """The file that `write` makes, kept on disk. One whose content has changed is made again."""
-    path = cache_folder() / kind / f"{key}{suffix}"
-    seal = path.with_name(f"{key}.hash")
-    if not (path.is_file() and seal.is_file() and seal.read_bytes() == fingerprint(path).encode()):
-        with atomic_path(path) as partial:
-            write(partial)
-        seal.write_bytes(fingerprint(path).encode())
-    return path
-
-
-def cached_json(kind: str, key: str, compute: Callable[[], Any]) -> Any:
-    """The result of `compute()`, kept on disk. A damaged entry is computed again."""
-    path = cache_folder() / kind / f"{key}.json"
-    with contextlib.suppress(OSError, ValueError):
-        return read_json(path)
-    text = json.dumps(compute())
-    with contextlib.suppress(OSError):
-        write_text(path, text)
-    return json.loads(text)

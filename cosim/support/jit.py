@@ -1,17 +1,23 @@
 """Compiled kernels, and the record arrays that they work on."""
 
 import functools
+import pickle
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, ParamSpec, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
 from numba.extending import register_jitable
 from numpy.typing import DTypeLike, NDArray
 
-from cosim.support.files import cache_folder, fingerprint
+from cosim.support.cache import cache_folder, recall, remember
+from cosim.support.files import fingerprint
 
 Floats: TypeAlias = NDArray[np.float64]
 Singles: TypeAlias = NDArray[np.float32]
@@ -41,21 +47,40 @@ def record(**fields: DTypeLike) -> np.dtype[np.void]:
 
 
 @functools.cache
-def _kernel_cache() -> str:
+def _kernel_folder() -> Path:
     # numba notices an edit to a kernel's own file only, not to the files of its callees.
     sources = sorted(Path(__file__).parents[1].rglob("*.py"))
     with_kernels = [path for path in sources if re.search(b"@kernel|@inlined", path.read_bytes())]
-    return str(cache_folder() / "kernels" / fingerprint(with_kernels))
+    return cache_folder() / "kernels" / fingerprint(with_kernels, sys.version, numba.__version__)
+
+
+class _KernelStore(NullCache):  # type: ignore[misc]
+    """numba's own store raises on a damaged file or a full disk, and two processes that fill its
+    index at once can end up with each other's code.
+    """
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        self._name = f"{function.__module__}.{function.__name__}"
+        self._own_code = function.__code__.co_code.hex()
+
+    def _path(self, signature: object, context: Any) -> Path:
+        key = fingerprint(self._own_code, str(signature), context.codegen().magic_tuple())
+        return _kernel_folder() / f"{self._name}-{key}"
+
+    def load_overload(self, signature: object, context: Any) -> Any:
+        context.refresh()
+        stored = recall(self._path(signature, context))
+        return stored and CompileResult._rebuild(context, *pickle.loads(stored))
+
+    def save_overload(self, signature: object, compiled: Any) -> None:
+        remember(self._path(signature, compiled.target_context), dumps(compiled._reduce()))
 
 
 def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Compile a function on first use, and keep the machine code on disk."""
-    compile_lazily = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
-    users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _kernel_cache()
-    try:
-        return cast(Callable[Arguments, Result], compile_lazily(function))
-    finally:
-        numba.config.CACHE_DIR = users_cache
+    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    dispatcher._cache = _KernelStore(function)
+    return cast(Callable[Arguments, Result], dispatcher)
 
 
 def inlined(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

@@ -2,9 +2,16 @@
 
 import os
 
+_WORTH_A_CHILD_S = 2.5
+
 
 def usable_cores() -> int:
     """OMP_NUM_THREADS limits them, as it does for NumPy and torch."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     limit = os.environ.get("OMP_NUM_THREADS", "")
     return max(min(cores or 1, int(limit)) if limit.isdecimal() else cores or 1, 1)
+
+
+def processes_worth_starting(seconds_each: float, jobs: int) -> int:
+    """How many to share these jobs between, given that a child takes about a second to start."""
+    return min(usable_cores(), jobs) if seconds_each * (jobs - 1) > _WORTH_A_CHILD_S else 1

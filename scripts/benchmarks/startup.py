@@ -1,9 +1,11 @@
-"""Whole commands, with warm caches."""
+"""Whole commands, with warm caches and with cold ones."""
 
 import functools
+import os
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from pathlib import Path
 
 from benchmarks.timing import report, seconds_each, times
@@ -13,6 +15,13 @@ COSIM = str(Path(sysconfig.get_path("scripts"), "cosim"))
 
 def run(*command: str) -> int:
     subprocess.run(command, check=True, capture_output=True)
+    return 1
+
+
+def run_cold(*command: str) -> int:
+    with tempfile.TemporaryDirectory() as cache:
+        environment = os.environ | {"COSIM_CACHE": cache}
+        subprocess.run(command, check=True, capture_output=True, env=environment)
     return 1
 
 
@@ -26,3 +35,12 @@ def main() -> None:
     report(
         "one-episode cosim run / import numpy", times(run_s, numpy_s), run_s / numpy_s, at_most=20
     )
+    for scenario in ("z-road", "iot-field"):
+        command = COSIM, "run", scenario, "--episodes", "1"
+        jobs = functools.partial(run_cold, *command), functools.partial(run, *command)
+        cold_s, warm_s = seconds_each(*jobs, rounds=2)
+        report(
+            f"cosim run {scenario}, cold / warm",
+            f"{cold_s:.1f} and {warm_s:.1f} s",
+            cold_s / warm_s,
+        )

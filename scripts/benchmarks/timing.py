@@ -26,7 +26,7 @@ def report(
     is_met = ratio >= at_least if at_least else at_most is None or ratio <= at_most
     target = f"target >= {at_least:g}" if at_least else f"target <= {at_most:g}" if at_most else ""
     verdict = "" if is_met else " MISSED"
-    print(f"{what:<52}{ratio:>8.2f}x  {target + verdict:<22}{detail}", flush=True)
+    print(f"{what:<62}{ratio:>8.2f}x  {target + verdict:<22}{detail}", flush=True)
 
 
 def rates(ours_s: float, theirs_s: float, unit: str = "steps") -> str:

@@ -15,7 +15,7 @@ from benchmarks.startup import COSIM, run
 from benchmarks.timing import report, seconds_each, times
 from cosim.mobility.sumo.install import binary, sumo_home
 from cosim.scenario.loading import BUILTIN_FOLDER
-from cosim.support.files import cache_folder
+from cosim.support.cache import cache_folder
 
 DURATION_S = 10_000
 PEAK_MEMORY = """import resource, subprocess, sys

@@ -13,7 +13,7 @@ from cosim.experiments.sweeps.bundles import Files, unpack
 from cosim.mobility.sumo.child import ChildProcess
 from cosim.scenario.loading import Settings
 from cosim.support.errors import CosimError
-from cosim.support.files import ScratchFolder
+from cosim.support.scratch import ScratchFolder
 
 running_children: set[ChildProcess] = set()
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cosim.baselines import BASELINES
+from cosim.experiments.flight_plans import plan_flights
 from cosim.experiments.policies import PRETRAINED, find_policy
-from cosim.experiments.running import plan_flights
 from cosim.experiments.sweeps.bundles import Files, pack
 from cosim.experiments.sweeps.cells import Job
 from cosim.experiments.sweeps.spec import Contender, SweepSpec
@@ -18,8 +18,9 @@ from cosim.missions import make_simulation
 from cosim.mobility.choices import complete
 from cosim.scenario import Scenario, builtin_names, load_scenario
 from cosim.scenario.loading import Settings, flatten, map_files, nest, without_folders
+from cosim.support.cache import release
 from cosim.support.errors import InputError, suggest
-from cosim.support.files import fingerprint, release
+from cosim.support.files import fingerprint
 
 MAX_CELLS = 100_000
 

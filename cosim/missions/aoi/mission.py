@@ -7,7 +7,6 @@ import numpy as np
 from cosim.engine.simulation import Simulation
 from cosim.missions.aoi import observation, service, uplinks
 from cosim.missions.aoi.service import usual_sharers
-from cosim.missions.features import RANK, fleet_observers, local_origin_m, rich_bounds
 from cosim.physics.channel import gain_for_rate, mean_gain
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Stage, bind
@@ -45,29 +44,11 @@ class AoiMission:
             bind(service.collect_updates, world, state, self.rewards),
         ]
 
-        is_rich = scenario.observation == "rich"
-        if not is_rich and tracks_all and scenario.is_live:
+        if scenario.observation == "paper" and tracks_all and scenario.is_live:
             raise InputError(
                 "observation: paper lists every node, so give traffic.tracked a number."
             )
-        self.observation_bounds = (
-            rich_bounds(scenario, observation.RICH_FEATURES)
-            if is_rich
-            else observation.paper_bounds(scenario, nodes)
-        )
-        features = len(self.observation_bounds[0])
-        self.observations = seen = np.zeros((*world.uavs.shape, features), np.float32)
-        ranking = np.zeros((envs, observation.LISTED_NODES), RANK)
-        self.observers: list[Stage] = (
-            [
-                bind(observation.observe_rich, world, state.ages_s, ranking, seen),
-                *fleet_observers(world, seen),
-            ]
-            if is_rich
-            else [
-                bind(observation.observe_paper, world, state.ages_s, local_origin_m(scenario), seen)
-            ]
-        )
+        self.observer = observation.make_observer(scenario, world, state.ages_s)
 
     def _reach_m(self, altitude_m: float) -> float:
         """The horizontal distance at which the mean gain just carries an update."""

@@ -1,19 +1,29 @@
 """What a policy sees of the Age of Information mission."""
 
+import math
+
 import numpy as np
 
+from cosim.engine.flight import length
+from cosim.engine.simulation import Observer
 from cosim.engine.world import World, squared_distance_m2
 from cosim.missions.features import (
     FLIGHT_FEATURES,
+    PEER_FEATURES,
+    RANK,
     VEHICLE_SPEED_MPS,
+    blank_observer,
     local_corners_m,
+    local_origin_m,
+    observe_peers,
     put_flight,
     put_vector,
     rank,
     squash,
+    unit_bounds,
 )
 from cosim.scenario import Scenario
-from cosim.support.jit import Floats, Record, Records, Singles, inlined, kernel
+from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel
 
 LISTED_NODES = 5
 _CROWD_FEATURES = 7
@@ -21,6 +31,31 @@ _NODE_FEATURES = 6
 RICH_FEATURES = FLIGHT_FEATURES + _CROWD_FEATURES + LISTED_NODES * _NODE_FEATURES
 _DISTANCE_M = 300.0
 _AGE_S = 20.0
+
+_PULL_FEATURES = 13
+_DIAGONAL = math.sqrt(0.5)
+_LEAD_S = 3.0  # a node pulls from where it will be this much later
+_NEAR_M = 190.0  # about the link's reach: a node well within it needs no flight
+_FRESH_PULL_S = 2.0  # even a fresh node pulls, as it is about to age
+
+
+def make_observer(scenario: Scenario, world: World, ages_s: Floats) -> Observer:
+    if scenario.observation == "paper":
+        observer = blank_observer(world, _paper_bounds(scenario, world.nodes.shape[1]))
+        origin_m = local_origin_m(scenario)
+        observer.stages.append(bind(observe_paper, world, ages_s, origin_m, observer.observations))
+        return observer
+    sees_fleet = scenario.observation == "fleet"
+    observer = blank_observer(
+        world, unit_bounds(RICH_FEATURES + sees_fleet * (_PULL_FEATURES + PEER_FEATURES))
+    )
+    seen, rankings = observer.observations, np.zeros((len(world.seeds), LISTED_NODES), RANK)
+    observer.stages.append(bind(observe_rich, world, ages_s, rankings, seen))
+    if sees_fleet:
+        observer.stages.extend(
+            [bind(observe_pulls, world, ages_s, seen), bind(observe_peers, world, seen)]
+        )
+    return observer
 
 
 @kernel
@@ -70,7 +105,44 @@ def _put_crowd(uav: Record, index: int, nodes: Records, ages_s: Floats, features
         features[6] = squash(age_s, _AGE_S * count)
 
 
-def paper_bounds(scenario: Scenario, nodes: int) -> tuple[Singles, Singles]:
+@kernel
+def observe_pulls(world: World, ages_s: Floats, observations: Singles) -> None:
+    """How hard its own nodes pull a UAV in each of eight directions, and the others' all together.
+
+    Unlike a list by age, these change smoothly, and opposite pulls do not cancel.
+    """
+    for env in range(*world.span):
+        for index, uav in enumerate(world.uavs[env]):
+            sums = observations[env, index, RICH_FEATURES : RICH_FEATURES + _PULL_FEATURES]
+            for place, node in enumerate(world.nodes[env]):
+                if node.present:
+                    _add_pull(uav, node, node.keeper == index, ages_s[env, place], sums)
+            for at, value in enumerate(sums):
+                sums[at] = squash(value, _AGE_S)
+
+
+@inlined
+def _add_pull(uav: Record, node: Record, is_own: bool, age_s: float, sums: Singles) -> None:
+    east_m = node.x_m + _LEAD_S * node.vx_mps - uav.x_m
+    north_m = node.y_m + _LEAD_S * node.vy_mps - uav.y_m
+    distance_m = length(east_m, north_m) + 1
+    per_m = 1 / distance_m
+    if is_own:
+        strength = (age_s + _FRESH_PULL_S) * min((distance_m / _NEAR_M) ** 3, _NEAR_M * per_m)
+        east, north = strength * east_m * per_m, strength * north_m * per_m
+        axes = east, north, (east + north) * _DIAGONAL, (east - north) * _DIAGONAL
+        for axis, pull in enumerate(axes):
+            sums[2 * axis + (pull < 0)] += abs(pull)
+        sums[8] += age_s / 2
+        sums[9] += _FRESH_PULL_S
+    else:
+        strength = (age_s + 1) * min(_DISTANCE_M * per_m, 1.0) ** 2
+        sums[10] += strength * east_m * per_m
+        sums[11] += strength * north_m * per_m
+        sums[12] += age_s / 4
+
+
+def _paper_bounds(scenario: Scenario, nodes: int) -> tuple[Singles, Singles]:
     lowest_m, highest_m = local_corners_m(scenario)
     ceiling_m = max(scenario.uav.altitude_range_m[1], scenario.uav.altitude_m)
     oldest_s = (scenario.slots + 1) * scenario.slot_s

@@ -7,7 +7,6 @@ import numpy as np
 from cosim.engine.own_models import checked
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import NOBODY, World
-from cosim.missions.features import RANK, fleet_observers, local_origin_m, rich_bounds
 from cosim.missions.wireless_power import fleet, observation, reward, scheduling, service
 from cosim.missions.wireless_power.state import BUFFER, ERRAND, OUTCOME, TALLY, Network
 from cosim.physics.arrivals import poisson_tables
@@ -55,23 +54,7 @@ class WirelessPowerMission:
             if shares_band:
                 self.after_links.insert(0, bind(fleet.interfere, world, network))
 
-        is_rich = scenario.observation == "rich"
-        self.observation_bounds = (
-            rich_bounds(scenario, observation.RICH_FEATURES)
-            if is_rich
-            else observation.paper_bounds(scenario, world.nodes.shape[1])
-        )
-        features = len(self.observation_bounds[0])
-        self.observations = seen = np.zeros((*world.uavs.shape, features), np.float32)
-        ranking = np.zeros((len(seen), observation.LISTED_NEIGHBOURS), RANK)
-        self.observers: list[Stage] = (
-            [
-                bind(observation.observe_rich, world, network, ranking, seen),
-                *fleet_observers(world, seen),
-            ]
-            if is_rich
-            else [bind(observation.observe_paper, world, network, local_origin_m(scenario), seen)]
-        )
+        self.observer = observation.make_observer(scenario, world, network)
 
     def reset(self) -> None:
         network = self.network

@@ -3,19 +3,26 @@
 import numpy as np
 
 from cosim.engine.flight import length
+from cosim.engine.simulation import Observer
 from cosim.engine.world import NOBODY, World, ground_distance_m, is_within
 from cosim.missions.features import (
     FLIGHT_FEATURES,
+    PEER_FEATURES,
+    RANK,
     VEHICLE_SPEED_MPS,
+    blank_observer,
     local_corners_m,
+    local_origin_m,
+    observe_peers,
     put_flight,
     put_vector,
     rank,
     squash,
+    unit_bounds,
 )
 from cosim.missions.wireless_power.state import Network
 from cosim.scenario import Scenario
-from cosim.support.jit import Record, Records, Singles, inlined, kernel
+from cosim.support.jit import Record, Records, Singles, bind, inlined, kernel
 
 LISTED_NEIGHBOURS = 3
 _UPLOAD_FEATURES = 4
@@ -29,6 +36,21 @@ RICH_FEATURES = (
 )
 _DISTANCE_M = 100.0
 _PULL = 0.5
+
+
+def make_observer(scenario: Scenario, world: World, network: Network) -> Observer:
+    if scenario.observation == "paper":
+        observer = blank_observer(world, _paper_bounds(scenario, world.nodes.shape[1]))
+        origin_m = local_origin_m(scenario)
+        observer.stages.append(bind(observe_paper, world, network, origin_m, observer.observations))
+        return observer
+    sees_fleet = scenario.observation == "fleet"
+    observer = blank_observer(world, unit_bounds(RICH_FEATURES + sees_fleet * (PEER_FEATURES)))
+    seen, rankings = observer.observations, np.zeros((len(world.seeds), LISTED_NEIGHBOURS), RANK)
+    observer.stages.append(bind(observe_rich, world, network, rankings, seen))
+    if sees_fleet:
+        observer.stages.append(bind(observe_peers, world, seen))
+    return observer
 
 
 @kernel
@@ -110,7 +132,7 @@ def _pull(centre: Record, node: Record, radius_m: float) -> tuple[float, float, 
     return (node.x_m - centre.x_m) * scale, (node.y_m - centre.y_m) * scale, closeness
 
 
-def paper_bounds(scenario: Scenario, nodes: int) -> tuple[Singles, Singles]:
+def _paper_bounds(scenario: Scenario, nodes: int) -> tuple[Singles, Singles]:
     lowest_m, highest_m = local_corners_m(scenario)
     low = [*(lowest_m - highest_m), *lowest_m, 0, 0]
     high = [*(highest_m - lowest_m), *highest_m, scenario.slots, nodes]

@@ -14,7 +14,7 @@ from cosim.mobility.sumo.worker import RemoteApi, WorkerSumo
 from cosim.scenario import Scenario
 from cosim.scenario.node_settings import Traffic
 from cosim.support.errors import CosimError, SumoError
-from cosim.support.files import finalize_here
+from cosim.support.scratch import finalize_here
 from cosim.support.streams import Purpose, as_seeds, uniforms
 
 

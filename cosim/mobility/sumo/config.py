@@ -15,8 +15,10 @@ from xml.etree import ElementTree
 from cosim.formats.opening import open_bytes
 from cosim.formats.xml_files import parse_time_s, root_element, scan_xml
 from cosim.mobility.sumo.install import run_tool, sumo_version
+from cosim.support.cache import cached_json
 from cosim.support.errors import InputError
-from cosim.support.files import ScratchFolder, cached_json, fingerprint, per_file_version
+from cosim.support.files import fingerprint, per_file_version
+from cosim.support.scratch import ScratchFolder
 
 # Outputs cost time and would land in the user's folder. Ports, clients, windows and seeds are ours.
 _DROPPED_TOPICS = {"configuration", "output", "report", "traci_server", "gui_only", "random_number"}

@@ -14,8 +14,10 @@ from cosim.formats.network import RoadNetwork
 from cosim.formats.xml_files import scan_xml
 from cosim.mobility.sumo.config import SumoConfig, plain_path
 from cosim.mobility.sumo.install import run_tool, sumo_version
+from cosim.support.cache import cached_file
 from cosim.support.errors import InputError
-from cosim.support.files import ScratchFolder, cached_file, fingerprint
+from cosim.support.files import fingerprint
+from cosim.support.scratch import ScratchFolder
 
 _TRIPS = 1000
 _LASTS_S = 86_400

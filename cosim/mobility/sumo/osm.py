@@ -7,8 +7,10 @@ from pathlib import Path
 from cosim.formats.opening import read_head
 from cosim.mobility.sumo.config import plain_path
 from cosim.mobility.sumo.install import run_tool, sumo_version
+from cosim.support.cache import cached_file
 from cosim.support.errors import InputError
-from cosim.support.files import ScratchFolder, cached_file, fingerprint
+from cosim.support.files import fingerprint
+from cosim.support.scratch import ScratchFolder
 
 _OPTIONS = [
     *("--keep-edges.by-vclass", "passenger"),

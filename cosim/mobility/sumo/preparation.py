@@ -12,8 +12,9 @@ from cosim.mobility.sumo.osm import network_from_osm
 from cosim.scenario import Scenario
 from cosim.scenario.loading import Settings
 from cosim.scenario.node_settings import Traffic
+from cosim.support.cache import cached_json
 from cosim.support.errors import InputError, suggest
-from cosim.support.files import cached_json, per_file_version
+from cosim.support.files import per_file_version
 
 network_of = per_file_version(read_network)
 

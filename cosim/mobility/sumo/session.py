@@ -14,7 +14,6 @@ from cosim.formats.samples import SUMO_INVALID_M
 from cosim.mobility.eligibility import Eligibility
 from cosim.support.errors import SumoError
 
-_ROWS_PER_REPLY = 100_000
 _NOWHERE = (math.nan, math.nan)
 
 
@@ -29,6 +28,14 @@ class EpisodeStart(NamedTuple):
 class Frame(NamedTuple):
     ids: list[str]
     positions_m: NDArray[np.float64]  # [vehicle, 2]
+
+
+class Recording(NamedTuple):
+    ids: list[str]
+    classes: list[str]
+    counts: list[int]  # of the rows in each slot
+    vehicles: NDArray[np.uint32]  # [row]: an index into the ids and classes
+    positions_m: NDArray[np.float64]  # [row, 2]
 
 
 class Session:
@@ -119,19 +126,25 @@ class Session:
         except (self._refusal, AttributeError, TypeError) as error:
             return None, str(error)
 
-    def record(self, from_now: bool, most_frames: int) -> tuple[list[Frame], dict[str, str]]:
-        """Every vehicle in each of the next few slots, and the class of each."""
-        frames: list[Frame] = []
-        classes: dict[str, str] = {}
-        rows = 0
-        while len(frames) < most_frames and rows < _ROWS_PER_REPLY:
-            if frames or not from_now:
+    def record(self, from_now: bool, most_frames: int, most_rows: float) -> Recording:
+        """Every vehicle in each of the next slots."""
+        numbers: dict[str, int] = {}
+        classes: list[str] = []
+        counts: list[int] = []
+        vehicles: list[int] = []
+        positions_m = []
+        while len(counts) < most_frames and len(vehicles) < most_rows:
+            if counts or not from_now:
                 self.step(())
-            frames.append(self.candidates())
-            rows += len(frames[-1].ids)
-            for vehicle in itertools.filterfalse(classes.__contains__, frames[-1].ids):
-                classes[vehicle] = self._class_of(vehicle)
-        return frames, classes
+            frame = self.candidates()
+            for name in itertools.filterfalse(numbers.__contains__, frame.ids):
+                numbers[name] = len(numbers)
+                classes.append(self._class_of(name))
+            counts.append(len(frame.ids))
+            vehicles += map(numbers.__getitem__, frame.ids)
+            positions_m.append(frame.positions_m)
+        rows = np.array(vehicles, np.uint32)
+        return Recording(list(numbers), classes, counts, rows, np.concatenate(positions_m))
 
     def sample(self) -> tuple[float, Frame, float, int, bool]:
         """Run one slot: the time, the eligible vehicles and their latest departure, the number of

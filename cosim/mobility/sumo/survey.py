@@ -12,8 +12,9 @@ from cosim.mobility.sumo.bridge import Bridge
 from cosim.mobility.sumo.config import SumoConfig
 from cosim.mobility.sumo.session import EpisodeStart
 from cosim.scenario.node_settings import Traffic
+from cosim.support.cache import cached_json
 from cosim.support.errors import InputError
-from cosim.support.files import cached_json, fingerprint
+from cosim.support.files import fingerprint
 
 _SAMPLE_INTERVAL_S = 5
 _LONGEST_WAIT_S = 7 * 86_400

@@ -1,0 +1,56 @@
+"""Private folders that do not pile up, even when their process is killed."""
+
+import contextlib
+import functools
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable
+from pathlib import Path
+
+_LOCK = ".lock"
+_MARK = ".cosim-scratch"  # made only once the lock is held
+
+
+def finalize_here(owner: object, clean_up: Callable[[], object]) -> Callable[[], object]:
+    """Like `weakref.finalize`, but a forked copy of `owner` leaves the original's things alone."""
+    pid = os.getpid()
+    return weakref.finalize(owner, lambda: os.getpid() == pid and clean_up())
+
+
+class ScratchFolder:
+    """It goes with its `with` block, with `remove()`, or with this object."""
+
+    def __init__(self, parent: str | None = None) -> None:
+        import filelock  # slow to import
+
+        _remove_abandoned(parent or tempfile.gettempdir())
+        self.path = path = Path(tempfile.mkdtemp(prefix="cosim-", dir=parent)).resolve()
+        lock = filelock.FileLock(path / _LOCK, thread_local=False)
+
+        def remove() -> None:
+            lock.release()
+            shutil.rmtree(path, ignore_errors=True)
+
+        self.remove = finalize_here(self, remove)
+        lock.acquire()
+        (path / _MARK).touch()
+
+    def __enter__(self) -> Path:
+        return self.path
+
+    def __exit__(self, *_: object) -> None:
+        self.remove()
+
+
+@functools.cache
+def _remove_abandoned(parent: str) -> None:
+    """The system lifts the lock of a process that has ended, however it ended."""
+    import filelock
+
+    for folder in Path(parent).glob("cosim-*"):
+        with contextlib.suppress(OSError):  # it is in use, or somebody else's
+            if (folder / _MARK).is_file() and not folder.is_symlink():
+                filelock.FileLock(folder / _LOCK, blocking=False).acquire().lock.release()
+                shutil.rmtree(folder)
