@@ -1,5 +1,7 @@
 """Every hand-written gradient, against autograd on the textbook's loss."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 import torch
@@ -51,6 +53,26 @@ class Tracked:
 
 def critic_loss(values, targets):
     return (values - targets.detach()).square().sum() / SIZE
+
+
+def test_a_teams_critic_fits_the_mean_of_its_members_values(monkeypatch):
+    agent, batch, targets = make_agent("sac", monkeypatch), make_batch(1), torch.randn(1, SIZE)
+    agent.task = dataclasses.replace(TASK, team_size=4)
+    agent.fit_critic(agent.critics, batch, targets)
+    critics = Tracked(agent.critics)
+    teams = critics(batch.observations.T, batch.actions.T).view(2, -1, 4).mean(dim=2)
+    critics.check(4 * critic_loss(teams, targets.view(-1, 4).mean(dim=1)))
+
+
+def test_teams_are_sampled_whole_after_the_buffer_has_wrapped():
+    replay = ReplayBuffer(dataclasses.replace(TASK, team_size=3), 1, 20, 6, 1, 0.9)
+    flags = np.zeros(6, bool)
+    for step in range(7):
+        seen = np.tile(np.arange(6.0 * step, 6 * step + 6)[:, None], 5)
+        replay.add(Step(seen, seen[:, :2], seen[:, :1], seen, flags, flags, ~flags))
+    teams = replay.sample(31, torch.Generator(), torch.device("cpu")).observations[0].view(-1, 3)
+    assert (teams % 3 == torch.arange(3)).all()
+    assert (teams.diff() == 1).all()
 
 
 def test_sac(monkeypatch):

@@ -302,3 +302,30 @@ def test_compare_pairs_the_episodes():
         "compare", "iot-field", "--policy", "hover", "--policy", "hover", "--episodes", 2
     ).stdout
     assert "Paired difference from hover" in table
+
+
+@pytest.mark.parametrize(
+    ("agent", "mission", "metric", "sign"),
+    [("sac", "aoi", "mean_aoi_s", -1), ("dw-moddpg", "wireless-power", "data_mbit", 1)],
+)
+def test_a_shared_policy_learns_and_flies_fleets_of_other_sizes(
+    tmp_path, agent, mission, metric, sign
+):
+    task = {"mission": mission, "duration_s": 150, "devices.count": 20}
+    task |= {"area_m": [0, 0, 900, 900]} if mission == "aoi" else {}
+    tuning = {"uav.count": 2, "agent.steps_per_update": 32, "agent.evaluate_every": 50_000}
+    cosim.train("iot-field", agent, tmp_path, steps=150_000, overrides=task | tuning)
+    for count in (2, 3, 5):
+        policies = {"random": "random", "trained": tmp_path}
+        comparison = cosim.compare("iot-field", policies, overrides=task | {"uav.count": count})
+        gain = comparison.differences["trained"][metric]
+        assert sign * gain.mean > max(gain.ci95, 0.3 * comparison.results["random"].mean[metric])
+
+
+@pytest.mark.parametrize("agent", ["sac", "dw-moddpg", "ppo"])
+def test_a_fleets_training_resumes_to_the_same_result(tmp_path, agent):
+    fleet = {"uav.count": 3, "mission": "aoi", "devices.count": 9}
+    train(tmp_path / "whole", agent, overrides=fleet)
+    train(tmp_path / "parts", agent, steps=1300, overrides=fleet)
+    train(tmp_path / "parts", agent, overrides=fleet, resume=True)
+    assert same_weights(tmp_path / "whole", tmp_path / "parts")

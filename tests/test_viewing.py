@@ -4,11 +4,11 @@ import gymnasium as gym
 import numpy as np
 import polars as pl
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 from playwright.sync_api import expect, sync_playwright
 
 import cosim
-from cosim.viz import figures
+from cosim.viz import figures, palette
 from helpers import cli, cli_json
 
 HOSTILE = '</script><img src=x onerror="window.hacked=1">$x$'
@@ -174,3 +174,35 @@ def test_the_pareto_front_leaves_out_dominated_points():
     estimates = {name: {"gain": (x, 0), "cost": (y, 0)} for name, (x, y) in points.items()}
     front = figures.pareto_front(estimates, ["gain", "cost"], {"cost"}).axes[0].lines[-1]
     assert front.get_path().vertices.tolist() == [[3, 5], [2, 5], [2, 2], [1, 2], [1, 1]]
+
+
+def test_fleets_and_buildings_show_in_every_picture(open_page, tmp_path):
+    (tmp_path / "b.xml").write_text(
+        '<shapes><poly id="a" type="building" height="21" shape="180,180 220,180 220,220 180,220"/>'
+        "</shapes>"
+    )
+    overrides = {
+        "buildings.file": tmp_path / "b.xml",
+        "duration_s": 5,
+        "devices.positions_m": [[390, 390]],
+        "uav": {"count": 2, "start_m": [[200, 10], [10, 200]], "battery_j": [9000, 5000]},
+    }
+    cosim.run("iot-field", "hover", episodes=1, overrides=overrides, out=tmp_path / "flight")
+    page = open_page(cosim.view(tmp_path / "flight"))
+    seek(page, 2)
+    expect(page.locator("figcaption").nth(1)).to_have_text("Battery, kJlowest 4.663highest 8.663")
+    box = page.locator(".map canvas").bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    expect(page.locator("#tip")).to_have_text("building, 21 m high")
+    page.mouse.move(x - 0.94 * box["height"] * 190 / 400, y)
+    expect(page.locator("#tip")).to_contain_text("UAV 1, piloted")
+
+    building = ImageColor.getrgb(palette.BUILDING)
+    env = cosim.parallel_env("iot-field", overrides, render_mode="rgb_array")
+    env.reset()
+    assert tuple(env.render()[320, 320]) == building
+    for name in ("flight.gif", "paths.png"):
+        with Image.open(cosim.view(tmp_path / "flight", out=tmp_path / name)) as picture:
+            pixels = np.array(picture.convert("RGB"), int)
+        assert (np.abs(pixels - building).max(axis=2) < 6).sum() > 1000

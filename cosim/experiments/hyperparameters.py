@@ -16,8 +16,6 @@ PREFIX = "agent."
 _LIVE_ENVS = 2
 # Nodes all over a map are a long flight apart, so the reward for going there comes late.
 _FOR_SCATTERED_NODES = {"discount": 0.98, "return_steps": 8, "target_entropy": -1}
-# In a fleet they are near again, and a long return would mostly add the other UAVs' noise.
-_FOR_A_FLEET = {"discount": 0.93, "target_entropy": -1}
 # This mission is learnt sooner, and every slot of it costs energy, which the knee should leave be.
 _FOR_WIRELESS_POWER = {"steps": 4_000_000, "penalty_knee": 3}
 # A hover pays within a few slots, and a far horizon mostly adds noise to DDPG's critic.
@@ -28,12 +26,12 @@ def _suited(agent: str, scenario: Scenario) -> dict[str, Any]:
     if scenario.mission == "wireless-power":
         discount = _WIRELESS_POWER_DISCOUNTS.get(agent)
         return _FOR_WIRELESS_POWER | ({"discount": discount} if discount else {})
-    is_fleet = scenario.uav.count > 1
-    if scenario.traffic and not (scenario.traffic.refill or scenario.devices or is_fleet):
+    if scenario.uav.count > 1:
+        return {}  # each UAV's own nodes are near it
+    if scenario.traffic and not scenario.traffic.refill and not scenario.devices:
         return {}  # one group of vehicles, as on the Z-road
     known = AGENTS[agent].settings_type.model_fields
-    suited = _FOR_A_FLEET if is_fleet else _FOR_SCATTERED_NODES
-    return {key: value for key, value in suited.items() if key in known}
+    return {key: value for key, value in _FOR_SCATTERED_NODES.items() if key in known}
 
 
 def choose_hyperparameters(

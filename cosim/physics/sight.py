@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cosim.formats.buildings import Building
 from cosim.support.jit import Floats, Record, Records, inlined, record
 
-_CELL_M = 16.0
+_CELL_M = 48.0  # about the fastest on both a real town and the built-in city
 _MOST_CELLS = 4_000_000
 
 _CELL = record(
@@ -114,10 +114,12 @@ def is_blocked(
         column = min(max(int(x + share * east), 0), skyline.columns - 1)
         row = min(max(int(y + share * north), 0), skyline.rows - 1)
         at = row * skyline.columns + column
-        cell, following = skyline.cells[at], skyline.cells[at + 1]
+        cell, following = skyline.cells[np.uint32(at)], skyline.cells[np.uint32(at + 1)]
+        is_met = False  # no early way out: a branch that is guessed wrong costs several walls
         for index in range(cell.first_wall, following.first_wall):
-            if _meets(skyline.walls[index], x, y, east, north, altitude_m):
-                return True
+            is_met |= _meets(skyline.walls[np.uint32(index)], x, y, east, north, altitude_m)
+        if is_met:
+            return True
         # On to the edge of the square round this cell in which no other wall can stand.
         half_width = max(cell.clearance, 1) - 0.5
         to_side = (column + 0.5 + math.copysign(half_width, east) - x) * per_east
@@ -128,15 +130,12 @@ def is_blocked(
 
 @inlined
 def _meets(wall: Record, x: float, y: float, east: float, north: float, altitude_m: float) -> bool:
-    wall_east, wall_north = wall.end_x - wall.x, wall.end_y - wall.y
-    across = east * wall_north - north * wall_east
-    sign = math.copysign(1.0, across)
-    # Where the two cross, as shares of the line and of the wall, each times `across`.
-    on_line = sign * ((wall.x - x) * wall_north - (wall.y - y) * wall_east)
-    on_wall = sign * ((wall.x - x) * north - (wall.y - y) * east)
-    across *= sign
-    is_low = on_line * altitude_m < across * min(wall.height_m, altitude_m)
-    return bool(is_low & (on_line >= 0) & (on_wall >= 0) & (on_wall <= across))
+    """Walls that share a corner agree on its side of the line, so no line slips between them."""
+    start_x, start_y, end_x, end_y = wall.x - x, wall.y - y, wall.end_x - x, wall.end_y - y
+    start_side, end_side = start_x * north - start_y * east, end_x * north - end_y * east
+    share = (start_x * end_y - start_y * end_x) / (start_side - end_side)
+    is_low = share * altitude_m < min(wall.height_m, altitude_m)
+    return bool((start_side * end_side <= 0) & (share >= 0) & is_low)
 
 
 @inlined

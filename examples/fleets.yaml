@@ -1,0 +1,6 @@
+# cosim sweep examples/fleets.yaml: one UAV and three on the city, trained and scripted.
+scenario: city
+settings:
+  uav.count: [1, 3]
+agents: [sac, dw-moddpg]
+policies: [centroid, stalest, lookahead]
