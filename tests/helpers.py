@@ -62,6 +62,19 @@ def write_config(folder, name="my.sumocfg", **options):
     return folder / name
 
 
+def osm(folder, *elements):
+    """Nodes 0 to 15 are a grid of 4 by 4, 0.001 degrees apart."""
+    nodes = [f"<node id='{n}' lon='11.00{n % 4}' lat='49.00{n // 4}'/>" for n in range(16)]
+    (folder / "map.osm").write_text("\n".join(["<osm>", *nodes, *elements, "</osm>"]))
+    return folder / "map.osm"
+
+
+def way(name, nodes, more="", **tags):
+    children = [f"<nd ref='{node}'/>" for node in nodes]
+    children += [f"<tag k='{key}' v='{value}'/>" for key, value in tags.items()]
+    return f"<way id='{name}' {more}>{''.join(children)}</way>"
+
+
 def snapshot(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 

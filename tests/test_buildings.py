@@ -15,7 +15,7 @@ import cosim
 from benchmarks.sight_oracle import blocked_by_cosim, blocked_by_shapely, random_links
 from cosim.formats.buildings import Building, read_osm, read_polygons
 from cosim.scenario.loading import BUILTIN_FOLDER
-from helpers import make, write_config
+from helpers import make, osm, way, write_config
 
 CITY_BLOCKS = BUILTIN_FOLDER / "city" / "city.poly.xml"
 WALL = '<poly id="a" type="building" shape="40,-50 60,-50 60,50 40,50" {}/>'
@@ -51,6 +51,15 @@ def test_a_building_blocks_a_link_below_its_roof(tmp_path, attributes, default_m
     env.step(np.zeros(2))
     snr = share * 1e-3 / (100**2 + 50**2) / 1e-13
     assert env.metrics["data_mbit"] == pytest.approx(4 * math.log2(1 + snr))
+
+
+@pytest.mark.parametrize(("height_m", "hits"), [(49, 0), (51, 2)])
+def test_slots_that_end_inside_a_building_are_counted(tmp_path, height_m, hits):
+    env = over_a_wall(polygons(tmp_path, WALL.format(f'height="{height_m}"')), duration_s=6)
+    env.reset(seed=0)
+    for _ in range(6):
+        env.step([14 / 30, 0])
+    assert env.metrics["building_hits"] == hits
 
 
 def test_a_blocked_link_fades_without_a_direct_ray(tmp_path):
@@ -121,19 +130,6 @@ def test_which_polygons_count_and_how_high_they_are(tmp_path):
     buildings = read_polygons(path, ["building*"]).in_metres
     assert [each.height_m for each in buildings] == [12.5, 12, pytest.approx(3.2004), None]
     assert buildings[0].rings == [[(0, 0), (9, 0), (9, 9)]]
-
-
-def osm(folder, *elements):
-    """Nodes 0 to 15 are a grid of 4 by 4, 0.001 degrees apart."""
-    nodes = [f"<node id='{n}' lon='11.00{n % 4}' lat='49.00{n // 4}'/>" for n in range(16)]
-    (folder / "map.osm").write_text("\n".join(["<osm>", *nodes, *elements, "</osm>"]))
-    return folder / "map.osm"
-
-
-def way(name, nodes, more="", **tags):
-    children = [f"<nd ref='{node}'/>" for node in nodes]
-    children += [f"<tag k='{key}' v='{value}'/>" for key, value in tags.items()]
-    return f"<way id='{name}' {more}>{''.join(children)}</way>"
 
 
 def test_openstreetmap_ways_and_multipolygons(tmp_path):

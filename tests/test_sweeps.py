@@ -110,6 +110,15 @@ def test_mistakes_are_found_before_anything_runs(tmp_path, spec, message):
     assert not (tmp_path / "out").exists()
 
 
+def test_an_edit_to_your_own_model_runs_its_cells_again(tmp_path):
+    spec = write_sweep(tmp_path, policies=["hover"], set={"models.propulsion": "mine:power_w"})
+    for watts in (100, 2000):
+        (tmp_path / "mine.py").write_text(f"def power_w(speeds): return speeds + {watts}")
+        printed = cli_json("sweep", spec, "--allow-code", cwd=tmp_path)
+        means = {row["metric"]: row["mean"] for row in printed["table"]}
+        assert (printed["ran"], means["mean_power_w"]) == (1, watts)
+
+
 def planned(folder, **spec):
     return list(plan_cells(read_sweep(write_sweep(folder, **spec), False), folder, False))
 

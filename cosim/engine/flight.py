@@ -24,6 +24,7 @@ UAV = record(
     was_clipped=bool,
     energy_j=float,
     boundary_hits=int,
+    building_hits=int,  # slots that it ended inside one
 )
 
 

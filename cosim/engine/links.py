@@ -2,7 +2,7 @@
 
 from cosim.engine.world import World, ground_distance_m
 from cosim.physics.channel import Channel, mean_gain, net_gain, rate_bps, rician_power
-from cosim.physics.sight import Skyline, is_blocked
+from cosim.physics.sight import Skyline, is_blocked, is_indoors
 from cosim.support.jit import Record, inlined, kernel
 from cosim.support.streams import Purpose, open_stream, uniform
 
@@ -21,6 +21,8 @@ def compute_gains(world: World) -> None:
 def shade_links(world: World, skyline: Skyline, nlos_attenuation: float) -> None:
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
+            if uav.slot_energy_j:
+                uav.building_hits += is_indoors(skyline, uav.x_m, uav.y_m, uav.altitude_m)
             for place, link in enumerate(world.links[env, index]):
                 if link.wanted:
                     node = world.nodes[env, place]

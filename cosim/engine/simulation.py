@@ -187,6 +187,7 @@ class Simulation:
             "energy_j": energy_j,
             "mean_power_w": energy_j / (max(self.world.slot[0], 1) * self.scenario.slot_s),
             "boundary_hits": uavs["boundary_hits"].sum(axis=1),
+            **({"building_hits": uavs["building_hits"].sum(axis=1)} if self.buildings else {}),
             **(self._fleet.metrics() if self._fleet else {}),
             "return": self._returns.copy(),
         }

@@ -9,10 +9,11 @@ import polars as pl
 
 from cosim.formats.cells import NumberReader, read_ids, refuse
 from cosim.formats.columns import stated_units, unexplained, words
-from cosim.formats.geography import Floats, is_in_degrees
+from cosim.formats.geography import is_in_degrees
 from cosim.formats.table_options import TableOptions
 from cosim.formats.tables import Table
 from cosim.support.errors import InputError
+from cosim.support.jit import Floats
 
 PREFIX = "devices.table"
 _IF_A_TRACE = "If this is a trace, name its times with --set traffic.table.time=NAME"

@@ -4,11 +4,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cosim.support.errors import InputError
-
-Floats = NDArray[np.float64]
+from cosim.support.jit import Floats
 
 _PLAUSIBLE_SPAN_DEG = 10
 
@@ -30,7 +28,12 @@ def project(georeference: Georeference, x: Floats, y: Floats) -> None:
     """Turn longitudes `x` and latitudes `y` into metres, in place."""
     import pyproj
 
-    pyproj.Proj(georeference.projection).transform(x, y, inplace=True)
+    try:
+        pyproj.Proj(georeference.projection).transform(x, y, inplace=True)
+    except pyproj.exceptions.ProjError:
+        raise InputError(
+            f"PROJ cannot use the map's projection, '{georeference.projection}'."
+        ) from None
     x += georeference.offset_m[0]
     y += georeference.offset_m[1]
 

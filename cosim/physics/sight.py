@@ -88,6 +88,12 @@ def _by_cell(
 
 
 @inlined
+def _in_cells(skyline: Skyline, x_m: float, y_m: float) -> tuple[float, float]:
+    (left_m, bottom_m), per_m = skyline.corner_m, skyline.cells_per_m
+    return (x_m - left_m) * per_m, (y_m - bottom_m) * per_m
+
+
+@inlined
 def is_blocked(
     skyline: Skyline,
     node_x_m: float,
@@ -97,8 +103,7 @@ def is_blocked(
     altitude_m: float,
 ) -> bool:
     """Whether the straight line passes through a wall below its top, or starts under a roof."""
-    x = (node_x_m - skyline.corner_m[0]) * skyline.cells_per_m
-    y = (node_y_m - skyline.corner_m[1]) * skyline.cells_per_m
+    x, y = _in_cells(skyline, node_x_m, node_y_m)
     # Never 0, so that the walk below needs no special case for a line along an axis.
     east = (uav_x_m - node_x_m) * skyline.cells_per_m or 1e-12
     north = (uav_y_m - node_y_m) * skyline.cells_per_m or 1e-12
@@ -125,7 +130,7 @@ def is_blocked(
         to_side = (column + 0.5 + math.copysign(half_width, east) - x) * per_east
         to_end = (row + 0.5 + math.copysign(half_width, north) - y) * per_north
         share = max(min(to_side, to_end), share) + nudge
-    return _is_indoors(skyline, x, y)
+    return is_indoors(skyline, node_x_m, node_y_m, 0.0)
 
 
 @inlined
@@ -139,8 +144,9 @@ def _meets(wall: Record, x: float, y: float, east: float, north: float, altitude
 
 
 @inlined
-def _is_indoors(skyline: Skyline, x: float, y: float) -> bool:
+def is_indoors(skyline: Skyline, x_m: float, y_m: float, height_m: float) -> bool:
     """A point is inside if a ray from it crosses an odd number of walls. A courtyard is outside."""
+    x, y = _in_cells(skyline, x_m, y_m)
     if not (0 <= x < skyline.columns and 0 <= y < skyline.rows):
         return False
     at = int(y) * skyline.columns + int(x)
@@ -151,6 +157,6 @@ def _is_indoors(skyline: Skyline, x: float, y: float) -> bool:
                 if (side.y > y) != (side.end_y > y):
                     share = (y - side.y) / (side.end_y - side.y)
                     is_inside ^= x < side.x + share * (side.end_x - side.x)
-        if is_inside:
+        if is_inside and height_m < skyline.sides[roof.first_side].height_m:
             return True
     return False

@@ -30,3 +30,10 @@ def code_name(code: object) -> str:
         return code
     named = code if hasattr(code, "__qualname__") else type(code)
     return f"{named.__module__}:{named.__qualname__}"
+
+
+def source_file(code: object) -> Path | None:
+    """The file of the module that a function is named from, if it has one."""
+    module = sys.modules.get(code_name(code).partition(":")[0]) if load_code(code) else None
+    path = getattr(module, "__file__", None)
+    return Path(path) if path else None

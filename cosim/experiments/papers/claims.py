@@ -47,7 +47,8 @@ def difference(first: Floats, second: Floats) -> Estimate:
 
 def percent_above(first: Floats, second: Floats) -> Estimate:
     """The difference as a share of the second's mean."""
-    return Estimate(*(100 * value / abs(second.mean()) for value in difference(first, second)))
+    base = abs(second.mean()) or math.nan
+    return Estimate(*(100 * value / base for value in difference(first, second)))
 
 
 def judge(effect: Estimate, claimed: float = 0) -> str:

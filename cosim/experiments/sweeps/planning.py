@@ -19,6 +19,7 @@ from cosim.mobility.choices import complete
 from cosim.scenario import Scenario, builtin_names, load_scenario
 from cosim.scenario.loading import Settings, flatten, map_files, nest, without_folders
 from cosim.support.cache import release
+from cosim.support.code import source_file
 from cosim.support.errors import InputError, suggest
 from cosim.support.files import fingerprint
 
@@ -113,15 +114,14 @@ class _Planner:
         identity: object,
     ) -> tuple[str, Job, list[Files]]:
         flights = self._spec.episodes, self._spec.evaluation_seed
-        described = [
-            [
-                name,
-                without_folders(each.model_dump(mode="json")),
-                traffic_fingerprint(each),
-                each.buildings.file,
-            ]
-            for name, each in scenarios.items()
-        ]
+        described = [[name, *_identity(each)] for name, each in scenarios.items()]
         settings, files = zip(*map(pack, scenarios.values()), strict=True)
         job = Job(dict(zip(scenarios, settings, strict=True)), policy, training, *flights)
         return fingerprint(described, identity, flights, release()), job, list(files)
+
+
+def _identity(scenario: Scenario) -> list[object]:
+    """The settings, and each file whose content they depend on."""
+    own_code = [source_file(code) for _, code in scenario.models if code]
+    settings = without_folders(scenario.model_dump(mode="json"))
+    return [settings, traffic_fingerprint(scenario), scenario.buildings.file, own_code]
