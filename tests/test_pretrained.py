@@ -35,3 +35,12 @@ def test_another_mission_gets_that_missions_policy(scenario, mission, metric, si
 def test_a_trained_policy_flies_the_same_live_and_in_a_replayed_batch(city_trace):
     live = cosim.run("city", "pretrained", seed=10, episodes=4)
     assert cosim.run(city_trace, "pretrained").episodes == live.episodes
+
+
+@pytest.mark.parametrize(("name", "usual"), [("city", "stalest"), ("iot-field", "max-speed")])
+def test_a_fleet_has_a_policy_of_its_own_that_beats_the_usual_script(name, usual):
+    header = read_checkpoint(BUILTIN_FOLDER / name / "pretrained-fleet.safetensors").header
+    assert "uav.count=3" in header.command
+    comparison = cosim.compare(name, [usual, "pretrained"], episodes=12, overrides={"uav.count": 3})
+    gain = comparison.differences["pretrained"]["return"]
+    assert gain.mean > gain.ci95

@@ -7,7 +7,7 @@ import numpy as np
 
 from cosim.engine.flight import PILOTED
 from cosim.engine.world import NOBODY, World, squared_distance_m2
-from cosim.scenario.settings import Uav
+from cosim.scenario.model_settings import Uav
 from cosim.support.jit import Floats, Ints, Records, Stage, bind, inlined, kernel
 
 

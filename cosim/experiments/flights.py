@@ -14,18 +14,17 @@ from cosim.baselines import Policy
 from cosim.engine.links import capacity_bps
 from cosim.engine.simulation import Simulation
 from cosim.experiments.policies import SharedPolicy
-from cosim.formats.flight import SCENE, SUMMARY, TABLES, Flight
+from cosim.formats.flight import ACTION_AXES, SCENE, SUMMARY, TABLES
 from cosim.formats.parquet import parquet_writer
 from cosim.missions.wireless_power.mission import WirelessPowerMission
 from cosim.physics.channel import Channel
 from cosim.scenario.writing import scenario_text
 from cosim.support.errors import InputError
 from cosim.support.files import holds_files, write_json, write_text
-from cosim.support.jit import Floats, Records, Singles, kernel
+from cosim.support.jit import Floats, Records, kernel
 from cosim.viz.scene import describe_scene
 
 _MODES = np.array(["piloted", "autopilot", "landed"])
-_ACTION_AXES = ("east", "north", "up")
 _PART_ROWS = 200_000
 
 Columns = dict[str, NDArray[Any]]
@@ -102,7 +101,7 @@ class FlightRecorder:
     def _actions(self) -> Columns:
         uavs = self._simulation.scenario.uav.count
         axes = self._simulation.actions[0].reshape(uavs, -1).T.copy()
-        columns = {"uav": np.arange(uavs), **dict(zip(_ACTION_AXES, axes, strict=False))}
+        columns = {"uav": np.arange(uavs), **dict(zip(ACTION_AXES, axes, strict=False))}
         if isinstance(mission := self._simulation.mission, WirelessPowerMission):
             columns["trigger_radius_m"] = mission.network.errands["trigger_radius_m"][0].copy()
         return columns
@@ -163,28 +162,3 @@ def recording_flight(
         )
         write_text(staging / "scenario.yaml", scenario_text(simulation.scenario, folder))
         write_json(staging / SCENE, describe_scene(simulation))
-
-
-def stored_pilot(folder: Path, simulation: Simulation) -> Policy:
-    """Gives the stored action of each seed and slot."""
-    flight = Flight(folder)
-    seeds, table = flight.summary["seeds"], flight.table("actions")
-    world, mission = simulation.world, simulation.mission
-    flat = table.select(name for name in _ACTION_AXES if name in table.columns).to_numpy()
-    if flat.size != len(seeds) * world.slots * simulation.actions.shape[1]:
-        raise InputError(f"{folder} was flown with another duration, action type or fleet.")
-    actions = flat.reshape(len(seeds), world.slots, -1)
-    episodes = {seed: episode for episode, seed in enumerate(seeds)}
-    radii_m = table.get_column("trigger_radius_m", default=None)
-
-    def pilot(observations: Singles) -> NDArray[Any]:
-        try:
-            rows = [episodes[seed] for seed in world.seeds.tolist()]
-        except KeyError as error:
-            raise InputError(f"{folder} holds no flight with the seed {error}.") from None
-        if radii_m is not None and isinstance(mission, WirelessPowerMission):
-            by_slot = radii_m.to_numpy().reshape(len(seeds), world.slots, -1)
-            mission.network.errands["trigger_radius_m"] = by_slot[rows, world.slot[0]]
-        return np.asarray(actions[rows, world.slot[0]].reshape(*observations.shape[:-1], -1))
-
-    return pilot

@@ -80,7 +80,7 @@ def find_policy(policy: PolicyLike, scenario: Scenario) -> FoundPolicy:
         return _trained(name, _pretrained_path(scenario), scenario)
     path = Path(name).expanduser()
     if (path / "actions.parquet").exists():
-        from cosim.experiments.flights import stored_pilot
+        from cosim.experiments.stored_pilot import stored_pilot
         from cosim.formats.flight import Flight
 
         seeds = Flight(path).summary["seeds"]

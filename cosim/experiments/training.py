@@ -6,10 +6,7 @@ import json
 import os
 import platform
 import shlex
-import signal
-import threading
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,11 +15,12 @@ import numpy as np
 import torch
 
 from cosim.envs.each_uav import EachUavVectorEnv
-from cosim.experiments.checkpoints import Checkpoint, CheckpointHeader, read_state, write_checkpoint
+from cosim.experiments.checkpoints import CheckpointHeader, read_state
 from cosim.experiments.hyperparameters import PREFIX, as_preset_sees, choose_hyperparameters
 from cosim.experiments.restarting import restarted_if_live
 from cosim.experiments.run_folder import RunFolder
 from cosim.experiments.running import Progress, Results, run
+from cosim.experiments.saving import train_and_save
 from cosim.experiments.training_traffic import (
     prepare_traffic,
     traffic_fingerprint,
@@ -35,9 +33,8 @@ from cosim.support.errors import InputError
 from cosim.support.files import fingerprint, write_json
 from cosim.support.streams import as_seeds
 from cosim_agents.agent import Settings
-from cosim_agents.training import Outcome, Trainer
+from cosim_agents.training import Trainer
 
-_SAVE_INTERVAL_S = 15
 _SHORT_RUN_STEPS = 512_000
 _PACKAGES = ("sumo-uav-cosim", "eclipse-sumo", "gymnasium", "numba", "numpy", "torch")
 
@@ -132,7 +129,7 @@ def train(
             folder.begin(
                 described | context | {"overrides": flatten(with_code_named(nest(changes)))}
             )
-            outcome = _train_and_save(trainer, folder, header, phase("training"))
+            outcome = train_and_save(trainer, folder, header, phase("training"))
 
     evaluation = None
     if evaluate:
@@ -215,50 +212,3 @@ def _make_trainer(
         )
     except ValueError as error:
         raise InputError(str(error)) from None
-
-
-def _train_and_save(
-    trainer: Trainer, folder: RunFolder, header: CheckpointHeader, progress: Progress
-) -> Outcome:
-    judged_at_start = len(trainer.outcome.history)
-
-    def save(outcome: Outcome) -> None:
-        write_checkpoint(folder.latest, Checkpoint(header, trainer.policy()), trainer.state())
-        if len(outcome.history) > judged_at_start or (trainer.is_done and outcome.history):
-            write_checkpoint(folder.best, Checkpoint(header, outcome.best))
-            folder.evaluation.unlink(missing_ok=True)  # it was of an earlier best
-            folder.write_history(outcome.history)
-
-    save_at_s, report_at_s = time.monotonic() + 2, 0.0
-
-    def should_stop() -> bool:
-        nonlocal save_at_s, report_at_s
-        if (now_s := time.monotonic()) > report_at_s:
-            report_at_s = now_s + 0.1
-            progress(trainer.steps_done / trainer.settings.steps)
-        if now_s > save_at_s:
-            save(trainer.outcome)
-            save_at_s = time.monotonic() + _SAVE_INTERVAL_S
-        return interrupted.is_set()
-
-    with _deferred_interrupts() as interrupted:
-        try:
-            outcome = trainer.train(should_stop)
-        except FloatingPointError as error:
-            raise InputError(f"{error} Lower agent.learning_rate.") from None
-        save(outcome)
-    if interrupted.is_set():
-        raise KeyboardInterrupt(f"Saved at step {trainer.steps_done:,}. Go on with --resume.")
-    return outcome
-
-
-@contextlib.contextmanager
-def _deferred_interrupts() -> Iterator[threading.Event]:
-    """A signal in the middle of an update would leave a state that no unbroken run has."""
-    interrupted = threading.Event()
-    with contextlib.ExitStack() as restore:
-        if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGINT, signal.SIGTERM):
-                earlier = signal.signal(number, lambda *_: interrupted.set())
-                restore.callback(signal.signal, number, earlier)
-        yield interrupted

@@ -12,6 +12,7 @@ from cosim.support.files import read_json, write_json
 FORMAT_VERSION = 1
 SUMMARY, SCENE = "flight.json", "scene.json"
 TABLES = ("uavs", "actions", "nodes", "links", "rewards")
+ACTION_AXES = ("east", "north", "up")
 
 
 def write_summary(folder: Path, results: dict[str, Any], settings: dict[str, Any]) -> None:

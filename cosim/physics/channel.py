@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from cosim.scenario.settings import Radio
+from cosim.scenario.model_settings import Radio
 from cosim.support.jit import inlined
 
 

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from cosim.scenario.settings import WirelessPower
+from cosim.scenario.model_settings import WirelessPower
 from cosim.support.jit import inlined
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cosim.scenario.settings import Rotor
+from cosim.scenario.model_settings import Rotor
 from cosim.support.jit import Floats, inlined
 
 _SAMPLES_PER_MPS = 200  # interpolating at this spacing errs by less than 0.0001 W

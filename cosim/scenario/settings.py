@@ -1,13 +1,11 @@
-"""A scenario, and the settings of its aircraft, radio and missions."""
+"""A scenario: its own settings, and whether those of its parts fit together."""
 
 import math
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
-    BeforeValidator,
     Field,
     PlainSerializer,
     PrivateAttr,
@@ -16,184 +14,17 @@ from pydantic import (
 
 from cosim.scenario.fields import (
     Area,
-    ArrivalRate,
-    Decibels,
-    NotNegative,
     Number,
-    Point,
     Positive,
     Section,
-    Whole,
-    in_order,
-    listed,
-    one_or_each,
 )
+from cosim.scenario.model_settings import Aoi, Buildings, Radio, Uav, WirelessPower
 from cosim.scenario.node_settings import Devices, Traffic
 from cosim.support.code import code_name, is_code_name
 
 FORMAT_VERSION = 1
 COUPLING_REASON = "models.on_slot lets the flight change the traffic"
 MAX_SLOTS = 10_000_000
-MAX_UAVS = 1000
-
-Points = Annotated[Point | tuple[Point, ...], one_or_each(Point, depth=1)]
-
-
-class Rotor(Section):
-    """The rotary-wing power model."""
-
-    blade_power_w: Positive = 79.86
-    """Blade profile power in hover."""
-    induced_power_w: Positive = 88.63
-    """Induced power in hover."""
-    tip_speed_mps: Positive = 120
-    """Speed of the blade tips."""
-    induced_speed_mps: Positive = 4.03
-    """Mean induced velocity in hover."""
-    drag_ratio: NotNegative = 0.6
-    """Fuselage drag ratio."""
-    air_density_kg_m3: Positive = 1.225
-    """Air density."""
-    solidity: Positive = 0.05
-    """Share of the disc that the blades cover."""
-    disc_area_m2: Positive = 0.503
-    """Rotor disc area."""
-
-
-class Uav(Section):
-    """The aircraft and its flight plan."""
-
-    count: Annotated[Whole, Field(ge=1, le=MAX_UAVS)] = 1
-    """The number of UAVs."""
-    altitude_m: Positive
-    """Flying height, or the height at the start with velocity-3d actions."""
-    max_speed_mps: Annotated[Positive, Field(le=200)]
-    """Top horizontal speed."""
-    start_m: Points | None = None
-    """A point, or one for each UAV. Default: in start_area_m, else amid the nodes."""
-    start_area_m: Area | None = None
-    """Without start_m, each episode draws each UAV's start from this rectangle."""
-    destination_m: Points | None = None
-    """Where it must end: a point, or one for each UAV. An autopilot sees to that."""
-    battery_j: Annotated[float | tuple[float, ...], one_or_each(Positive, depth=0)] | None = None
-    """The usable energy of each UAV: a number, or one for each. Default: no limit."""
-    min_separation_m: NotNegative = 10
-    """Two UAVs in the air that come nearer than this are in breach."""
-    breach_penalty: NotNegative = 1
-    """What each of the two loses in reward, for each slot with a breach."""
-    grid_cell_m: Positive = 10
-    """The length of one compass move."""
-    altitude_range_m: Annotated[tuple[Positive, Positive], AfterValidator(in_order)] = (10, 120)
-    """Height limits with velocity-3d actions."""
-    max_climb_mps: Positive = 5
-    """Top vertical speed with velocity-3d actions."""
-    weight_n: Positive = 20
-    """Climbing costs weight times height gained."""
-    rotor: Rotor = Rotor()
-
-    def points(self, name: str) -> tuple[Point, ...]:
-        """Those of start_m or destination_m: none, one for all UAVs, or one for each."""
-        value = getattr(self, name) or ()
-        return (value,) if value and not isinstance(value[0], tuple) else value
-
-    @model_validator(mode="after")
-    def _one_for_each_uav(self) -> Self:
-        batteries_j = self.battery_j if isinstance(self.battery_j, tuple) else ()
-        lists = {name: self.points(name) for name in ("start_m", "destination_m")}
-        for name, values in (lists | {"battery_j": batteries_j}).items():
-            if len(values) not in (0, 1, self.count):
-                raise ValueError(f"has a count of {self.count}, and {len(values)} values of {name}")
-        return self
-
-
-class Radio(Section):
-    """The link between a node and the UAV."""
-
-    channel: Literal["free-space", "probabilistic-los", "buildings"]
-    """What decides the line of sight: nothing, chance, or the buildings in between."""
-    bands: Literal["separate", "shared"] = "separate"
-    """Whether each UAV of a fleet has a band of its own, or their uplinks interfere."""
-    fading: Literal["rician", "none"]
-    """Small-scale fading, drawn for each link and slot."""
-    rician_k: NotNegative = 10
-    """Direct over scattered power, linear. 0 is Rayleigh fading."""
-    bandwidth_hz: Positive
-    """Bandwidth of one uplink."""
-    uplink_power_dbm: Decibels
-    """A node's transmit power."""
-    noise_dbm: Decibels
-    """Noise power at the UAV."""
-    reference_gain_db: Decibels = -30
-    """Power gain at 1 m."""
-    path_loss_exponent: Annotated[Positive, Field(le=10)]
-    """How fast the gain falls with distance."""
-    nlos_attenuation: Annotated[Number, Field(gt=0, le=1)] = 0.2
-    """The share of the gain left without a line of sight."""
-    los_a: Positive = 10
-    """probabilistic-los: the first constant of the line-of-sight curve."""
-    los_b: Positive = 0.6
-    """probabilistic-los: its second constant, per degree of elevation."""
-
-
-class Buildings(Section):
-    """What blocks links. Setting any of these makes radio.channel default to buildings."""
-
-    file: Annotated[tuple[Path, ...], BeforeValidator(listed), Field(min_length=1)] | None = None
-    """SUMO polygon or OpenStreetMap files. Default: those of the traffic, or the trace's own."""
-    types: Annotated[tuple[str, ...], BeforeValidator(listed), Field(min_length=1)] = ("building*",)
-    """The types of SUMO polygon that are buildings, with * and ? as wildcards."""
-    default_height_m: Positive = 15
-    """For a building with neither a height nor a number of storeys."""
-
-
-class Aoi(Section):
-    """The Age of Information mission."""
-
-    update_size_mbit: Positive = 72
-    """An update is delivered when one slot's faded capacity carries this. Default: 72 × slot_s."""
-    share_bandwidth: bool = False
-    """Whether the nodes split one band equally, or each has its own."""
-    efficiency_price: NotNegative = 0.002
-    """Reward per kbit/J."""
-    age_price: NotNegative = 0.1
-    """Penalty per second of age."""
-
-
-class WirelessPower(Section):
-    """The data collection and wireless power mission."""
-
-    scheduler: Literal["priority", "route"] = "priority"
-    """The next target: the most urgent node, or the most backlog per second spent."""
-    collection_radius_m: Positive = 10
-    """Horizontal reach of an upload."""
-    trigger_radius_m: Positive | None = None
-    """An upload starts only this near to its target. Default: the collection radius."""
-    charging_radius_m: Positive = 30
-    """Horizontal reach of charging."""
-    serve_in_flight: bool = False
-    """Whether the UAV flies on during an upload, or hovers."""
-    charging_power_dbm: Decibels = 40
-    """The UAV's transmit power."""
-    harvester_limit_uw: Positive = 9.079
-    """The most that a harvester puts out."""
-    harvester_steepness_per_w: Positive = 47_083
-    """Steepness of the harvester's curve."""
-    harvester_turn_on_uw: NotNegative = 2.9
-    """Input power at the curve's steepest point."""
-    buffer_packets: Annotated[Whole, Field(ge=1, le=10**9)] = 5000
-    """Capacity of a node's buffer."""
-    buffer_mbit: Positive = 10
-    """The size of a full buffer."""
-    start_packets: Whole = 499
-    """A buffer starts with anything from no packets to this many."""
-    arrival_rates_pps: Annotated[tuple[ArrivalRate, ...], Field(min_length=1)] = (4, 8, 15, 20)
-    """Each node draws its mean packets per second from these."""
-
-    @model_validator(mode="after")
-    def _start_fits(self) -> Self:
-        if self.start_packets > self.buffer_packets:
-            raise ValueError(f"start_packets ({self.start_packets}) exceeds buffer_packets")
-        return self
 
 
 def _code(value: object) -> object:

@@ -1,0 +1,62 @@
+"""Train with a checkpoint every few seconds, and a last one on Ctrl-C."""
+
+import contextlib
+import signal
+import threading
+import time
+from collections.abc import Iterator
+
+from cosim.experiments.checkpoints import Checkpoint, CheckpointHeader, write_checkpoint
+from cosim.experiments.run_folder import RunFolder
+from cosim.experiments.running import Progress
+from cosim.support.errors import InputError
+from cosim_agents.training import Outcome, Trainer
+
+_SAVE_INTERVAL_S = 15
+
+
+def train_and_save(
+    trainer: Trainer, folder: RunFolder, header: CheckpointHeader, progress: Progress
+) -> Outcome:
+    judged_at_start = len(trainer.outcome.history)
+
+    def save(outcome: Outcome) -> None:
+        write_checkpoint(folder.latest, Checkpoint(header, trainer.policy()), trainer.state())
+        if len(outcome.history) > judged_at_start or (trainer.is_done and outcome.history):
+            write_checkpoint(folder.best, Checkpoint(header, outcome.best))
+            folder.evaluation.unlink(missing_ok=True)  # it was of an earlier best
+            folder.write_history(outcome.history)
+
+    save_at_s, report_at_s = time.monotonic() + 2, 0.0
+
+    def should_stop() -> bool:
+        nonlocal save_at_s, report_at_s
+        if (now_s := time.monotonic()) > report_at_s:
+            report_at_s = now_s + 0.1
+            progress(trainer.steps_done / trainer.settings.steps)
+        if now_s > save_at_s:
+            save(trainer.outcome)
+            save_at_s = time.monotonic() + _SAVE_INTERVAL_S
+        return interrupted.is_set()
+
+    with _deferred_interrupts() as interrupted:
+        try:
+            outcome = trainer.train(should_stop)
+        except FloatingPointError as error:
+            raise InputError(f"{error} Lower agent.learning_rate.") from None
+        save(outcome)
+    if interrupted.is_set():
+        raise KeyboardInterrupt(f"Saved at step {trainer.steps_done:,}. Go on with --resume.")
+    return outcome
+
+
+@contextlib.contextmanager
+def _deferred_interrupts() -> Iterator[threading.Event]:
+    """A signal in the middle of an update would leave a state that no unbroken run has."""
+    interrupted = threading.Event()
+    with contextlib.ExitStack() as restore:
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM):
+                earlier = signal.signal(number, lambda *_: interrupted.set())
+                restore.callback(signal.signal, number, earlier)
+        yield interrupted
