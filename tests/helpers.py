@@ -1,3 +1,4 @@
+import contextlib
 import json
 import subprocess
 import sys
@@ -95,6 +96,14 @@ def is_running(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def sumo_workers():
+    found = []
+    for child in psutil.Process().children():
+        with contextlib.suppress(psutil.Error):
+            found += [child] * ("cosim.mobility.sumo.worker" in child.cmdline())
+    return found
 
 
 def eventually(condition, timeout_s=20):

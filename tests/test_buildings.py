@@ -223,6 +223,36 @@ def test_buildings_that_would_block_nothing_are_refused(tmp_path, element, messa
         over_a_wall(polygons(tmp_path, element))
 
 
+def test_a_replay_takes_the_roads_buildings_when_the_trace_has_not_the_right_ones(own_city):
+    polygons(
+        own_city,
+        WALL.format(""),
+        WALL.format("").replace("building", "hedge").replace("40,", "9,"),
+        name="city.poly.xml",
+    )
+    config, overrides = write_config(own_city), {"duration_s": 20, "area_m": [0, 0, 800, 800]}
+    trace = cosim.record(config, own_city / "t.parquet", episodes=1, overrides=overrides)
+    (hedge,) = make(config, trace, buildings__types="hedge").simulation.buildings
+    assert hedge.rings[0][0] == (9, -50)
+    with pytest.raises(cosim.InputError, match="none of these types"):
+        make(trace, buildings__types="hedge")
+
+
+def test_unused_buildings_that_cannot_be_read_stop_no_recording(own_city):
+    (own_city / "city.poly.xml").touch()
+    config, short = write_config(own_city), {"duration_s": 5}
+    assert cosim.record(config, own_city / "t.parquet", episodes=1, overrides=short).exists()
+    with pytest.raises(cosim.InputError, match="cut short"):
+        make(config, radio__channel="buildings")
+
+
+def test_a_flight_among_the_citys_blocks_can_be_moved(tmp_path):
+    overrides = {"radio.channel": "buildings", "duration_s": 10}
+    flown = cosim.run("city", episodes=1, overrides=overrides, out=tmp_path / "flight")
+    moved = shutil.copytree(tmp_path / "flight", tmp_path / "far" / "away")
+    assert cosim.run(moved, moved).episodes == flown.episodes
+
+
 def test_missing_and_misplaced_buildings_are_refused(tmp_path):
     with pytest.raises(cosim.InputError, match=r"set buildings\.file"):
         make("z-road", radio__channel="buildings")

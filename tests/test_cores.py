@@ -14,7 +14,7 @@ import pytest
 import cosim
 from cosim.engine import cores
 from cosim.experiments import recording, running
-from helpers import eventually, wander
+from helpers import eventually, sumo_workers, wander
 
 
 def batch_rollout(envs, slots=60):
@@ -75,10 +75,10 @@ def test_sumos_that_work_ahead_can_be_reset_and_killed_at_any_time(city_trace):
 def test_long_live_runs_and_recordings_spread_over_processes(monkeypatch, city_trace, tmp_path):
     for module in (running, recording):
         monkeypatch.setattr(module, "processes_worth_starting", lambda _, jobs: min(jobs, 2))
-    most = []
+    most, earlier = [], set(sumo_workers())
 
     def count_children(_):
-        most.append(sum("-m" in child.cmdline() for child in psutil.Process().children()))
+        most.append(len(set(sumo_workers()) - earlier))
 
     options = {"seed": 10, "episodes": 4, "progress": count_children}
     assert cosim.run("city", **options).episodes == cosim.run(city_trace).episodes

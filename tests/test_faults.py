@@ -4,8 +4,10 @@ import contextlib
 import os
 import resource
 import shutil
+import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +21,16 @@ from cosim.experiments import training_traffic
 from cosim.experiments.checkpoints import read_checkpoint
 from cosim.scenario.loading import BUILTIN_FOLDER
 from cosim.support.cache import cache_folder, release
-from helpers import cli, cli_json, eventually, is_running, make, snapshot, write_config
+from helpers import (
+    cli,
+    cli_json,
+    eventually,
+    is_running,
+    make,
+    snapshot,
+    sumo_workers,
+    write_config,
+)
 
 COSIM = [sys.executable, "-m", "cosim.cli"]
 TINY_RUN = ["train", "iot-field", "--agent", "sac", "--set", "duration_s=20", "--out", "run"]
@@ -45,7 +56,11 @@ def own_cache(place, tmp_path):
 
 def litter(place):
     scratch = Path(place["env"]["TMPDIR"])
-    return [*scratch.glob("cosim-*"), *scratch.parent.rglob(".partial-*")]
+    return [
+        *scratch.glob("cosim-*"),
+        *scratch.parent.rglob(".partial-*"),
+        *scratch.parent.rglob(".staged-*"),
+    ]
 
 
 def start(place, *arguments):
@@ -53,8 +68,16 @@ def start(place, *arguments):
     return subprocess.Popen([*COSIM, *map(str, arguments)], **pipes, **place)
 
 
-def children_with_sumo():
-    return [c for c in psutil.Process().children() if "cosim.mobility.sumo.worker" in c.cmdline()]
+@pytest.fixture
+def sumos():
+    """Lists the workers that have started since the test did."""
+    earlier = sumo_workers()
+    return lambda: [worker for worker in sumo_workers() if worker not in earlier]
+
+
+def once(action):
+    pending = [action]
+    return lambda share: pending and pending.pop()(share)
 
 
 def live_training(folder, envs, on_progress):
@@ -73,14 +96,14 @@ def live_training(folder, envs, on_progress):
 
 @pytest.mark.parametrize(("fault", "envs"), [("kill", 1), ("suspend", 2)])
 def test_live_training_restarts_sumo_and_ends_as_if_nothing_had_happened(
-    tmp_path, monkeypatch, caplog, fault, envs
+    tmp_path, monkeypatch, caplog, sumos, fault, envs
 ):
     monkeypatch.setattr(training_traffic, "_MOST_EPISODES", 8)
     victims = []
 
     def strike_once(share):
         if not victims and share > 0.1:
-            victims.append(children_with_sumo()[-1])
+            victims.append(sumos()[-1])
             getattr(victims[0], fault)()
 
     live_training(tmp_path / "calm", envs, lambda _: None)
@@ -89,19 +112,33 @@ def test_live_training_restarts_sumo_and_ends_as_if_nothing_had_happened(
     assert all((calm[name] == struck[name]).all() for name in calm)
     assert caplog.text.count("Restarting it.") == 1
     assert not is_running(victims[0])
-    assert not children_with_sumo()
+    assert not sumos()
 
 
-def test_a_sumo_that_fails_every_time_ends_the_training(tmp_path, caplog):
+def test_a_second_ctrl_c_does_not_wait_for_a_hung_sumo(sumos, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(training_traffic, "_MOST_EPISODES", 8)
+
+    def hang_and_press_twice(_):
+        sumos()[0].suspend()
+        for delay_s in (0.5, 1):
+            threading.Timer(delay_s, os.kill, (os.getpid(), signal.SIGINT)).start()
+
+    with pytest.raises(KeyboardInterrupt, match="last checkpoint"):
+        live_training(tmp_path, 1, once(hang_and_press_twice))
+    assert "Restarting" not in caplog.text
+    assert not sumos()
+
+
+def test_a_sumo_that_fails_every_time_ends_the_training(sumos, tmp_path, caplog):
     def crash(sumo, simulation, env):
-        if simulation.world.slot[0] == 3:
-            children_with_sumo()[0].kill()
+        if simulation.world.slot[0] == 3 and env == 0:
+            sumos()[0].kill()
 
     overrides = {"duration_s": 150, "models.on_slot": crash}
     with pytest.raises(cosim.SumoError, match="status -9"):
         cosim.train("z-road", "sac", tmp_path / "run", steps=100, live=True, overrides=overrides)
     assert caplog.text.count("Restarting it.") == 3
-    assert not children_with_sumo()
+    assert not sumos()
 
 
 def test_a_trainer_killed_while_it_writes_a_checkpoint_keeps_the_last_one(place):
@@ -131,11 +168,11 @@ def test_a_trainer_killed_while_it_writes_a_checkpoint_keeps_the_last_one(place)
 def test_the_next_command_clears_what_a_killed_one_left_and_no_more(place):
     scratch = Path(place["env"]["TMPDIR"])
     endless = ["run", "z-road", "--episodes", 100_000, "--set", "traffic.backend=traci"]
-    with start(place, *endless) as killed, start(place, *endless) as alive:
+    with start(place, *endless, "--out", "flight") as killed, start(place, *endless) as alive:
         assert eventually(lambda: len(list(scratch.glob("cosim-*/sumo.log"))) == 2)
         killed.kill(), killed.wait()
         (scratch / "cosim-mine").mkdir()
-        cli_json("run", "z-road", "--episodes", 1, **place)
+        cli_json("run", "z-road", "--episodes", 1, "--out", "flight", **place)
         assert len(list(scratch.glob("cosim-*/sumo.log"))) == 1
         alive.terminate()
     assert litter(place) == [scratch / "cosim-mine"]
@@ -224,6 +261,16 @@ def test_a_damaged_trace_is_refused_and_never_flown_otherwise(tmp_path):
             refusals.append(str(error))
     assert len(refusals) > 150
     assert [text for text in refusals if "bad.parquet" not in text] == []
+
+
+def test_no_command_passes_on_a_trace_with_a_changed_number(z_trace, tmp_path):
+    bad, metadata = tmp_path / "bad.parquet", pl.read_parquet_metadata(z_trace)
+    kept = {key: value for key, value in metadata.items() if key.startswith("cosim")}
+    pl.read_parquet(z_trace).with_columns(pl.col("x_m") + 1).write_parquet(bad, metadata=kept)
+    for use in (cosim.import_trace, cosim.export_trace, lambda path, _: cosim.trace_info(path)):
+        with pytest.raises(cosim.InputError, match="checksum"):
+            use(bad, tmp_path / "out.csv")
+    assert not (tmp_path / "out.csv").exists()
 
 
 def test_a_damaged_checkpoint_is_refused_and_never_flown_otherwise(tmp_path):

@@ -103,6 +103,12 @@ def test_nodes_that_take_turns_interfere_with_their_mean_power():
     assert env.metrics["data_mbit"] == pytest.approx(first_mbps + second_mbps)
 
 
+def test_updates_too_large_for_a_shared_band_are_noted():
+    overrides = {"mission": "aoi", "duration_s": 2, "uav.count": 2, "radio.bands": "shared"}
+    assert "shared band" in cosim.run("iot-field", overrides=overrides).notes[0]
+    assert not cosim.run("iot-field", overrides=overrides | {"aoi.update_size_mbit": 8}).notes
+
+
 def test_an_interferer_fades_too():
     env = make("iot-field", mission="aoi", uav__count=2, devices__count=2, radio__bands="shared")
     world, checked = env.simulation.world, 0

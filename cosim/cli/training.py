@@ -1,6 +1,7 @@
 """The command that trains."""
 
 import contextlib
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -63,7 +64,11 @@ def train(
         return
     print(f"Trained for {last['steps']:,} steps in {last['seconds']:.0f} s. On unseen episodes:\n")
     print_results(scenario, training.evaluation)
-    print(f"Next: cosim compare {scenario} --policy centroid --policy {out}")
+    words = ["cosim", "compare", scenario, "--policy", "centroid", "--policy", str(out)]
+    words += ["--trace", str(trace)] if trace else []
+    for assignment in assignments or ():
+        words += [] if assignment.startswith("agent") else ["--set", assignment]
+    print("Next:", shlex.join(words))
 
 
 @contextlib.contextmanager

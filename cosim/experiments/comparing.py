@@ -12,7 +12,7 @@ import numpy as np
 
 from cosim.experiments.flight_plans import plan_flights
 from cosim.experiments.policies import PolicyLike
-from cosim.experiments.recording import record
+from cosim.experiments.recording import record_traffic
 from cosim.experiments.running import Progress, Results, fly_policy
 from cosim.scenario import ScenarioLike, load_scenario
 from cosim.support.errors import InputError
@@ -92,8 +92,8 @@ def compare(
         flown = plan
         # A replay is exact, so SUMO need only run once.
         if plan.scenario.is_live and not plan.scenario.models.on_slot:
-            path, seeds = stack.enter_context(ScratchFolder()) / "traffic.parquet", plan.seeds
-            record(plan.scenario, path, episodes=len(seeds), seed=seeds[0], progress=report)
+            path = stack.enter_context(ScratchFolder()) / "traffic.parquet"
+            record_traffic(plan.scenario, plan.seeds, report, path)
             flown = plan._replace(scenario=load_scenario(plan.scenario, trace=path))
         results = {}
         for index, (name, policy) in enumerate(zip(names, found, strict=True)):

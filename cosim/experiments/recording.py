@@ -4,7 +4,7 @@ import contextlib
 import math
 import os
 import time
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ import polars as pl
 
 from cosim.experiments.flight_plans import seed_range
 from cosim.experiments.running import Progress
+from cosim.formats.buildings import Building
 from cosim.formats.trace import TraceHeader, write_trace
 from cosim.mobility.buildings import buildings_to_record
 from cosim.mobility.choices import complete
@@ -54,6 +55,18 @@ def record(
     check_replaceable(path, overwrite)
 
     scenario = complete(scenario)
+    record_traffic(scenario, seeds, progress, path, buildings_to_record(scenario))
+    return path
+
+
+def record_traffic(
+    scenario: Scenario,
+    seeds: Sequence[int],
+    progress: Progress | None,
+    path: Path,
+    buildings: Sequence[Building] = (),
+) -> None:
+    """Of a completed scenario. That names the files of its buildings, so it can replay without."""
     assert scenario.traffic
     config = load_config(scenario)
     network = network_of(config.network)
@@ -62,7 +75,7 @@ def record(
     header = TraceHeader(
         slot_s=scenario.slot_s,
         slots=scenario.slots,
-        seeds=seeds,
+        seeds=list(seeds),
         # SUMO's own FCD stamps each state with the start of the step that led to it.
         start_times_s=[start.begin_s + start.warmup_s - config.step_s for start in starts],
         source=config.path.name,
@@ -70,12 +83,11 @@ def record(
         settings=without_folders(scenario.model_dump(mode="json")),
         sumo_version=sumo_version(),
         roads=network.roads,
-        buildings=buildings_to_record(scenario),
+        buildings=list(buildings),
         georeference=network.georeference,
     )
     with contextlib.closing(_parts(config, scenario, starts)) as parts:
         write_trace(path, header, _reported(parts, header, progress))
-    return path
 
 
 def _reported(

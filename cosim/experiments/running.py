@@ -19,8 +19,8 @@ from cosim.mobility.live import LiveTraffic, can_work_ahead
 from cosim.scenario import Scenario, ScenarioLike, load_scenario
 from cosim.scenario.loading import without_folders
 from cosim.support.errors import InputError
-from cosim.support.files import staged_folder
 from cosim.support.machine import processes_worth_starting, usable_cores
+from cosim.support.scratch import staged_folder
 from cosim.support.statistics import Estimate, estimate, is_empty, metric_values
 
 Progress: TypeAlias = Callable[[float], object]  # is told the share done so far
@@ -206,4 +206,18 @@ class _Flying:
             notes += [f"These tracked vehicles never came: {', '.join(sorted(ids))}."]
         if not self._reach_m and not self._scenario.models.channel:
             notes += ["Even overhead, the mean rate carries no update. Lower aoi.update_size_mbit."]
+        if _updates_drown(self._scenario):
+            notes += [
+                "On a shared band, an update of this size gets past almost no interferer. "
+                "Lower aoi.update_size_mbit, and compare bands at one size."
+            ]
         return notes
+
+
+def _updates_drown(scenario: Scenario) -> bool:
+    """Whether they need more than 30 dB, and have interference to contend with."""
+    bits_per_hz = (
+        scenario.aoi.update_size_mbit * 1e6 / scenario.slot_s / scenario.radio.bandwidth_hz
+    )
+    interferes = scenario.uav.count > 1 and scenario.radio.bands == "shared"
+    return scenario.mission == "aoi" and interferes and bits_per_hz > 10

@@ -52,11 +52,20 @@ def train_and_save(
 
 @contextlib.contextmanager
 def _deferred_interrupts() -> Iterator[threading.Event]:
-    """A signal in the middle of an update would leave a state that no unbroken run has."""
+    """A signal in the middle of an update would leave a state that no unbroken run has.
+
+    A second one stops at once, without saving, as the step may be waiting for a hung SUMO.
+    """
     interrupted = threading.Event()
+
+    def defer(*_: object) -> None:
+        if interrupted.is_set():
+            raise KeyboardInterrupt("Stopped. Go on from the last checkpoint with --resume.")
+        interrupted.set()
+
     with contextlib.ExitStack() as restore:
         if threading.current_thread() is threading.main_thread():
             for number in (signal.SIGINT, signal.SIGTERM):
-                earlier = signal.signal(number, lambda *_: interrupted.set())
+                earlier = signal.signal(number, defer)
                 restore.callback(signal.signal, number, earlier)
         yield interrupted

@@ -10,7 +10,7 @@ import polars as pl
 from cosim.formats.exporting import write_episode
 from cosim.formats.kinds import kind_of
 from cosim.formats.parquet import collect
-from cosim.formats.trace import scan_rows
+from cosim.formats.trace import read_rows, scan_rows
 from cosim.mobility.choices import complete_and_tell
 from cosim.mobility.trace_files import TraceFile, open_trace
 from cosim.scenario import Overrides, load_scenario
@@ -28,6 +28,13 @@ def _open(source: AnyPath, overrides: Overrides) -> TraceFile:
     return open_trace(load_scenario({}, overrides, trace=source))
 
 
+def _open_checked(source: AnyPath, overrides: Overrides) -> TraceFile:
+    trace = _open(source, overrides)
+    for _ in read_rows(trace.path):  # to its checksum
+        pass
+    return trace
+
+
 def _check_out(source: AnyPath, out: Path, overwrite: bool) -> None:
     check_replaceable(out, overwrite)
     if out.exists() and Path(source).exists() and out.samefile(source):
@@ -40,7 +47,7 @@ def import_trace(
     """Turn FCD, ns-2 movements or a table into a trace file, resampled to `slot_s`."""
     _check_out(source, Path(out), overwrite)
     with atomic_path(Path(out)) as partial:
-        shutil.copyfile(_open(source, overrides).path, partial)
+        shutil.copyfile(_open_checked(source, overrides).path, partial)
     return Path(out)
 
 
@@ -60,7 +67,7 @@ def export_trace(
 
 
 def trace_info(source: AnyPath, *, overrides: Overrides = None) -> dict[str, Any]:
-    path, header = _open(source, overrides)
+    path, header = _open_checked(source, overrides)
     rows, x_m, y_m = scan_rows(path), pl.col("x_m"), pl.col("y_m")
     corners = rows.select(x_m.min(), y_m.min(), x_max=x_m.max(), y_max=y_m.max())
     counts = collect(path, rows.group_by("episode", "time_s").len())["len"]

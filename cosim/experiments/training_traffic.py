@@ -3,7 +3,7 @@
 import functools
 from typing import NamedTuple
 
-from cosim.experiments.recording import record
+from cosim.experiments.recording import record_traffic
 from cosim.experiments.running import Progress
 from cosim.formats import trace
 from cosim.mobility.eligibility import Eligibility
@@ -77,5 +77,5 @@ def prepare_traffic(
 
 def _replayed(scenario: Scenario, seed: int, episodes: int, progress: Progress | None) -> Scenario:
     key = fingerprint(traffic_fingerprint(scenario), seed, episodes, trace.FORMAT_VERSION)
-    write = functools.partial(record, scenario, episodes=episodes, seed=seed, progress=progress)
+    write = functools.partial(record_traffic, scenario, range(seed, seed + episodes), progress)
     return load_scenario(scenario, trace=cached_file("traffic", key, ".parquet", write))

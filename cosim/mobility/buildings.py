@@ -23,29 +23,45 @@ _WHAT_COUNTS = (
 
 
 def choose_buildings(scenario: Scenario) -> Settings:
-    """The files with the buildings of live traffic, if the radio needs them."""
-    if scenario.radio.channel != "buildings" or scenario.buildings.file:
+    """The files that come with the roads, if the radio needs buildings and no trace has them."""
+    traffic = scenario.traffic
+    is_open = scenario.radio.channel == "buildings" and not scenario.buildings.file
+    if not (is_open and traffic and traffic.sumo_file and traffic.sumo_file.is_file()):
         return {}
-    files = _traffics_files(scenario)
+    files = [] if _from_trace(scenario) else _traffics_files(scenario)
     return {"buildings.file": [str(path) for path in files]} if files else {}
 
 
 def buildings_to_record(scenario: Scenario) -> list[Building]:
-    """Even unused ones, so that a replay can still change its channel."""
-    return _read(scenario, scenario.buildings.file or _traffics_files(scenario))
+    """Even unused ones, so that a replay can change its channel, if they can be read."""
+    try:
+        return _read(scenario, scenario.buildings.file or _traffics_files(scenario))
+    except InputError:
+        if scenario.radio.channel == "buildings":
+            raise
+        return []
+
+
+def _from_trace(scenario: Scenario) -> list[Building]:
+    """A trace holds only the polygons of the types that it was recorded with."""
+    if not (scenario.traffic and scenario.traffic.trace):
+        return []
+    from cosim.mobility.trace_files import open_trace
+
+    header = open_trace(scenario).header
+    types = header.settings.get("buildings", {}).get("types")
+    return header.buildings if types == list(scenario.buildings.types) else []
 
 
 def find_buildings(scenario: Scenario) -> list[Building]:
     """Those that can stand between two points of the flight area."""
-    files, traffic = scenario.buildings.file, scenario.traffic
-    buildings = _read(scenario, files or ())
-    if not files and traffic and traffic.trace:
-        from cosim.mobility.trace_files import open_trace
-
-        buildings = open_trace(scenario).header.buildings
+    files = scenario.buildings.file
+    buildings = _read(scenario, files) if files else _from_trace(scenario)
     if not buildings:
         cause = (
-            f"{files[0]} holds none" if files else "none came with the nodes: set buildings.file"
+            f"{files[0]} holds none"
+            if files
+            else "none of these types came with the nodes: set buildings.file"
         )
         raise InputError(f"radio.channel is buildings, and {cause}. {_WHAT_COUNTS}")
     inside = [building for building in buildings if _may_touch(building, scenario.area)]

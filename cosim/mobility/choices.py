@@ -31,8 +31,9 @@ def complete_and_tell(scenario: Scenario) -> tuple[Scenario, Settings]:
 
     scenario = with_trace_settings(scenario)
     if scenario.is_live:
-        chosen |= choose_demand(scenario) | choose_buildings(scenario)
-        scenario = load_scenario(scenario, chosen) if chosen else scenario
+        chosen |= choose_demand(scenario)
+    chosen |= choose_buildings(scenario)
+    scenario = load_scenario(scenario, chosen) if chosen else scenario
     scenario = _with_devices_read(scenario)
     if scenario.traffic and scenario.traffic.trace:
         from cosim.mobility.trace_choices import check_fit, choose_from_trace

@@ -42,7 +42,8 @@ def choose_from_trace(scenario: Scenario) -> Settings:
         scenario = load_scenario(scenario, {"area_m": recorded["area_m"]})
     cells = count_cells(frames.positions_m[:: len(frames.positions_m) // _MOST_SAMPLES + 1])
     choices = choose_area_and_start(scenario, cells)
-    if recorded.get("uav.start_m") and list(choices["area_m"]) == recorded.get("area_m"):
+    fits = np.size(recorded.get("uav.start_m") or ()) in (2, 2 * scenario.uav.count)
+    if fits and list(choices["area_m"]) == recorded.get("area_m"):
         choices["uav.start_m"] = recorded["uav.start_m"]
 
     counts = np.diff(frames.starts)

@@ -20,6 +20,8 @@ def scenario_text(scenario: Scenario, folder: Path, also: Mapping[str, Any] | No
     if config and config.parent.parent == BUILTIN_FOLDER:  # that folder moves with the install
         settings["extends"] = config.parent.name
         del settings["traffic.config"]
+        if [path.parent for path in scenario.buildings.file or ()] == [config.parent]:
+            del settings["buildings.file"]  # it will be found there again
     fields = dict(dotted_fields(Scenario))
     ordered = {key: settings[key] for key in ["extends", *fields] if key in settings}
     comments = {key: field.description for key, field in fields.items() if key != "version"}

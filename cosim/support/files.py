@@ -5,7 +5,6 @@ import functools
 import hashlib
 import json
 import os
-import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,7 +18,7 @@ Result = TypeVar("Result")
 def atomic_path(path: Path) -> Iterator[Path]:
     """Yield a place to write; it replaces `path` only once it is whole and on disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = _partial(path)
+    partial = path.with_name(f".partial-{os.urandom(4).hex()}-{path.name}")
     try:
         yield partial
         with partial.open("r+b") as file:
@@ -31,25 +30,6 @@ def atomic_path(path: Path) -> Iterator[Path]:
         raise
     finally:
         partial.unlink(missing_ok=True)
-
-
-@contextlib.contextmanager
-def staged_folder(folder: Path) -> Iterator[Path]:
-    """Yield a place for files that belong together. They enter `folder` once all are whole."""
-    staging = _partial(folder / "files")
-    staging.mkdir(parents=True)
-    try:
-        yield staging
-        for path in list(staging.iterdir()):
-            path.replace(folder / path.name)
-    finally:
-        shutil.rmtree(staging)
-        with contextlib.suppress(OSError):
-            folder.rmdir()  # which only an empty one allows
-
-
-def _partial(path: Path) -> Path:
-    return path.with_name(f".partial-{os.urandom(4).hex()}-{path.name}")
 
 
 def holds_files(folder: Path) -> bool:

@@ -6,7 +6,7 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 _LOCK = ".lock"
@@ -22,11 +22,11 @@ def finalize_here(owner: object, clean_up: Callable[[], object]) -> Callable[[],
 class ScratchFolder:
     """It goes with its `with` block, with `remove()`, or with this object."""
 
-    def __init__(self, parent: str | None = None) -> None:
+    def __init__(self, parent: str | None = None, prefix: str = "cosim-") -> None:
         import filelock  # slow to import
 
-        _remove_abandoned(parent or tempfile.gettempdir())
-        self.path = path = Path(tempfile.mkdtemp(prefix="cosim-", dir=parent)).resolve()
+        _remove_abandoned(parent or tempfile.gettempdir(), prefix)
+        self.path = path = Path(tempfile.mkdtemp(prefix=prefix, dir=parent)).resolve()
         lock = filelock.FileLock(path / _LOCK, thread_local=False)
 
         def remove() -> None:
@@ -44,12 +44,27 @@ class ScratchFolder:
         self.remove()
 
 
+@contextlib.contextmanager
+def staged_folder(folder: Path) -> Iterator[Path]:
+    """Yield a place for files that belong together. They enter `folder` once all are whole."""
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with ScratchFolder(str(folder), ".staged-") as staging:
+            yield staging
+            for path in list(staging.glob("[!.]*")):
+                path.replace(folder / path.name)
+    finally:
+        if is_new and not any(folder.iterdir()):
+            folder.rmdir()
+
+
 @functools.cache
-def _remove_abandoned(parent: str) -> None:
+def _remove_abandoned(parent: str, prefix: str) -> None:
     """The system lifts the lock of a process that has ended, however it ended."""
     import filelock
 
-    for folder in Path(parent).glob("cosim-*"):
+    for folder in Path(parent).glob(f"{prefix}*"):
         with contextlib.suppress(OSError):  # it is in use, or somebody else's
             if (folder / _MARK).is_file() and not folder.is_symlink():
                 filelock.FileLock(folder / _LOCK, blocking=False).acquire().lock.release()
