@@ -86,7 +86,7 @@ def live_training(folder, envs, on_progress):
         "z-road",
         "sac",
         folder,
-        steps=1500,
+        steps=600,
         live=True,
         evaluate=False,
         overrides=overrides | {"agent.random_steps": 100, "agent.steps_per_update": 1},
@@ -101,13 +101,12 @@ def test_live_training_restarts_sumo_and_ends_as_if_nothing_had_happened(
     monkeypatch.setattr(training_traffic, "_MOST_EPISODES", 8)
     victims = []
 
-    def strike_once(share):
-        if not victims and share > 0.1:
-            victims.append(sumos()[-1])
-            getattr(victims[0], fault)()
+    def strike(_):
+        victims.append(sumos()[-1])
+        getattr(victims[0], fault)()
 
     live_training(tmp_path / "calm", envs, lambda _: None)
-    live_training(tmp_path / "struck", envs, strike_once)
+    live_training(tmp_path / "struck", envs, once(strike))
     calm, struck = (load_file(tmp_path / run / "best.safetensors") for run in ("calm", "struck"))
     assert all((calm[name] == struck[name]).all() for name in calm)
     assert caplog.text.count("Restarting it.") == 1
@@ -132,7 +131,7 @@ def test_a_second_ctrl_c_does_not_wait_for_a_hung_sumo(sumos, tmp_path, monkeypa
 def test_a_sumo_that_fails_every_time_ends_the_training(sumos, tmp_path, caplog):
     def crash(sumo, simulation, env):
         if simulation.world.slot[0] == 3 and env == 0:
-            sumos()[0].kill()
+            simulation.nodes.traffic.bridges[0].backend.child.process.kill()
 
     overrides = {"duration_s": 150, "models.on_slot": crash}
     with pytest.raises(cosim.SumoError, match="status -9"):

@@ -1,5 +1,7 @@
-"""Runs the stages of a slot, on several cores if the batch is large enough to gain by it."""
+"""Runs the stages of a slot, in blocks and on several cores if the batch is large enough to gain."""
 
+import collections
+import contextlib
 import functools
 import itertools
 import os
@@ -7,7 +9,7 @@ import queue
 import threading
 import time
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from cosim.engine.world import World
@@ -16,6 +18,9 @@ from cosim.support.machine import usable_cores
 
 _SLOTS_TIMED = 5
 _WORTH_A_CORE_S = 60e-6  # of work in one slot: waking a thread takes a third of this
+_BLOCK_S = 500e-6  # a block's state stays in the processor's cache from stage to stage
+
+Block = list[Stage]  # the same stages as another block, for other environments
 
 
 class Stages:
@@ -46,16 +51,17 @@ class Stages:
         if len(times_s) == _SLOTS_TIMED:
             self._times_s = None
             cores = min(usable_cores(), self._envs, int(min(times_s) / _WORTH_A_CORE_S))
-            self._stages = list(self._shared(cores)) if cores > 1 else self._stages
+            blocks = min(max(cores, int(min(times_s) / _BLOCK_S)), self._envs)
+            self._stages = list(self._in_blocks(blocks, cores)) if blocks > 1 else self._stages
 
-    def _shared(self, cores: int) -> Iterator[Stage]:
-        edges = [self._envs * core // cores for core in range(cores + 1)]
+    def _in_blocks(self, count: int, cores: int) -> Iterator[Stage]:
+        edges = [self._envs * block // count for block in range(count + 1)]
         spans = [Span(*pair) for pair in itertools.pairwise(edges)]
         for has_span, run in itertools.groupby(self._stages, _has_span):
             if has_span:
                 stages = list(run)
-                shares = [[_within(stage, span) for stage in stages] for span in spans]
-                yield functools.partial(_share, self._helpers, shares)
+                blocks = [[_within(stage, span) for stage in stages] for span in spans]
+                yield functools.partial(_share, blocks, self._helpers, cores - 1)
             else:
                 yield from run
 
@@ -73,16 +79,24 @@ def _within(stage: Any, span: Span) -> Stage:
     return functools.partial(stage.func, first, *others)
 
 
-def _share(helpers: list["_Helper"], shares: list[list[Stage]]) -> None:
+def _share(blocks: list[Block], helpers: list["_Helper"], helper_count: int) -> None:
     if not helpers or helpers[0].pid != os.getpid():  # a fork has none of its parent's threads
-        helpers[:] = [_Helper() for _ in shares[1:]]
-    done = [helper.start(stages) for helper, stages in zip(helpers, shares[1:], strict=True)]
+        helpers[:] = [_Helper() for _ in range(helper_count)]
+    # From opposite ends, so that a block tends to stay with its core from slot to slot.
+    waiting = collections.deque(blocks)
+    done = [helper.start(waiting.pop) for helper in helpers]
     try:
-        for stage in shares[0]:
-            stage()
+        _run_blocks(waiting.popleft)
     finally:
         for lock in done:
             lock.acquire()
+
+
+def _run_blocks(take: Callable[[], Block]) -> None:
+    with contextlib.suppress(IndexError):
+        while True:
+            for stage in take():
+                stage()
 
 
 class _Helper:
@@ -94,16 +108,15 @@ class _Helper:
         threading.Thread(target=_work, args=(self._jobs,), daemon=True).start()
         weakref.finalize(self, self._jobs.put, None)
 
-    def start(self, stages: list[Stage]) -> threading.Lock:
-        """Returns a lock that opens when the stages have run."""
+    def start(self, take: Callable[[], Block]) -> threading.Lock:
+        """Returns a lock that opens when no block is left."""
         done = threading.Lock()
         done.acquire()
-        self._jobs.put((stages, done))
+        self._jobs.put((take, done))
         return done
 
 
 def _work(jobs: "queue.SimpleQueue[Any]") -> None:
-    for stages, done in iter(jobs.get, None):
-        for stage in stages:
-            stage()
+    for take, done in iter(jobs.get, None):
+        _run_blocks(take)
         done.release()

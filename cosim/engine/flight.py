@@ -22,6 +22,7 @@ UAV = record(
     hover_s=float,  # the part of the coming slot that the mission needs it to stand still
     slot_energy_j=float,  # 0 once it is on the ground
     was_clipped=bool,
+    has_links=bool,  # set by the mission: whether any of its links can be wanted in this slot
     energy_j=float,
     boundary_hits=int,
     building_hits=int,  # slots that it ended inside one

@@ -11,6 +11,8 @@ from cosim.support.streams import Purpose, open_stream, uniform
 def compute_gains(world: World) -> None:
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
+            if not uav.has_links:
+                continue
             for place, link in enumerate(world.links[env, index]):
                 if link.wanted:
                     ground_m = ground_distance_m(uav, world.nodes[env, place])
@@ -23,6 +25,8 @@ def shade_links(world: World, skyline: Skyline, nlos_attenuation: float) -> None
         for index, uav in enumerate(world.uavs[env]):
             if uav.slot_energy_j:
                 uav.building_hits += is_indoors(skyline, uav.x_m, uav.y_m, uav.altitude_m)
+            if not uav.has_links:
+                continue
             for place, link in enumerate(world.links[env, index]):
                 if link.wanted:
                     node = world.nodes[env, place]
@@ -37,7 +41,9 @@ def draw_fading(world: World) -> None:
     """A blocked link has no direct ray, and fades as Rayleigh's."""
     for env in range(*world.span):
         stream = open_stream(world.seeds[env], Purpose.FADING, world.slot[0])
-        for index in range(world.uavs.shape[1]):
+        for index, uav in enumerate(world.uavs[env]):
+            if not uav.has_links:
+                continue
             for place, link in enumerate(world.links[env, index]):
                 if link.wanted:
                     draw = (index << 32) + 2 * place

@@ -25,34 +25,56 @@ def page_text(flights: Mapping[str, Flight], episode: int) -> str:
         name.lower(): getattr(palette, name)
         for name in ("ROAD", "BUILDING", "UAV", "LINK", "SERIES", "URGENCY")
     }
-    data = {
-        "colours": colours,
-        "flights": [_flight_data(name, flight, episode) for name, flight in flights.items()],
-    }
+    described, tables = zip(
+        *(_flight_data(name, flight, episode) for name, flight in flights.items()), strict=True
+    )
     script = "\n".join((_WEB / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     return string.Template((_WEB / "page.html").read_text(encoding="utf-8")).substitute(
         style=(_WEB / "page.css").read_text(encoding="utf-8"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        # As base64, nothing from a user's file can be taken for markup.
-        data=base64.b64encode(gzip.compress(to_json(data).encode(), 6, mtime=0)).decode(),
+        data=_packed(to_json({"colours": colours, "flights": described}).encode()),
+        nodes=_packed(
+            b"".join(column.to_numpy().tobytes() for table in tables for column in table)
+        ),
     )
 
 
-def _flight_data(name: str, flight: Flight, episode: int) -> dict[str, Any]:
+def _packed(content: bytes) -> str:
+    """As base64, nothing from a user's file can be taken for markup."""
+    return base64.b64encode(gzip.compress(content, 3, mtime=0)).decode()
+
+
+def _flight_data(name: str, flight: Flight, episode: int) -> tuple[dict[str, Any], pl.DataFrame]:
+    """What goes as JSON, and the nodes, whose millions of rows go as columns of four bytes."""
     replay, settings = load_replay(flight, episode), flight.settings
     x_min, y_min, x_max, y_max = settings["area_m"]
     nodes, slots = replay.nodes, int(replay.uavs["slot"][-1])
     ids = nodes["id"].unique(maintain_order=True)
     devices = settings["devices"] or {}
 
-    def decimetres(table: pl.DataFrame) -> dict[str, list[int]]:
-        local = table.select(x=10 * (pl.col("x_m") - x_min), y=10 * (pl.col("y_m") - y_min))
-        return local.select(pl.all().round().cast(pl.Int64)).to_dict(as_series=False)
+    decimetres = [
+        (10 * (pl.col(f"{axis}_m") - corner_m)).round().cast(int).alias(axis)
+        for axis, corner_m in [("x", x_min), ("y", y_min)]
+    ]
 
     def from_corner(line_m: list[list[float]]) -> list[list[float]]:
         return [[round(x_m - x_min, 1), round(y_m - y_min, 1)] for x_m, y_m in line_m]
 
+    # As changes since a place's last row, these are mostly zeros, which pack to almost nothing.
+    changing = pl.col("x", "y", "id")
+    columns = (
+        nodes.select(
+            *decimetres, "node", id=pl.col("id").cast(pl.Enum(ids)).to_physical().cast(int)
+        )
+        .select(
+            changing - changing.shift(fill_value=0).over("node"),
+            place=pl.col("node") - pl.col("node").shift(fill_value=0),
+            linked=nodes["linked"].fill_null(-1),
+        )
+        .cast(pl.Int32)
+        .with_columns(nodes["value"].cast(pl.Float32))
+    )
     is_aoi = settings["mission"] == "aoi"
     return {
         "name": name,
@@ -73,16 +95,12 @@ def _flight_data(name: str, flight: Flight, episode: int) -> dict[str, Any]:
         "fullScale": replay.full_scale,
         "deviceCount": len(devices.get("positions_m") or ()) or devices.get("count", 0),
         "uavCount": settings["uav"]["count"],
-        "uavs": decimetres(replay.uavs)
-        | replay.uavs.select(pl.col("altitude_m").round(1), "mode").to_dict(as_series=False),
+        "uavs": replay.uavs.select(*decimetres, pl.col("altitude_m").round(1), "mode").to_dict(
+            as_series=False
+        ),
         "ids": ids.to_list(),
-        "nodes": decimetres(nodes)
-        | {
-            "starts": np.searchsorted(nodes["slot"].to_numpy(), np.arange(slots + 2)).tolist(),
-            "place": nodes["node"].to_list(),
-            "id": nodes["id"].cast(pl.Enum(ids)).to_physical().to_list(),
-            "value": nodes["value"].round(3).to_list(),
-            "linked": nodes["linked"].fill_null(-1).to_list(),
+        "nodes": {
+            "starts": np.searchsorted(nodes["slot"].to_numpy(), np.arange(slots + 2)).tolist()
         },
         "series": replay.series,
-    }
+    }, columns

@@ -1,7 +1,9 @@
 """A generated grid with 5,000 vehicles at once, beside bare libsumo on the same traffic."""
 
+import multiprocessing
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,7 @@ from cosim.mobility.sumo.bridge import episode_start
 from cosim.mobility.sumo.install import import_libsumo, run_tool
 from cosim.mobility.sumo.preparation import load_config
 
-SLOTS = 300
+SLOTS, SLOTS_PER_TURN = 300, 20
 BLOCK_M = 200
 
 
@@ -31,39 +33,48 @@ def make_city(folder: Path, junctions: int, density_per_km: float) -> dict[str, 
     }
 
 
-def beside_bare(city: dict[str, Any], tracked: int | str) -> tuple[float, float, int]:
-    """Our seconds for a slot, bare libsumo's, and the vehicles at the end. Warm-ups are left out.
-
-    With all vehicles tracked, the bare loop reads every position too.
-    """
-    with gym.make("cosim/UAV-v0", scenario=city, overrides={"traffic.tracked": tracked}) as env:
-        policy, (observation, _) = cosim.make_policy("stalest", env), env.reset(seed=0)
-        started_s = time.perf_counter()
-        for _ in range(SLOTS):
-            observation = env.step(policy(observation))[0]
-        ours_s = time.perf_counter() - started_s
-
+def start_bare(city: dict[str, Any]) -> None:
     scenario, libsumo = cosim.load_scenario(city), import_libsumo()
     config, start = load_config(scenario), episode_start(scenario, 0)
     with config.scratch_folder() as scratch:
         libsumo.load([*config.arguments(scratch), "--seed", str(start.sumo_seed)])
-        libsumo.simulationStep(start.warmup_s)
-        started_s = time.perf_counter()
-        for _ in range(SLOTS):
-            libsumo.simulationStep()
-            if tracked == "all":
-                list(map(libsumo.vehicle.getPosition, libsumo.vehicle.getIDList()))
-        bare_s, vehicles = time.perf_counter() - started_s, libsumo.vehicle.getIDCount()
-        libsumo.close()
-    return ours_s / SLOTS, bare_s / SLOTS, vehicles
+    libsumo.simulationStep(start.warmup_s)
+
+
+def step_bare(reads_all: bool) -> tuple[float, int]:
+    libsumo, started_s = import_libsumo(), time.perf_counter()
+    for _ in range(SLOTS_PER_TURN):
+        libsumo.simulationStep()
+        if reads_all:
+            list(map(libsumo.vehicle.getPosition, libsumo.vehicle.getIDList()))
+    return time.perf_counter() - started_s, libsumo.vehicle.getIDCount()
+
+
+def beside_bare(city: dict[str, Any], tracked: int | str) -> None:
+    """The bare loop has a process of its own, so that the two can take short turns.
+
+    With all vehicles tracked, it reads every position too. Warm-ups are left out.
+    """
+    with (
+        gym.make("cosim/UAV-v0", scenario=city, overrides={"traffic.tracked": tracked}) as env,
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as bare,
+    ):
+        policy, (observation, _) = cosim.make_policy("stalest", env), env.reset(seed=0)
+        bare.submit(start_bare, city).result()
+        ours_s = bare_s = 0.0
+        for _ in range(SLOTS // SLOTS_PER_TURN):
+            started_s = time.perf_counter()
+            for _ in range(SLOTS_PER_TURN):
+                observation = env.step(policy(observation))[0]
+            ours_s += (time.perf_counter() - started_s) / SLOTS
+            turn_s, vehicles = bare.submit(step_bare, tracked == "all").result()
+            bare_s += turn_s / SLOTS
+    what = f"{vehicles:,} vehicles, {tracked} tracked: rate / bare libsumo"
+    report(what, times(ours_s, bare_s), bare_s / ours_s, 0.8 if tracked == 20 else None)
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        for city in (make_city(Path(folder), 8, 13), make_city(Path(folder), 24, 13)):
-            tracked: int | str
-            for tracked in (20, "all"):
-                rounds = [beside_bare(city, tracked) for _ in range(3)]
-                ours_s, bare_s, vehicles = (sorted(each)[1] for each in zip(*rounds, strict=True))
-                what = f"{vehicles:,} vehicles, {tracked} tracked: rate / bare libsumo"
-                report(what, times(ours_s, bare_s), bare_s / ours_s, 0.8 if tracked == 20 else None)
+        for city in (make_city(Path(folder), 8, 8), make_city(Path(folder), 24, 10.5)):
+            beside_bare(city, 20)
+            beside_bare(city, "all")

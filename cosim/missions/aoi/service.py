@@ -34,10 +34,9 @@ def usual_sharers(world: World, state: Freshness) -> int:
 def choose_links(world: World) -> None:
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
+            uav.has_links = uav.slot_energy_j > 0
             for place, link in enumerate(world.links[env, index]):
-                link.wanted = link.in_use = (
-                    world.nodes[env, place].present and uav.slot_energy_j > 0
-                )
+                link.wanted = link.in_use = world.nodes[env, place].present and uav.has_links
 
 
 @kernel

@@ -153,7 +153,8 @@ def _try_to_start_upload(network: Network, env: int, uav: Record, errand: Record
 def _choose_links(
     network: Network, nodes: Records, uav: Record, errand: Record, links: Records
 ) -> None:
-    if errand.source != NOBODY:
+    uav.has_links = errand.source != NOBODY
+    if uav.has_links:
         for place, node in enumerate(nodes):
             is_charged = node.present and is_within(uav, node, network.charging_radius_m)
             links[place].wanted = links[place].in_use = is_charged or place == errand.source

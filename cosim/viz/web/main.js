@@ -4,9 +4,34 @@ const HEADLINES = ["mean_aoi_s", "reward_per_vehicle", "sum_rate_mbps", "harvest
 const byId = (id) => document.getElementById(id);
 const fromTemplate = (id, parent) => parent.appendChild(byId(id).content.firstElementChild.cloneNode(true));
 
-const packed = Uint8Array.from(atob(byId("data").textContent), (letter) => letter.charCodeAt(0));
-const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-const { colours, flights } = await new Response(unpacked).json();
+function unpack(id) {
+  const text = atob(byId(id).textContent);
+  const packed = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")));
+}
+
+/** Gives each flight's nodes their columns. Four of them come as changes, and are summed here. */
+function addColumns(flights, buffer) {
+  let offset = 0;
+  for (const { nodes } of flights) {
+    const rows = nodes.starts.at(-1);
+    for (const name of ["x", "y", "id", "place", "linked", "value"]) {
+      nodes[name] = new (name === "value" ? Float32Array : Int32Array)(buffer, offset, rows);
+      offset += 4 * rows;
+    }
+    const { x, y, id, place } = nodes;
+    const lastRows = [];
+    for (let row = 0; row < rows; row++) {
+      place[row] += place[row - 1] ?? 0;
+      const last = lastRows[place[row]];
+      if (last !== undefined) for (const column of [x, y, id]) column[row] += column[last];
+      lastRows[place[row]] = row;
+    }
+  }
+}
+
+const { colours, flights } = await unpack("data").json();
+addColumns(flights, await unpack("nodes").arrayBuffer());
 
 const durationS = Math.max(...flights.map((flight) => flight.slots * flight.slotS));
 const view = { zoom: 1, x: 0, y: 0 };

@@ -189,7 +189,7 @@ class FlightMap {
     const uav = this.shown.uavs.indexOf(nearest);
     const name = this.shown.uavs.length > 1 ? `UAV ${uav}` : "UAV";
     if (uav >= 0) return [`${name}, ${uavs.mode[row]}`, at(uavs), `${uavs.altitude_m[row]} m high`];
-    const state = `${quantity[0]} ${nodes.value[row]} ${quantity[1]}`;
+    const state = `${quantity[0]} ${Number(nodes.value[row].toFixed(3))} ${quantity[1]}`;
     return [ids[nodes.id[row]], at(nodes), nodes.linked[row] < 0 ? state : `${state}, linked`];
   }
 
