@@ -1,4 +1,4 @@
-"""Runs the stages of a slot, in blocks and on several cores if the batch is large enough to gain."""
+"""Runs the stages of a slot, in blocks and on several cores if the batch is large enough."""
 
 import collections
 import contextlib

@@ -54,7 +54,7 @@ def stepping(trace: Path) -> None:
             # The best that one core can do live is a single environment, without any child.
             alone = None if name.startswith("live") else envs
             two_s, one_s = seconds_each(
-                flying(2, envs, policy, **settings), flying(1, alone, policy, **settings), rounds=3
+                flying(2, envs, policy, **settings), flying(1, alone, policy, **settings)
             )
             report(f"{envs} {name} on two cores / one", rates(two_s, one_s), one_s / two_s, 1.6)
 

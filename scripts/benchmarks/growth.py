@@ -13,6 +13,7 @@ from benchmarks.fleets import POLICIES, fleet_job
 from benchmarks.startup import COSIM, run
 from benchmarks.stepping import pilot_actions, replay_flights
 from benchmarks.timing import report, seconds_each, times
+from benchmarks.traces import forget_imports
 
 Job = Callable[[], object]
 DAY_S = 86_400
@@ -97,5 +98,6 @@ def main() -> None:
         folder = Path(name)
         for mission in POLICIES:
             devices(folder, mission)
+        forget_imports()
         a_day(folder)
         batches(folder)
