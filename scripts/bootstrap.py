@@ -16,7 +16,7 @@ VENV = ROOT / ".venv"
 PROGRAMS = Path(sysconfig.get_path("scripts", "venv", vars={"base": VENV}))
 TASKS = {
     "demo": [["cosim", "demo"]],
-    "test": [["pytest", "-n", "auto", "--maxprocesses", "8"]],
+    "test": [["pytest", "-n", "auto", "--maxprocesses", "8", "--dist", "worksteal"]],
     "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
 }
 

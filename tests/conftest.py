@@ -8,6 +8,9 @@ from hypothesis import settings
 import cosim
 from cosim.scenario.loading import BUILTIN_FOLDER
 
+# The commands that tests start would each spin up idle BLAS threads, on cores that are busy.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

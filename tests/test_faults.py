@@ -420,6 +420,6 @@ def test_memory_and_file_handles_stay_flat_over_resets(z_trace, source):
             for seed in range(resets):
                 env.reset(seed=seed)
                 env.step(np.ones(2))
-            readings.append((process.memory_info().rss, process.num_fds()))
+            readings.append((process.memory_info().data, process.num_fds()))
     assert readings[1][0] - readings[0][0] < 2e6
     assert readings[1][1] <= readings[0][1]

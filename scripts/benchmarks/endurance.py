@@ -16,7 +16,8 @@ RESETS, SETTLING_RESETS = 10_000, 500
 
 def footprint() -> tuple[float, int]:
     processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
-    memory_mb = sum(process.memory_info().rss for process in processes) / 1e6
+    # What is allocated: the resident size also shrinks when the system pages things out.
+    memory_mb = sum(process.memory_info().data for process in processes) / 1e6
     return memory_mb, sum(process.num_fds() for process in processes)
 
 
