@@ -14,6 +14,8 @@ from scipy import stats
 import cosim
 from benchmarks.sight_oracle import blocked_by_cosim, blocked_by_shapely, random_links
 from cosim.formats.buildings import Building, read_osm, read_polygons
+from cosim.mobility.buildings import buildings_to_record
+from cosim.mobility.sumo.preparation import config_as_given, network_of
 from cosim.scenario.loading import BUILTIN_FOLDER
 from helpers import make, osm, way, write_config
 
@@ -263,6 +265,9 @@ def test_missing_and_misplaced_buildings_are_refused(tmp_path):
 
 
 def test_real_maps_bring_their_buildings(real_data):
-    for name, fewest in [("erlangen_old/erlangen.sumo.cfg", 300), ("osm_shibuya/shibuya.osm", 10)]:
-        with make(real_data / name, radio__channel="buildings") as env:
-            assert len(env.simulation.buildings) >= fewest
+    for name, fewest in [("erlangen_old/erlangen.sumo.cfg", 743), ("osm_shibuya/shibuya.osm", 10)]:
+        scenario = cosim.load_scenario(real_data / name)
+        roads = shapely.MultiLineString(network_of(config_as_given(scenario.traffic).network).roads)
+        corners = shapely.points([each.rings[0][0] for each in buildings_to_record(scenario)])
+        assert len(corners) >= fewest
+        assert np.median(shapely.distance(corners, roads)) < 50

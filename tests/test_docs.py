@@ -19,6 +19,7 @@ from cosim.experiments import training_traffic
 from cosim.experiments.sweeps import cells, executing
 from cosim.experiments.sweeps.spec import read_sweep
 from cosim.scenario.loading import BUILTIN_FOLDER
+from cosim.viz import figures
 from helpers import osm, way, write_config
 
 ROOT = Path(__file__).parents[1]
@@ -69,6 +70,7 @@ def users_folder(own_city, z_trace, monkeypatch):
 def _briefly(monkeypatch):
     """Few recordings, and one tiny sweep cell of each kind, which stands in for the others."""
     monkeypatch.setattr(training_traffic, "_MOST_EPISODES", 4)
+    monkeypatch.setattr(figures, "save_both", lambda *_: None)  # test_sweeps.py draws them
     outcomes, lock = {}, threading.Lock()
 
     def run_tiny(job, files):
