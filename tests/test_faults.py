@@ -207,6 +207,7 @@ def test_a_full_disk_is_named_and_costs_no_file(place, z_trace, command):
     assert "File too large" in done.stderr
     assert done.stderr.count("\n") == 1
     assert ".partial" not in done.stderr
+    assert ".staged" not in done.stderr
     after = snapshot(work)
     assert {path.name for path in before if before[path] != after.get(path)} <= {"settings.json"}
     assert not litter(place)

@@ -9,6 +9,7 @@ import weakref
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+_STAGED = ".staged-"
 _LOCK = ".lock"
 _MARK = ".cosim-scratch"  # made only once the lock is held
 
@@ -50,10 +51,14 @@ def staged_folder(folder: Path) -> Iterator[Path]:
     is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        with ScratchFolder(str(folder), ".staged-") as staging:
+        with ScratchFolder(str(folder), _STAGED) as staging:
             yield staging
             for path in list(staging.glob("[!.]*")):
                 path.replace(folder / path.name)
+    except OSError as error:
+        if Path(str(error.filename)).parent.name.startswith(_STAGED):
+            error.filename = str(folder)  # which the user knows
+        raise
     finally:
         if is_new and not any(folder.iterdir()):
             folder.rmdir()
