@@ -115,7 +115,7 @@ def _link_tables(
     from scipy.special import chndtr
 
     scenario, channel = simulation.scenario, simulation.world.channel
-    sharers = usual_sharers(simulation.world, state)
+    sharers = usual_sharers(simulation.world, state, simulation.world.nodes.shape[1])
     gains = np.array([mean_gain(channel, d, float(scenario.uav.altitude_m)) for d in distances_m])
     needed_fading = gain_for_rate(channel, state.update_rate_bps * sharers) / gains
     rates_kbps = np.array([rate_bps(channel, gain) / sharers / 1e3 for gain in gains])

@@ -53,7 +53,7 @@ class AoiMission:
     def _reach_m(self, altitude_m: float) -> float:
         """The horizontal distance at which the mean gain just carries an update."""
         channel = self._world.channel
-        sharers = usual_sharers(self._world, self.state)
+        sharers = usual_sharers(self._world, self.state, self.state.places)
         needed_gain = gain_for_rate(channel, self.state.update_rate_bps * sharers)
         near_m, far_m = 0.0, 1e5
         while far_m - near_m > 0.01:

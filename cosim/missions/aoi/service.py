@@ -25,9 +25,9 @@ class Freshness(NamedTuple):
     tallies: Records  # [env] of TALLY
 
 
-def usual_sharers(world: World, state: Freshness) -> int:
-    """How many nodes split a UAV's band when all places are held, and shared out evenly."""
-    return max(round(state.places / world.uavs.shape[1]), 1) if state.share_bandwidth else 1
+def usual_sharers(world: World, state: Freshness, places: int) -> int:
+    """How many nodes split a UAV's band when these places are held, and shared out evenly."""
+    return max(round(places / world.uavs.shape[1]), 1) if state.share_bandwidth else 1
 
 
 @kernel
