@@ -8,6 +8,7 @@ from hypothesis import settings
 
 import cosim
 from cosim.scenario.loading import BUILTIN_FOLDER
+from cosim.support.cache import cache_folder, release
 
 # The commands that tests start would each spin up idle BLAS threads, on cores that are busy.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -48,3 +49,21 @@ def real_data():
     if "COSIM_TEST_DATA" not in os.environ:
         pytest.skip("COSIM_TEST_DATA names no folder of public scenarios")
     return Path(os.environ["COSIM_TEST_DATA"])
+
+
+@pytest.fixture
+def place(tmp_path):
+    """Options that keep a command's files in work/ and its scratch folders in scratch/."""
+    for name in ("work", "scratch"):
+        (tmp_path / name).mkdir()
+    return {"cwd": tmp_path / "work", "env": os.environ | {"TMPDIR": str(tmp_path / "scratch")}}
+
+
+@pytest.fixture
+def own_cache(place, tmp_path):
+    """Empty but for the kernels, which would take long to compile again."""
+    cosim.run("z-road", episodes=1)
+    cache = tmp_path / "cache" / release()
+    shutil.copytree(cache_folder() / "kernels", cache / "kernels")
+    place["env"]["COSIM_CACHE"] = str(cache.parent)
+    return cache

@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
@@ -111,3 +112,12 @@ def eventually(condition, timeout_s=20):
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.02)
     return condition()
+
+
+def litter(place):
+    scratch = Path(place["env"]["TMPDIR"])
+    return [
+        *scratch.glob("cosim-*"),
+        *scratch.parent.rglob(".partial-*"),
+        *scratch.parent.rglob(".staged-*"),
+    ]

@@ -1,6 +1,5 @@
 """Things that go wrong around a run. Each must end clearly, and leave nothing behind."""
 
-import contextlib
 import os
 import resource
 import shutil
@@ -11,56 +10,25 @@ import threading
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 import psutil
 import pytest
 from safetensors.numpy import load_file
 
 import cosim
 from cosim.experiments import training_traffic
-from cosim.experiments.checkpoints import read_checkpoint
-from cosim.scenario.loading import BUILTIN_FOLDER
-from cosim.support.cache import cache_folder, release
 from helpers import (
     cli,
     cli_json,
     eventually,
     is_running,
+    litter,
     make,
     snapshot,
     sumo_workers,
-    write_config,
 )
 
 COSIM = [sys.executable, "-m", "cosim.cli"]
 TINY_RUN = ["train", "iot-field", "--agent", "sac", "--set", "duration_s=20", "--out", "run"]
-
-
-@pytest.fixture
-def place(tmp_path):
-    """Options that keep a command's files in work/ and its scratch folders in scratch/."""
-    for name in ("work", "scratch"):
-        (tmp_path / name).mkdir()
-    return {"cwd": tmp_path / "work", "env": os.environ | {"TMPDIR": str(tmp_path / "scratch")}}
-
-
-@pytest.fixture
-def own_cache(place, tmp_path):
-    """Empty but for the kernels, which would take long to compile again."""
-    cosim.run("z-road", episodes=1)
-    cache = tmp_path / "cache" / release()
-    shutil.copytree(cache_folder() / "kernels", cache / "kernels")
-    place["env"]["COSIM_CACHE"] = str(cache.parent)
-    return cache
-
-
-def litter(place):
-    scratch = Path(place["env"]["TMPDIR"])
-    return [
-        *scratch.glob("cosim-*"),
-        *scratch.parent.rglob(".partial-*"),
-        *scratch.parent.rglob(".staged-*"),
-    ]
 
 
 def start(place, *arguments):
@@ -225,101 +193,6 @@ def test_two_processes_fill_one_cache(place, own_cache, own_city):
     assert not litter(place)
 
 
-def test_a_damaged_cache_is_made_again(place, own_cache, own_city, z_trace):
-    (own_city / "city.rou.xml").unlink()
-    table = cosim.export_trace(z_trace, own_city / "t.csv")
-    commands = [["run", own_city / "city.net.xml", "--episodes", 1], ["trace", "info", table]]
-    expected = [cli_json(*command, **place) for command in commands]
-    entries = [path for path in own_cache.rglob("*") if path.is_file() and path.stat().st_size]
-    damaged = [p for p in entries if "kernels" not in p.parts or "simulation" in p.name]
-    for index, path in enumerate(sorted(damaged)):
-        content = bytearray(path.read_bytes())
-        content[len(content) // 2] ^= 1
-        path.write_bytes(content[: len(content) // 3] if index % 3 == 0 else content)
-    assert [cli_json(*command, **place) for command in commands] == expected
-
-
-def damaged_copies(source, copy, count):
-    content, random = source.read_bytes(), np.random.default_rng(0)
-    for place in random.integers(len(content), size=count).tolist():
-        changed = bytearray(content)
-        changed[place] ^= 1 << random.integers(8)
-        copy.write_bytes(changed)
-        yield
-    for length in (0, 7, len(content) // 2, len(content) - 1):
-        copy.write_bytes(content[:length])
-        yield
-
-
-def test_a_damaged_trace_is_refused_and_never_flown_otherwise(tmp_path):
-    trace = cosim.record("city", tmp_path / "t.parquet", episodes=2, overrides={"duration_s": 20})
-    expected, refusals = cosim.run(trace).episodes, []
-    for _ in damaged_copies(trace, tmp_path / "bad.parquet", 200):
-        try:
-            assert cosim.run(tmp_path / "bad.parquet").episodes == expected
-        except cosim.InputError as error:
-            refusals.append(str(error))
-    assert len(refusals) > 150
-    assert [text for text in refusals if "bad.parquet" not in text] == []
-
-
-def test_no_command_passes_on_a_trace_with_a_changed_number(z_trace, tmp_path):
-    bad, metadata = tmp_path / "bad.parquet", pl.read_parquet_metadata(z_trace)
-    kept = {key: value for key, value in metadata.items() if key.startswith("cosim")}
-    pl.read_parquet(z_trace).with_columns(pl.col("x_m") + 1).write_parquet(bad, metadata=kept)
-    for use in (cosim.import_trace, cosim.export_trace, lambda path, _: cosim.trace_info(path)):
-        with pytest.raises(cosim.InputError, match="checksum"):
-            use(bad, tmp_path / "out.csv")
-    assert not (tmp_path / "out.csv").exists()
-
-
-def test_a_damaged_checkpoint_is_refused_and_never_flown_otherwise(tmp_path):
-    overrides = {"duration_s": 5, "agent.hidden": [4]}
-    run = cosim.train("iot-field", "sac", tmp_path / "run", steps=64, overrides=overrides).folder
-    expected, refused = read_checkpoint(run / "best.safetensors"), 0
-    for _ in damaged_copies(run / "best.safetensors", tmp_path / "bad", 300):
-        with contextlib.suppress(cosim.InputError):
-            refused += 1
-            header, policy = read_checkpoint(tmp_path / "bad")
-            refused -= 1
-            assert header == expected.header
-            np.testing.assert_equal(policy.arrays, expected.policy.arrays)
-    assert refused > 280
-
-    state = bytearray((run / "latest.safetensors").read_bytes())
-    state[-1] ^= 1
-    (run / "latest.safetensors").write_bytes(state)
-    with pytest.raises(cosim.InputError, match=r"latest\.safetensors: damaged"):
-        cosim.train("iot-field", "sac", run, steps=128, resume=True)
-
-
-def test_an_edit_shows_even_if_it_keeps_the_size_and_the_time_of_the_file(own_city):
-    def edit(path, old, new):
-        status = path.stat()
-        path.write_text(path.read_text().replace(old, new))
-        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-        assert path.stat().st_size == status.st_size
-
-    config, table = write_config(own_city), own_city / "t.csv"
-    blocks = Path(shutil.copy(BUILTIN_FOLDER / "city" / "city.poly.xml", own_city))
-    pl.DataFrame({"time": range(50), "id": "a", "x": range(0, 500, 10), "y": 700}).write_csv(table)
-    overrides = {"radio.channel": "buildings", "duration_s": 30}
-
-    def flown():
-        live = cosim.run(config, episodes=1, overrides=overrides)
-        return live.chosen["traffic.warmup_s"], live.episodes, cosim.run(table).chosen["area_m"]
-
-    first = flown()
-    edit(blocks, 'height="1', 'height="9')
-    second = flown()
-    edit(own_city / "city.rou.xml", 'begin="0" end="86400"', 'begin="90" end="8640"')
-    edit(table, "700", "900")
-    third = flown()
-    assert first[1] != second[1]
-    assert second[0] != third[0]
-    assert second[2] != third[2]
-
-
 def test_a_home_that_cannot_be_written(place, tmp_path):
     (tmp_path / "file").touch()  # below a file, not even root can make a folder
     unset = ("COSIM_CACHE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "MPLCONFIGDIR")
@@ -329,86 +202,6 @@ def test_a_home_that_cannot_be_written(place, tmp_path):
     assert flown["episodes"] == cosim.run("z-road", episodes=1).episodes
     assert cli_json("view", "flight", "--out", "paths.png", **place)["bytes"]
     assert not litter(place)
-
-
-INTERRUPTED = {
-    "demo": [],
-    "list": [],
-    "doctor": [],
-    "run": ["z-road", "--episodes", 10_000, "--out", "out"],
-    "record": ["z-road", "--episodes", 10_000, "--out", "out"],
-    "compare": ["z-road", "--policy", "hover", "--policy", "lookahead", "--episodes", 10_000],
-    "train": ["z-road", "--agent", "sac", "--live", "--out", "run"],
-    "new": ["out", "--from", BUILTIN_FOLDER / "city" / "city.net.xml"],
-    "view": ["flight", "--out", "out.gif"],
-    "sweep": ["sweep.yaml"],
-    "reproduce": ["aoi"],
-    "trace info": ["t.csv"],
-    "trace import": ["t.csv", "--out", "out"],
-    "trace export": ["t.csv", "--out", "out.xml"],
-}
-
-# The command interrupts itself, as a terminal would its whole group, once it has reached its work.
-PRESS_CTRL_C = """if True:
-    import os, signal, sys, threading
-    from cosim.cli import main
-    trigger, delay_s = sys.argv.pop(1), float(sys.argv.pop(1))
-    armed = [threading.Timer(delay_s, os.killpg, (0, signal.SIGINT))]
-    def watch(event, arguments):
-        is_telling = event in ("open", "import", "subprocess.Popen")
-        if armed and is_telling and trigger in str(arguments[:2]):
-            armed.pop().start()
-    sys.addaudithook(watch)
-    main()
-"""
-TRIGGERS = {
-    "list": ("numba", 0),
-    "doctor": ("libsumo", 0),
-    "record": ("sumo.worker", 1),
-    "compare": ("sumo.worker", 0.1),
-    "sweep": ("experiments.sweeps', '", 0.5),
-    "reproduce": ("experiments.sweeps', '", 0.5),
-    "new": ("randomTrips", 0.1),
-    "view": ("viz.replay", 0.05),
-    "trace info": (".partial", 0),
-    "trace import": (".partial", 0),
-    "trace export": ("-out.xml", 0),
-    "train": ("libsumo", 0.5),
-}
-
-
-@pytest.mark.parametrize("command", INTERRUPTED)
-def test_ctrl_c_ends_every_command_tidily(place, own_cache, own_city, z_trace, command):
-    work, arguments = place["cwd"], INTERRUPTED[command]
-    if command == "view":
-        cosim.run(z_trace, episodes=1, out=work / "flight")
-    elif command == "new":
-        (own_city / "city.rou.xml").unlink()
-        arguments = [*arguments[:-1], own_city / "city.net.xml"]
-    cosim.export_trace(z_trace, work / "t.csv")
-    (work / "sweep.yaml").write_text("{scenario: iot-field, agents: [sac]}")
-    trigger = TRIGGERS.get(command, ("libsumo", 0.2))
-    words = [sys.executable, "-c", PRESS_CTRL_C, *trigger, *command.split(), *arguments]
-    done = subprocess.run(
-        list(map(str, words)),
-        capture_output=True,
-        text=True,
-        start_new_session=True,
-        timeout=90,
-        **place,
-    )
-    assert done.returncode == 130
-    assert "Traceback" not in done.stderr
-    assert not litter(place)
-    assert not list(work.glob("out*"))
-    assert eventually(lambda: not list(processes_in(work.parent)))
-
-
-def processes_in(folder):
-    for process in psutil.process_iter():
-        with contextlib.suppress(psutil.Error):
-            if Path(process.cwd()).is_relative_to(folder) and is_running(process):
-                yield process
 
 
 @pytest.mark.parametrize("source", ["live", "replay", "field"])

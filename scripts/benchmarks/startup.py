@@ -13,16 +13,14 @@ from benchmarks.timing import report, seconds_each, times
 COSIM = str(Path(sysconfig.get_path("scripts"), "cosim"))
 
 
-def run(*command: str) -> int:
-    subprocess.run(command, check=True, capture_output=True)
+def run(*command: str, **variables: str) -> int:
+    subprocess.run(command, check=True, capture_output=True, env=os.environ | variables)
     return 1
 
 
 def run_cold(*command: str) -> int:
     with tempfile.TemporaryDirectory() as cache:
-        environment = os.environ | {"COSIM_CACHE": cache}
-        subprocess.run(command, check=True, capture_output=True, env=environment)
-    return 1
+        return run(*command, COSIM_CACHE=cache)
 
 
 def main() -> None:

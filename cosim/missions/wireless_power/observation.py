@@ -45,7 +45,7 @@ def make_observer(scenario: Scenario, world: World, network: Network) -> Observe
         observer.stages.append(bind(observe_paper, world, network, origin_m, observer.observations))
         return observer
     sees_fleet = scenario.observation == "fleet"
-    observer = blank_observer(world, unit_bounds(RICH_FEATURES + sees_fleet * (PEER_FEATURES)))
+    observer = blank_observer(world, unit_bounds(RICH_FEATURES + sees_fleet * PEER_FEATURES))
     seen, rankings = observer.observations, np.zeros((len(world.seeds), LISTED_NEIGHBOURS), RANK)
     observer.stages.append(bind(observe_rich, world, network, rankings, seen))
     if sees_fleet:
