@@ -1,14 +1,17 @@
 import gc
 import os
 import shutil
+import uuid
 from pathlib import Path
 
+import psutil
 import pytest
 from hypothesis import settings
 
 import cosim
 from cosim.scenario.loading import BUILTIN_FOLDER
 from cosim.support.cache import cache_folder, release
+from helpers import eventually, is_running
 
 # The commands that tests start would each spin up idle BLAS threads, on cores that are busy.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -19,6 +22,34 @@ settings.load_profile("seeded")
 
 def pytest_collection_finish():
     gc.freeze()  # or each collection would search all of torch, pandas and numba again
+
+
+def pytest_sessionstart(session):
+    if not hasattr(session.config, "workerinput"):
+        os.environ["COSIM_TEST_RUN"] = uuid.uuid4().hex  # which all that we start inherits
+
+
+def left_behind():
+    for process in psutil.process_iter(["environ", "cmdline"]):
+        is_ours = (process.info["environ"] or {}).get("COSIM_TEST_RUN") == os.environ[
+            "COSIM_TEST_RUN"
+        ]
+        is_pythons_own = "multiprocessing.resource_tracker" in str(process.info["cmdline"])
+        if is_ours and not is_pythons_own and process.pid != os.getpid() and is_running(process):
+            yield process
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_sessionfinish(session):
+    """The run fails if a process that a test started, however indirectly, is still there."""
+    gc.collect()
+    if not hasattr(session.config, "workerinput") and not eventually(
+        lambda: not list(left_behind()), 10
+    ):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+        for process in left_behind():
+            print(f"\nLEFT BEHIND: {process.pid} {' '.join(process.info['cmdline'])}")
+            process.kill()
 
 
 @pytest.fixture(scope="session")

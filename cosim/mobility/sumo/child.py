@@ -2,14 +2,12 @@
 
 import contextlib
 import subprocess
-import sys
 import threading
 from pathlib import Path
 
 from cosim.mobility.sumo.install import child_environment, own_words
+from cosim.support.processes import GuardedProcess
 
-# The pipe closes however the parent ends, even by SIGKILL. A busy or waiting SUMO would not notice.
-_GUARDIAN = "import os, sys; sys.stdin.read(); os.kill(int(sys.argv[1]), 9)"
 _TICK_S = 0.25
 
 
@@ -28,22 +26,13 @@ class ChildProcess:
         self.awaited: object = None
         self._has_hung = False
         with log.open("wb") as log_file:
-            # In a session of its own, Ctrl-C reaches the parent alone, which then tidies up.
-            self.process = subprocess.Popen(
+            self.process = GuardedProcess(
                 command,
                 env=child_environment() | (variables or {}),
                 stdin=subprocess.PIPE if piped else subprocess.DEVNULL,
                 stdout=subprocess.PIPE if piped else log_file,
                 stderr=log_file,
-                start_new_session=True,
             )
-        self._guardian = subprocess.Popen(
-            [sys.executable, "-I", "-S", "-c", _GUARDIAN, str(self.process.pid)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
         self._stopped = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -67,9 +56,4 @@ class ChildProcess:
 
     def stop(self) -> None:
         self._stopped.set()
-        for process in (self.process, self._guardian):
-            process.kill()
-            process.wait()
-            for pipe in filter(None, (process.stdin, process.stdout)):
-                with contextlib.suppress(OSError):
-                    pipe.close()
+        self.process.stop()

@@ -11,12 +11,27 @@ from pathlib import Path
 from typing import Any
 
 from cosim.support.errors import InputError, SumoError
+from cosim.support.processes import GuardedProcess
 
 _LIBRARY_ADVICE = (
     "SUMO needs some system libraries even without a screen. On Debian or Ubuntu:\n"
     "  apt-get install libgl1 libx11-6 libxext6 libxrender1 libatomic1 libexpat1\n"
     "Traces and device fields work without them."
 )
+# `sumo` cannot load a simulation without running it, but libsumo can.
+_LOAD_ONLY = """
+import sys
+try:
+    import libsumo
+except ImportError as error:
+    print("error while loading shared libraries:", error, file=sys.stderr)
+    sys.exit(127)
+try:
+    libsumo.load(sys.argv[1:])
+except (libsumo.TraCIException, libsumo.FatalTraCIError) as error:
+    sys.exit(1 if str(error) == "Process Error" else f"Error: {error}")
+libsumo.close()
+"""
 
 
 @functools.cache
@@ -68,16 +83,31 @@ def run_tool(name: str, arguments: list[str], blamed: Path, folder: Path | None 
     """Run one of SUMO's programs to its end. If it refuses, the fault is in `blamed`."""
     is_script = name.endswith(".py")
     program = [sys.executable, str(sumo_home() / "tools" / name)] if is_script else [binary(name)]
-    done = subprocess.run(
-        [*program, *arguments],
+    return _run(name, [*program, *arguments], blamed, folder)
+
+
+def check_loads(arguments: list[str], blamed: Path) -> None:
+    """Have SUMO load a simulation, in a process of its own, and take no step."""
+    _run("sumo", [sys.executable, "-P", "-c", _LOAD_ONLY, *arguments], blamed, None)
+
+
+def _run(name: str, command: list[str], blamed: Path, folder: Path | None) -> str:
+    process = GuardedProcess(
+        command,
         env=child_environment(),
         cwd=folder,
-        capture_output=True,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
         encoding="utf-8",
         errors="replace",
     )
-    if done.returncode == 1:
-        raise InputError(f"{blamed}: {name} refuses it.\n{own_words(done.stderr)}")
-    if done.returncode:
-        raise SumoError(f"{name} failed with status {done.returncode}.\n{own_words(done.stderr)}")
-    return done.stdout
+    try:
+        output, log = process.communicate()
+    finally:
+        process.stop()
+    if process.returncode == 1:
+        raise InputError(f"{blamed}: {name} refuses it.\n{own_words(log)}")
+    if process.returncode:
+        raise SumoError(f"{name} failed with status {process.returncode}.\n{own_words(log)}")
+    return str(output)
