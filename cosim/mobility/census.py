@@ -15,7 +15,7 @@ CELL_M = 50
 DEFAULT_DURATION_S = 500
 _WIDEST_AREA_M = 2000  # about a minute's flight; wider, and a few scattered nodes are no task
 _FARTHEST_DEVICE_M = 50_000
-_LONGEST_WARMUP_S = 600
+_USUAL_WARMUP_LIMIT_S = 600
 _SMOOTHING_S = 60
 
 Area = tuple[float, float, float, float]
@@ -101,6 +101,7 @@ class Census:
     times_s: list[float]
     counts: list[int]
     last_departure_s: float
+    filling_s: float  # 99% of the vehicles on the road at any time departed within this time
     cells: list[tuple[int, int, int]]
 
     def busy_period_s(self) -> tuple[float, float]:
@@ -117,13 +118,18 @@ class Census:
         longest = np.argmax(ends - starts)
         return self.times_s[starts[longest]], self.times_s[ends[longest] - 1]
 
-    def warmup_s(self, earliest_begin_s: float) -> float:
-        return float(np.clip(self.busy_period_s()[0] - earliest_begin_s, 1, _LONGEST_WARMUP_S))
+    def warmup_s(self, earliest_begin_s: float, duration_s: float, begin_varies: bool) -> float:
+        """SUMO drops what departs before its begin, so a late begin must fill the roads again."""
+        until_busy_s = max(self.busy_period_s()[0] - earliest_begin_s, 1)
+        refilling_s = max(min(until_busy_s, _USUAL_WARMUP_LIMIT_S), self.filling_s)
+        first_s, last_s = self.begin_range_s(earliest_begin_s, refilling_s, duration_s)
+        has_room = begin_varies and last_s > first_s
+        return float(refilling_s if has_room else min(until_busy_s, refilling_s))
 
     def begin_range_s(
         self, earliest_begin_s: float, warmup_s: float, duration_s: float
     ) -> tuple[float, float]:
-        """SUMO drops what departs before its begin, so departures must outlast the episode."""
+        """The begins whose episodes lie in the busy period, and end before the departures do."""
         busy_from_s, busy_until_s = self.busy_period_s()
         first_s = max(busy_from_s - warmup_s, earliest_begin_s)
         last_s = min(busy_until_s, self.last_departure_s) - duration_s - warmup_s

@@ -13,6 +13,8 @@ from cosim.scenario.loading import Settings
 from cosim.scenario.node_settings import MAX_NODES
 from cosim.support.errors import InputError
 
+_LONGEST_LEAD_IN_S = 3600
+
 # The modules that read tables are imported on demand: polars would slow every live run's start.
 
 
@@ -84,15 +86,22 @@ def _from_sumo(scenario: Scenario) -> Settings:
     census = survey_traffic(config, traffic, eligibility(traffic))
     busy_from_s, busy_until_s = census.busy_period_s()
     earliest_s = traffic.begin_s[0] if traffic.begin_s else config.begin_s
-    warmup_s = census.warmup_s(earliest_s) if traffic.warmup_s is None else traffic.warmup_s
     longest_s = min(DEFAULT_DURATION_S, busy_until_s - busy_from_s)
     duration_s = scenario.duration_s or scenario.whole_slots_s(longest_s)
+    from_start = (config.begin_s, config.begin_s)
+    begin_varies = "load-state" not in config.files and traffic.begin_s != from_start
+    warmup_s = traffic.warmup_s
+    if warmup_s is None:
+        warmup_s = census.warmup_s(earliest_s, duration_s, begin_varies)
+    first_s, last_s = census.begin_range_s(earliest_s, warmup_s, duration_s)
+    if traffic.warmup_s is None and warmup_s < census.filling_s:
+        last_s = first_s
+    elif not config.can_begin_at(last_s):  # each episode then waits for SUMO to get there
+        last_s = min(last_s, first_s + _LONGEST_LEAD_IN_S)
     return choose_area_and_start(scenario, census.cells) | {
         "duration_s": duration_s,
         "traffic.warmup_s": warmup_s,
-        "traffic.begin_s": (config.begin_s,) * 2
-        if "load-state" in config.files
-        else census.begin_range_s(earliest_s, warmup_s, duration_s),
+        "traffic.begin_s": (round(first_s, 3), round(last_s, 3)) if begin_varies else from_start,
     }
 
 

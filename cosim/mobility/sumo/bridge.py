@@ -67,6 +67,11 @@ class Bridge:
         if self._is_fresh:
             self._open()
         self._start = start
+        if not self._config.can_begin_at(start.begin_s):
+            lead_in_s = start.begin_s - self._config.begin_s
+            start = start._replace(
+                begin_s=self._config.begin_s, warmup_s=lead_in_s + start.warmup_s
+            )
         timing = ["--seed", str(start.sumo_seed), "--begin", str(start.begin_s)]
         self.send("load", self._arguments + timing, start)
 

@@ -9,15 +9,14 @@ import tempfile
 import urllib.parse
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 from xml.etree import ElementTree
 
-from cosim.formats.opening import open_bytes
 from cosim.formats.xml_files import parse_time_s, root_element, scan_xml
+from cosim.mobility.sumo.input_files import read_departures, skim, with_includes, without_outputs
 from cosim.mobility.sumo.install import run_tool, sumo_version
 from cosim.support.cache import cached_json
 from cosim.support.errors import InputError
-from cosim.support.files import fingerprint, per_file_version
+from cosim.support.files import fingerprint
 from cosim.support.scratch import ScratchFolder
 
 # Outputs cost time and would land in the user's folder. Ports, clients, windows and seeds are ours.
@@ -29,9 +28,9 @@ _FIXED_OPTIONS = {
     "xml-validation": "never",
     "xml-validation.routes": "never",
 }
+_OF_OTHER_BUILDS = {"osg-view": ("osg-view", "gui_only", "BOOL")}
+_XML_INPUTS = ("route-files", "additional-files")
 _MISREAD_IN_PATHS = re.compile(r"[,%$]")
-_DEMAND = re.compile(rb"<(vehicle|trip|flow|person|personFlow)\s")
-_INCLUDE = re.compile(rb"""<include\s+href=["']([^"']+)""")
 
 
 @dataclass(frozen=True)
@@ -49,20 +48,26 @@ class SumoConfig:
 
     def has_demand(self) -> bool:
         return "load-state" in self.files or any(
-            _skim(path).has_demand for path in self.xml_inputs()
+            skim(path).has_demand for path in self.xml_inputs()
         )
 
     def xml_inputs(self) -> list[Path]:
         """The route and additional files, and all that these include."""
-        paths = [*self.files.get("route-files", []), *self.files.get("additional-files", [])]
-        for path in paths:
-            if not path.is_file():
-                raise InputError(f"{path}: no such file.")
-            paths += [each for each in _skim(path).includes if each not in paths]
-        return paths
+        return with_includes([path for key in _XML_INPUTS for path in self.files.get(key, [])])
+
+    def can_begin_at(self, time_s: float) -> bool:
+        """Whether SUMO, begun at this time, makes the departures that a run from the start does."""
+        if time_s <= self.begin_s:
+            return True
+        is_over = self.end_s is not None and time_s >= self.end_s
+        is_scaled = float(self.options.get("scale", 1)) != 1
+        return not is_over and not any(
+            each.depend_on_begin or (is_scaled and each.are_counted)
+            for each in map(read_departures, self.xml_inputs())
+        )
 
     def polygon_files(self) -> list[Path]:
-        return [path for path in self.xml_inputs() if _skim(path).has_polygons]
+        return [path for path in self.xml_inputs() if skim(path).has_polygons]
 
     def input_files(self) -> list[Path]:
         named = [path for paths in self.files.values() for path in paths if path.is_file()]
@@ -85,37 +90,28 @@ class SumoConfig:
     def arguments(self, scratch: Path) -> list[str]:
         """Everything but the seed and the begin time."""
         options = self.options | _FIXED_OPTIONS | {"step-length": str(self.step_s)}
+        if self.end_s is not None:  # where flows end that name no end; it does not stop the run
+            options["end"] = str(self.end_s)
+        if not self._has_sorted_routes():
+            options["route-steps"] = "0"
         depth = 0
         for key, paths in self.files.items():
             if not paths:
                 continue
+            paths = list(map(without_outputs, paths)) if key in _XML_INPUTS else paths
             options[key] = ",".join(str(plain_path(path, scratch)) for path in paths)
             depth = max(depth, *(len(path.resolve().parts) for path in paths))
-        # Detectors write beside the file that declares them, and SUMO takes no absolute prefix.
+        # Any other output would go beside its file, and SUMO takes no absolute prefix.
         up_to_root = [os.pardir] * (depth + 8)
         options["output-prefix"] = os.path.join(*up_to_root, *scratch.parts[1:], "")  # noqa: PTH118
         return [word for key, value in options.items() for word in (f"--{key}", value)]
 
-
-class _Skimmed(NamedTuple):
-    includes: list[Path]
-    has_demand: bool
-    has_polygons: bool
-
-
-@per_file_version
-def _skim(path: Path) -> _Skimmed:
-    """A search of the bytes, since parsing a day's routes would take longer than an episode."""
-    root_element(path)  # refuses entities, which SUMO would expand
-    names, has_demand, has_polygons = [], False, False
-    with open_bytes(path) as file:
-        while block := file.read(10**7) + file.readline(10**7):
-            block = re.sub(rb"(?s)<!--.*?-->", b"", block)
-            names += _INCLUDE.findall(block)
-            has_demand = has_demand or bool(_DEMAND.search(block))
-            has_polygons = has_polygons or b"<poly" in block
-    includes = [(path.parent / os.fsdecode(name)).resolve() for name in names]
-    return _Skimmed(includes, has_demand, has_polygons)
+    def _has_sorted_routes(self) -> bool:
+        """A file that includes others may be out of order with them."""
+        return all(
+            read_departures(path).are_sorted and not skim(path).includes
+            for path in self.files.get("route-files", [])
+        )
 
 
 def plain_path(path: Path, scratch: Path) -> Path:
@@ -138,6 +134,7 @@ def read_config(path: Path) -> SumoConfig:
     if not path.is_file():
         raise InputError(f"{path}: no such SUMO configuration.")
     catalogue = cached_json("sumo-options", sumo_version(), lambda: _option_catalogue(path))
+    catalogue = _OF_OTHER_BUILDS | catalogue
     options: dict[str, str] = {}
     files: dict[str, list[Path]] = {}
     times: dict[str, float] = {}

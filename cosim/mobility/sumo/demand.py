@@ -4,17 +4,28 @@ SUMO's randomTrips makes a fixed pool of routes. Vehicles leave as a Poisson pro
 it, so each episode's seed gives other traffic, for as long as the episode lasts.
 """
 
+import collections
+import contextlib
 import math
+from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 from xml.sax.saxutils import quoteattr
 
 import numpy as np
 
 from cosim.formats.network import RoadNetwork
 from cosim.formats.xml_files import scan_xml
+from cosim.mobility.eligibility import Eligibility
 from cosim.mobility.sumo.config import SumoConfig, plain_path
 from cosim.mobility.sumo.install import run_tool, sumo_version
-from cosim.support.cache import cached_file
+from cosim.mobility.sumo.survey import (
+    LONGEST_SURVEY_S,
+    MOST_VEHICLE_STEPS,
+    SAMPLE_INTERVAL_S,
+    sample_traffic,
+)
+from cosim.support.cache import cached_file, cached_json
 from cosim.support.errors import InputError
 from cosim.support.files import fingerprint
 from cosim.support.scratch import ScratchFolder
@@ -24,17 +35,61 @@ _LASTS_S = 86_400
 _DELAY_FACTOR = 1.5  # how much longer than in free flow a trip takes, with its junctions
 _USUAL_PER_KM, _DENSEST_PER_KM = 4, 15
 _FEWEST_VEHICLES, _MOST_VEHICLES = 20, 1000
+_JAM_LASTS_S = 300
+_JAM_STANDING_SHARE = 0.75
+_THINNING, _MOST_THINNINGS = 0.7, 12
 
 
-def default_density_per_km(network: RoadNetwork) -> float:
+def default_density_per_km(config: SumoConfig, network: RoadNetwork) -> float:
+    """The usual density for a network of this size, or less if its junctions cannot carry that."""
     road_km = max(sum(network.lengths_m.values()) / 1000, 1e-3)
     vehicles = np.clip(_USUAL_PER_KM * road_km, _FEWEST_VEHICLES, _MOST_VEHICLES)
-    return float(f"{min(vehicles / road_km, _DENSEST_PER_KM):.2g}")
+    usual = _rounded(min(vehicles / road_km, _DENSEST_PER_KM))
+
+    def find() -> float:
+        density, has_locked = usual, False
+        for _ in range(_MOST_THINNINGS):
+            routes = {"route-files": [generated_routes(config, network, density)]}
+            trial = replace(config, files=config.files | routes)
+            if not (fault := _find_fault(trial, most_vehicles=2 * usual * road_km + 5)):
+                break
+            density, has_locked = _rounded(_THINNING * density), fault == "gridlock"
+        # A gridlock is a matter of chance, so a density that just escaped one needs a margin.
+        return _rounded(_THINNING * density) if has_locked else density
+
+    return float(cached_json("density", config.fingerprint, find)) if network.roads else usual
+
+
+def _rounded(density_per_km: float) -> float:
+    return float(f"{density_per_km:.2g}")
+
+
+def _find_fault(config: SumoConfig, most_vehicles: float) -> Literal["gridlock", "queue"] | None:
+    """Whether, for five minutes of a long run, most vehicles stand, or far too many are there."""
+    end_s, is_overfull = config.begin_s + LONGEST_SURVEY_S, False
+    recent: collections.deque[tuple[int, int]] = collections.deque(
+        maxlen=_JAM_LASTS_S // SAMPLE_INTERVAL_S
+    )
+    before: set[tuple[str, float, float]] = set()
+    with contextlib.closing(sample_traffic(config, config.begin_s, Eligibility())) as samples:
+        for (time_s, frame, *_), vehicle_steps in samples:
+            now = set(zip(frame.ids, *frame.positions_m.T.tolist(), strict=True))
+            recent.append((len(now), len(now & before)))
+            before = now
+            present, standing = np.sum(recent, axis=0) / (recent.maxlen or 1)
+            if standing > max(_JAM_STANDING_SHARE * present, 2):
+                return "gridlock"
+            if present > most_vehicles:  # go on a little, to see whether they come to a stand
+                end_s, is_overfull = min(end_s, time_s + 2 * _JAM_LASTS_S), True
+            if time_s > end_s or vehicle_steps > MOST_VEHICLE_STEPS:
+                break
+    return "queue" if is_overfull else None
 
 
 def generated_routes(config: SumoConfig, network: RoadNetwork, density_per_km: float) -> Path:
     def generate(out: Path) -> None:
-        routes = _route_pool(config, network)
+        pool_key = fingerprint(config.network, sumo_version())
+        routes = cached_json("route-pools", pool_key, lambda: _route_pool(config, network))
         trip_s = np.mean(
             [
                 sum(network.lengths_m[edge] / network.speeds_mps[edge] for edge in route)

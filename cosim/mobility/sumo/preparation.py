@@ -7,7 +7,7 @@ from cosim.formats.kinds import Kind, kind_of
 from cosim.formats.network import read_network
 from cosim.mobility.sumo.config import SumoConfig, read_config
 from cosim.mobility.sumo.demand import default_density_per_km, generated_routes
-from cosim.mobility.sumo.install import run_tool
+from cosim.mobility.sumo.install import check_loads
 from cosim.mobility.sumo.osm import network_from_osm
 from cosim.scenario import Scenario
 from cosim.scenario.loading import Settings
@@ -32,7 +32,9 @@ def choose_demand(scenario: Scenario) -> Settings:
         return choices | {"traffic.routes": [str(beside)]}
     config = config_as_given(traffic)
     if not config.has_demand():
-        choices["traffic.density_per_km"] = default_density_per_km(network_of(config.network))
+        choices["traffic.density_per_km"] = default_density_per_km(
+            config, network_of(config.network)
+        )
     return choices
 
 
@@ -99,7 +101,6 @@ def _check_classes(classes: tuple[str, ...]) -> None:
 
 def _check(config: SumoConfig) -> None:
     """Load every route now. SUMO would otherwise meet a bad one in the middle of an episode."""
-    changed = {"route-steps": "0", "begin": str(config.begin_s), "end": str(config.begin_s)}
+    whole = replace(config, options=config.options | {"route-steps": "0"})
     with config.scratch_folder() as scratch:
-        whole = replace(config, options=config.options | changed)
-        run_tool("sumo", whole.arguments(scratch), config.path)
+        check_loads([*whole.arguments(scratch), "--begin", str(config.begin_s)], config.path)

@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 from cosim.formats.people import PEDESTRIAN, PERSON_PREFIX
 from cosim.formats.samples import SUMO_INVALID_M
 from cosim.mobility.eligibility import Eligibility
+from cosim.mobility.sumo.mesoscopic import LEAD_IN_S, MesoscopicPositions
 from cosim.support.errors import SumoError
 
 _NOWHERE = (math.nan, math.nan)
+_WORDS_FOR_TRUE = ("1", "yes", "true", "on", "x", "t")
 
 
 class EpisodeStart(NamedTuple):
@@ -38,6 +40,14 @@ class Recording(NamedTuple):
     positions_m: NDArray[np.float64]  # [row, 2]
 
 
+class Sample(NamedTuple):
+    time_s: float
+    frame: Frame  # the vehicles that may be tracked
+    departures_s: dict[str, float]  # of the new ones: as planned, not when a jam let them in
+    vehicles: int  # of any kind
+    more_to_come: bool
+
+
 class Session:
     """Runs in the process that holds `api`, so that one message covers a whole slot."""
 
@@ -50,20 +60,28 @@ class Session:
         warmup_ms = math.ceil(round(start.warmup_s * 1000) / step_ms) * step_ms
         self._slot_ms = round(start.slot_s * 1000)
         self._time_ms = round(self.api.simulation.getTime() * 1000)
-        if warmup_ms:
-            self._run_for(warmup_ms)
+        self._meso: MesoscopicPositions | None = None
+        is_meso = self.api.simulation.getOption("mesosim").lower() in _WORDS_FOR_TRUE
+        followed_slots = min(warmup_ms, LEAD_IN_S * 1000) // self._slot_ms if is_meso else 0
+        if unseen_ms := warmup_ms - followed_slots * self._slot_ms:
+            self._run_for(unseen_ms)
+        self._position_of_vehicle = self.api.vehicle.getPosition
+        if is_meso:
+            self._meso = MesoscopicPositions(self.api)
+            self._meso.advance(0)
+            self._position_of_vehicle = self._meso.position_of
+        for _ in range(followed_slots):
+            self._run_for(self._slot_ms)
         self._jumped: Sequence[str] = ()
         self._eligible = start.eligible
         self._is_eligible = functools.cache(self._check_eligible)
         with_persons = start.eligible.pedestrians
-        self._position_of = (
-            self._position_of_anyone if with_persons else self.api.vehicle.getPosition
-        )
+        self._position_of = self._position_of_anyone if with_persons else self._position_of_vehicle
 
     def _position_of_anyone(self, name: str) -> Any:
         if name.startswith(PERSON_PREFIX):
             return self.api.person.getPosition(name.removeprefix(PERSON_PREFIX))
-        return self.api.vehicle.getPosition(name)
+        return self._position_of_vehicle(name)
 
     def _class_of(self, name: str) -> str:
         return (
@@ -82,6 +100,8 @@ class Session:
             raise SumoError(
                 f"its clock shows {clock_s} s, not {time_s} s: something else drives it"
             )
+        if self._meso:
+            self._meso.advance(duration_ms / 1000)
 
     def step(self, ids: Sequence[str | None]) -> list[float]:
         """Run one slot. Gives x and y of each of these vehicles, NaN if it left or teleported."""
@@ -146,17 +166,16 @@ class Session:
         rows = np.array(vehicles, np.uint32)
         return Recording(list(numbers), classes, counts, rows, np.concatenate(positions_m))
 
-    def sample(self) -> tuple[float, Frame, float, int, bool]:
-        """Run one slot: the time, the eligible vehicles and their latest departure, the number of
-        all vehicles, and whether more will come.
-
-        A departure counts at its planned time, not when a jam let the vehicle in.
-        """
+    def sample(self) -> Sample:
+        """Run one slot, and look at all of the traffic."""
         self.step(())
-        time_s, frame = self._time_ms / 1000, self.candidates()
-        departed = set(self.api.simulation.getDepartedIDList()).intersection(frame.ids)
-        delay_s = min(map(self.api.vehicle.getDepartDelay, departed), default=math.inf)
-        if self._eligible.pedestrians and self.api.simulation.getDepartedPersonNumber():
-            delay_s = 0
-        more_to_come = self.api.simulation.getMinExpectedNumber() > 0
-        return time_s, frame, time_s - delay_s, self.api.vehicle.getIDCount(), more_to_come
+        time_s, frame, simulation = self._time_ms / 1000, self.candidates(), self.api.simulation
+        departures_s = {
+            name: time_s - self.api.vehicle.getDepartDelay(name)
+            for name in set(simulation.getDepartedIDList()).intersection(frame.ids)
+        }
+        if self._eligible.pedestrians:
+            persons = simulation.getDepartedPersonIDList()
+            departures_s |= {PERSON_PREFIX + name: time_s for name in persons}
+        more_to_come = simulation.getMinExpectedNumber() > 0
+        return Sample(time_s, frame, departures_s, self.api.vehicle.getIDCount(), more_to_come)
