@@ -1,7 +1,6 @@
 """Runs the stages of a slot, in blocks and on several cores if the batch is large enough."""
 
 import collections
-import contextlib
 import functools
 import itertools
 import os
@@ -70,13 +69,14 @@ class Stages:
 
 
 def _has_span(stage: Stage) -> bool:
-    return isinstance(stage, functools.partial) and isinstance(stage.args[0], World | Span)
+    arguments = stage.args if isinstance(stage, functools.partial) else ()
+    return bool(arguments) and isinstance(arguments[0], World | Span)
 
 
 def _within(stage: Any, span: Span) -> Stage:
     first, *others = stage.args
     first = first._replace(span=span) if isinstance(first, World) else span
-    return functools.partial(stage.func, first, *others)
+    return functools.partial(stage.func, first, *others, **stage.keywords)
 
 
 def _share(blocks: list[Block], helpers: list["_Helper"], helper_count: int) -> None:
@@ -84,19 +84,23 @@ def _share(blocks: list[Block], helpers: list["_Helper"], helper_count: int) -> 
         helpers[:] = [_Helper() for _ in range(helper_count)]
     # From opposite ends, so that a block tends to stay with its core from slot to slot.
     waiting = collections.deque(blocks)
-    done = [helper.start(waiting.pop) for helper in helpers]
+    replies = [helper.start(waiting.pop) for helper in helpers]
     try:
         _run_blocks(waiting.popleft)
     finally:
-        for lock in done:
-            lock.acquire()
+        errors = [reply.get() for reply in replies]
+    for error in filter(None, errors):
+        raise error
 
 
 def _run_blocks(take: Callable[[], Block]) -> None:
-    with contextlib.suppress(IndexError):
-        while True:
-            for stage in take():
-                stage()
+    while True:
+        try:
+            block = take()
+        except IndexError:  # none is left
+            return
+        for stage in block:
+            stage()
 
 
 class _Helper:
@@ -108,15 +112,17 @@ class _Helper:
         threading.Thread(target=_work, args=(self._jobs,), daemon=True).start()
         weakref.finalize(self, self._jobs.put, None)
 
-    def start(self, take: Callable[[], Block]) -> threading.Lock:
-        """Returns a lock that opens when no block is left."""
-        done = threading.Lock()
-        done.acquire()
-        self._jobs.put((take, done))
-        return done
+    def start(self, take: Callable[[], Block]) -> "queue.SimpleQueue[Exception | None]":
+        """Returns a queue that gets None when no block is left, or else what a stage raised."""
+        reply: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
+        self._jobs.put((take, reply))
+        return reply
 
 
 def _work(jobs: "queue.SimpleQueue[Any]") -> None:
-    for take, done in iter(jobs.get, None):
-        _run_blocks(take)
-        done.release()
+    for take, reply in iter(jobs.get, None):
+        try:
+            _run_blocks(take)
+            reply.put(None)
+        except Exception as error:
+            reply.put(error)

@@ -8,7 +8,7 @@ import numpy as np
 
 from cosim.support.jit import Floats, Ints, Records, inlined, kernel, record
 
-_COLUMN = record(threshold=np.uint32, below=np.int32, above=np.int32)
+_COLUMN = record(threshold=np.uint32, below=np.int64, above=np.int64)
 _TAIL_DEVIATIONS = 8  # what lies beyond is rarer than the draw's resolution of 2**-32
 
 

@@ -30,6 +30,7 @@ Stage: TypeAlias = Callable[[], object]
 # Kernels fill the arrays that they are given and cannot allocate. That spares them reference
 # counting, which would otherwise cost more than the physics.
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
+_PACKAGE = Path(__file__).parents[1]
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -49,7 +50,7 @@ def record(**fields: DTypeLike) -> np.dtype[np.void]:
 @functools.cache
 def _kernel_folder() -> Path:
     # numba notices an edit to a kernel's own file only, not to the files of its callees.
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    sources = sorted(_PACKAGE.rglob("*.py"))
     with_kernels = [path for path in sources if re.search(b"@kernel|@inlined", path.read_bytes())]
     return cache_folder() / "kernels" / fingerprint(with_kernels, sys.version, numba.__version__)
 
@@ -77,9 +78,13 @@ class _KernelStore(NullCache):  # type: ignore[misc]
 
 
 def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Compile a function on first use, and keep the machine code on disk."""
+    """Compile a function on first use. The machine code of cosim's own is kept on disk.
+
+    That of others is not, since an edit to anything that they use would leave it stale.
+    """
     dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
-    dispatcher._cache = _KernelStore(function)
+    if Path(function.__code__.co_filename).is_relative_to(_PACKAGE):
+        dispatcher._cache = _KernelStore(function)
     return cast(Callable[Arguments, Result], dispatcher)
 
 
