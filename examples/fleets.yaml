@@ -3,4 +3,4 @@ scenario: city
 settings:
   uav.count: [1, 3]
 agents: [sac, dw-moddpg]
-policies: [centroid, stalest, lookahead]
+policies: [centroid, stalest, pull, lookahead]

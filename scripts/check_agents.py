@@ -15,8 +15,9 @@ import gymnasium as gym
 import numpy as np
 
 import cosim
-from cosim.experiments.papers.claims import percent_above, samples, spelled
+from cosim.experiments.papers.claims import measured, percent_above, spelled
 from cosim.experiments.sweeps.sweeping import Sweep
+from cosim.support.scratch import ScratchFolder
 from cosim_agents.catalogue import make_settings
 from cosim_agents.evaluation import evaluate
 from cosim_agents.training import Trainer
@@ -30,9 +31,14 @@ PENDULUM: dict[str, dict[str, Any]] = {
 
 
 def sweep(**spec: Any) -> Sweep:
-    (OUT / "cells").mkdir(parents=True, exist_ok=True)
-    (OUT / "sweep.json").write_text(json.dumps(spec))
-    return cosim.sweep(OUT / "sweep.json", OUT)
+    with ScratchFolder() as scratch:
+        (scratch / "sweep.json").write_text(json.dumps(spec))
+        return cosim.sweep(scratch / "sweep.json", OUT)
+
+
+def samples(done: Sweep, policy: str, metric: str) -> Any:
+    """The mean for each training seed. A script has one."""
+    return measured(done, policy, metric).values.mean(axis=1)
 
 
 def check(what: str, values: Any, at_least: float = -np.inf, at_most: float = np.inf) -> bool:
@@ -48,12 +54,14 @@ def last_rows(done: Sweep, policy: str, column: str) -> Any:
 
 
 def on_the_z_road() -> Iterator[bool]:
-    done = sweep(scenario="z-road", agents=["sac", "dw-moddpg"], policies=["centroid", "stalest"])
+    done = sweep(
+        scenario="z-road", agents=["sac", "dw-moddpg"], policies=["centroid", "stalest", "pull"]
+    )
     reward = {
         name: samples(done, name, "reward_per_vehicle")
-        for name in ("sac", "dw-moddpg", "centroid", "stalest")
+        for name in ("sac", "dw-moddpg", "centroid", "stalest", "pull")
     }
-    best_scripted = max(reward["centroid"], reward["stalest"])
+    best_scripted = max(reward["centroid"], reward["stalest"], reward["pull"])
     yield check(
         "z-road: SAC's reward less the best scripted one", reward["sac"] - best_scripted, 0.08
     )
@@ -105,8 +113,8 @@ def on_the_field() -> Iterator[bool]:
             0.02,
         )
     for metric in ("harvested_uj", "sum_rate_mbps", "mean_power_w"):
-        lead = percent_above(samples(done, "dw-moddpg", metric), samples(done, "moddpg", metric))
-        print(f"DW-MODDPG against equal weights, {metric}: {spelled(lead, '%')}")
+        lead = percent_above(measured(done, "dw-moddpg", metric), measured(done, "moddpg", metric))
+        print(f"DW-MODDPG against equal weights, {metric}: {spelled(lead)}")
 
 
 def on_pendulum() -> Iterator[bool]:

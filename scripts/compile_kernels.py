@@ -15,12 +15,13 @@ with tempfile.TemporaryDirectory() as folder:
     for mission in ("aoi", "wireless-power"):
         for policy in baseline_names(mission):
             cosim.run(trace, policy, overrides={"mission": mission})
-        paper = {"observation": "paper", "reward": "paper", "wireless_power.scheduler": "route"}
+        paper = {"observation": "paper", "reward": "paper"}
+        paper |= {"wireless_power.scheduler": "route"} if mission == "wireless-power" else {}
         cosim.run(trace, overrides={"mission": mission, **paper})
         fleet = {"uav.count": 2, "radio": {"bands": "shared", "channel": "buildings"}}
         cosim.run(trace, overrides={"mission": mission, **fleet}, out=Path(folder, mission))
     # With devices in front of them, the vehicles of a batch lie otherwise in memory.
     for envs, source in itertools.product((1, 2), (None, trace)):
         simulation = make_simulation(cosim.load_scenario("city", short, source), envs)
-        simulation.reset()
+        simulation.reset(range(envs))
         simulation.close()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cosim
-from helpers import make, scripted_trace
+from helpers import cli, make, scripted_trace
 
 NO_FADING = {"radio.fading": "none"}
 
@@ -21,6 +21,18 @@ def test_worked_example(tmp_path):
     assert round(metrics["reward_per_vehicle"], 6) == 0.782911
     assert metrics["return"] == pytest.approx(30 * 0.782911, abs=1e-4)
     assert metrics["efficiency_kbit_per_j"] == pytest.approx(4614491.4 / 5054.7)
+    assert metrics["delivered_mbit"] == (30 + 18) * 72  # the second leaves the 189 m after 18 s
+
+
+def test_only_updates_that_arrive_count_as_delivered(tmp_path):
+    trace = scripted_trace(tmp_path / "t.parquet", 10, a=lambda t: (0, 100))
+    small, huge = (
+        cosim.run(trace, "hover", episodes=1, overrides=NO_FADING | {"aoi.update_size_mbit": size})
+        for size in (1, 1000)
+    )
+    assert (small.mean["delivered_mbit"], huge.mean["delivered_mbit"]) == (10, 0)
+    assert "Nothing was delivered in any episode." in set(huge.notes) - set(small.notes)
+    assert "data_mbit (capacity)" in cli("run", trace).stdout
 
 
 def test_a_vehicle_enters_with_age_zero_and_counts_only_while_present(tmp_path):
@@ -84,12 +96,20 @@ def test_the_reach_does_not_depend_on_the_slot(slot_s):
     assert round(make("iot-field", mission="aoi", slot_s=slot_s).simulation.mission.reach_m) == 189
 
 
-def test_episodes_without_a_vehicle_are_left_out_and_noted():
+def test_an_episode_without_a_vehicle_has_no_age_and_still_has_its_energy():
     overrides = {"traffic.tracked": ["other.10"], "duration_s": 125}
     results = cosim.run("z-road", "hover", episodes=6, overrides=overrides)
-    data_mbit = [row["data_mbit"] for row in results.episodes if row["data_mbit"]]
-    assert f"in {6 - len(data_mbit)} of the episodes" in results.notes[0]
-    assert results.mean["data_mbit"] == pytest.approx(np.mean(data_mbit))
+    ages_s = [row["mean_aoi_s"] for row in results.episodes if row["data_mbit"]]
+    assert 0 < len(ages_s) < 6
+    assert f"in {6 - len(ages_s)} of the episodes" in results.notes[0]
+    assert results.mean["mean_aoi_s"] == pytest.approx(np.mean(ages_s))
+    assert results.mean["peak_aoi_s"] == np.mean(
+        [row["peak_aoi_s"] for row in results.episodes if row["data_mbit"]]
+    )
+    for metric in ("data_mbit", "energy_j"):
+        assert results.mean[metric] == pytest.approx(
+            np.mean([row[metric] for row in results.episodes])
+        )
 
 
 @pytest.mark.parametrize("mission", ["aoi", "wireless-power"])
@@ -102,7 +122,7 @@ def test_no_vehicle_at_all_is_an_error_and_not_a_perfect_result(mission):
 
 def test_scripted_policies_on_the_z_road(tmp_path):
     trace = cosim.record("z-road", tmp_path / "z.parquet", episodes=40)
-    names = ("hover", "straight", "centroid", "stalest", "lookahead")
+    names = ("hover", "straight", "centroid:speed_mps=20", "stalest:speed_mps=20", "lookahead")
     mean = {name: cosim.run(trace, name).mean for name in names}
     # From an independent prototype of the same model.
     for name, energy_kj in zip(names, (83.4, 74.9, 68.8, 82.9), strict=False):

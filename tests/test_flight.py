@@ -106,7 +106,8 @@ def test_any_pilot_arrives_within_the_battery(
     seed, start_m, destination_m, battery_j, slot_s, mission, action
 ):
     overrides = {"uav__start_m": start_m, "uav__destination_m": destination_m}
-    overrides |= {"uav__battery_j": battery_j, "wireless_power__collection_radius_m": 150}
+    overrides |= {"uav__battery_j": battery_j}
+    overrides |= {} if mission == "aoi" else {"wireless_power__collection_radius_m": 150}
     try:
         env = make(
             "iot-field", mission=mission, action=action, slot_s=slot_s, duration_s=100, **overrides

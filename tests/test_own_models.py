@@ -23,10 +23,8 @@ def test_own_copies_of_the_built_in_models_give_the_same_flights():
     assert mean("stalest", mission="aoi", models={"channel": free_space}) == pytest.approx(
         mean("stalest", mission="aoi")
     )
-    routed = {"scheduler": "route"}
-    assert mean("max-speed", models={"scheduler": priority}, wireless_power=routed) == mean(
-        "max-speed"
-    )
+    assert mean("max-speed", models={"scheduler": priority}) == mean("max-speed")
+    assert mean("max-speed", models={"scheduler": lambda *a: -priority(*a)}) != mean("max-speed")
 
 
 def test_an_own_propulsion_model_sets_the_power_and_the_autopilots_speed():

@@ -6,12 +6,12 @@ from cosim.scenario.loading import BUILTIN_FOLDER
 
 
 @pytest.mark.parametrize("name", cosim.builtin_names())
-def test_each_builtin_ships_a_policy_that_beats_the_usual_script(name):
+def test_each_builtin_ships_a_policy_that_beats_a_simple_script(name):
     assert (
         f"cosim train {name} "
         in read_checkpoint(BUILTIN_FOLDER / name / "pretrained.safetensors").header.command
     )
-    usual = "max-speed" if name == "iot-field" else "stalest"
+    usual = "max-speed" if name == "iot-field" else "centroid"
     gain = cosim.compare(name, [usual, "pretrained"], episodes=12).differences["pretrained"][
         "return"
     ]

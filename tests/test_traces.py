@@ -111,7 +111,7 @@ def test_an_interrupted_recording_leaves_the_old_file(tmp_path):
         ("city", {}, "recorded from z-road.sumocfg, not city.sumocfg"),
         ("z-road", {"overrides": {"duration_s": 600}}, "500 s only"),
         ("z-road", {"overrides": {"slot_s": 2}}, "made with slot_s 1"),
-        ("z-road", {"overrides": {"traffic.scale": 2}}, "recorded with traffic.scale"),
+        ("z-road", {"overrides": {"traffic.scale": 2}}, "traffic.scale has no effect"),
         ("z-road", {"overrides": {"traffic.tracked": ["x"]}}, "has no 'x'"),
         ("z-road", {"episodes": 5}, "holds 4 episodes"),
     ],

@@ -288,16 +288,17 @@ def test_a_checkpoint_that_does_not_fit_is_refused(tmp_path):
 
 
 def test_compare_pairs_the_episodes():
+    names = "centroid:speed_mps=20,lead_s=0", "stalest:speed_mps=20,lead_s=0"
     printed = cli_json(
-        "compare", "z-road", "--policy", "centroid", "--policy", "stalest", "--episodes", 3
+        "compare", "z-road", "--policy", names[0], "--policy", names[1], "--episodes", 3
     )
     ages_s = [
         [row["mean_aoi_s"] for row in cosim.run("z-road", name, episodes=3).episodes]
-        for name in ("centroid", "stalest")
+        for name in names
     ]
     differences = np.diff(ages_s, axis=0)
     expected = {"mean": differences.mean(), "ci95": 4.3027 * differences.std(ddof=1) / np.sqrt(3)}
-    assert printed["differences"]["stalest"]["mean_aoi_s"] == pytest.approx(expected, rel=1e-4)
+    assert printed["differences"][names[1]]["mean_aoi_s"] == pytest.approx(expected, rel=1e-4)
     table = cli(
         "compare", "iot-field", "--policy", "hover", "--policy", "hover", "--episodes", 2
     ).stdout

@@ -119,6 +119,11 @@ class Trainer:
         }
         return {f"{part}.{name}": array for part in parts for name, array in parts[part].items()}
 
+    @staticmethod
+    def steps_in(state: Arrays) -> int:
+        """The steps that had been taken when this state was saved."""
+        return int(json.loads(state["trainer.progress"].tobytes())[0])
+
     def restore(self, state: Arrays) -> None:
         def part(prefix: str) -> Arrays:
             return {k.removeprefix(prefix): v for k, v in state.items() if k.startswith(prefix)}

@@ -14,12 +14,12 @@ from cosim.engine.flight import PILOTED, UAV, fly, length
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import World
 from cosim.missions.aoi.mission import AoiMission
-from cosim.missions.aoi.service import Freshness, usual_sharers
+from cosim.missions.aoi.service import Freshness
 from cosim.mobility.nodes import Nodes
 from cosim.physics.channel import gain_for_rate, mean_gain, rate_bps
 from cosim.scenario import Scenario, load_scenario
 from cosim.support.errors import InputError
-from cosim.support.jit import Floats, Records, Singles, bind, inlined, kernel
+from cosim.support.jit import Floats, Ints, Records, Singles, bind, inlined, kernel
 from cosim.support.streams import Purpose, open_stream, uniform
 
 _HORIZON_S = 48
@@ -35,16 +35,18 @@ _DISTANCES = 1024
 class _Search(NamedTuple):
     leg_slots: int
     distance_step_m: float
-    miss_chances: Floats  # [distance]
-    rates_kbps: Floats  # [distance]
+    miss_chances: Floats  # [sharers - 1, distance]; the last row also stands for more sharers
+    rates_kbps: Floats  # [distance], of the whole band
     future_m: Singles  # [env, slot, node, 2], NaN for an empty place
     entered: NDArray[np.bool_]  # [env, slot, node]
+    present: Ints  # [env, slot]: the number of nodes
     plans: Floats  # [env, uav, leg, 2]
     # Scratch:
     spreads: Floats  # [leg, 2]
     trials: Floats  # [trial, leg, 2]
     worths: Floats  # [trial]
     ages_s: Floats  # [node]
+    own_nodes: Ints  # [slot]: how many of those present the UAV keeps
     ghost: Records  # [1] of UAV
 
 
@@ -64,11 +66,13 @@ class Lookahead:
             *_link_tables(simulation, state, distances_m),
             future_m=np.zeros((envs, world.slots + 1, nodes, 2), np.float32),
             entered=np.zeros((envs, world.slots + 1, nodes), bool),
+            present=np.zeros((envs, world.slots + 1), int),
             plans=np.zeros((*world.uavs.shape, _LEGS, 2)),
             spreads=np.zeros((_LEGS, 2)),
             trials=np.zeros((_POPULATION, _LEGS, 2)),
             worths=np.zeros(_POPULATION),
             ages_s=np.zeros(nodes),
+            own_nodes=np.zeros(world.slots + 1, int),
             ghost=np.zeros(1, UAV),
         )
         self._seeds, self._slot = world.seeds.copy(), np.zeros(1, int)
@@ -99,6 +103,7 @@ class Lookahead:
                     nodes["present"], from_corner_m, np.nan
                 )
             search.entered[:, slot] = nodes["entered"]
+            search.present[:, slot] = nodes["present"].sum(axis=1)
         self._has_seen = True
 
 
@@ -115,14 +120,20 @@ def _link_tables(
     from scipy.special import chndtr
 
     scenario, channel = simulation.scenario, simulation.world.channel
-    sharers = usual_sharers(simulation.world, state, simulation.world.nodes.shape[1])
     gains = np.array([mean_gain(channel, d, float(scenario.uav.altitude_m)) for d in distances_m])
-    needed_fading = gain_for_rate(channel, state.update_rate_bps * sharers) / gains
-    rates_kbps = np.array([rate_bps(channel, gain) / sharers / 1e3 for gain in gains])
-    if scenario.radio.fading == "none":
-        return (needed_fading > 1).astype(float), rates_kbps
     rician_k = channel.rician_k  # the faded power is a scaled noncentral chi-square variable
-    return chndtr(2 * (rician_k + 1) * np.minimum(needed_fading, 1e3), 2, 2 * rician_k), rates_kbps
+    miss_chances = []
+    for sharers in range(1, simulation.world.nodes.shape[1] + 1 if state.share_bandwidth else 2):
+        needed_fading = np.minimum(
+            gain_for_rate(channel, state.update_rate_bps * sharers) / gains, 1e3
+        )
+        if scenario.radio.fading == "none":
+            miss_chances.append((needed_fading > 1).astype(float))
+        else:
+            miss_chances.append(chndtr(2 * (rician_k + 1) * needed_fading, 2, 2 * rician_k))
+        if miss_chances[-1].min() == 1:
+            break
+    return np.array(miss_chances), np.array([rate_bps(channel, gain) / 1e3 for gain in gains])
 
 
 @kernel
@@ -146,6 +157,8 @@ def _improve_plan(world: World, state: Freshness, search: _Search, env: int, uav
     stream = open_stream(world.seeds[env], Purpose.POLICY, world.slot[0])
     plan, spreads, draw = search.plans[env, uav], search.spreads, uav << 32
     spreads[:] = _FIRST_SPREAD
+    if state.share_bandwidth:
+        _count_own_nodes(world, search, env, uav)
     for _ in range(_ROUNDS):
         for index, trial in enumerate(search.trials):
             for leg in range(_LEGS):
@@ -172,6 +185,16 @@ def _improve_plan(world: World, state: Freshness, search: _Search, env: int, uav
 
 
 @inlined
+def _count_own_nodes(world: World, search: _Search, env: int, uav: int) -> None:
+    now = world.slot[0]
+    for slot in range(now + 1, min(now + _LEGS * search.leg_slots, world.slots) + 1):
+        search.own_nodes[slot] = 0
+        for place, node_m in enumerate(search.future_m[env, slot]):
+            is_own = world.nodes[env, place].keeper == uav
+            search.own_nodes[slot] += is_own and not math.isnan(node_m[0])
+
+
+@inlined
 def _worth(
     world: World, state: Freshness, search: _Search, env: int, uav: int, trial: Floats
 ) -> float:
@@ -185,7 +208,10 @@ def _worth(
     for slot in range(now + 1, min(first_slot + _LEGS * search.leg_slots, world.slots) + 1):
         fly(airframe, ghost, trial[(slot - 1 - first_slot) // search.leg_slots], world.slots - slot)
         x_m, y_m = ghost.x_m - airframe.area_m[0], ghost.y_m - airframe.area_m[1]
-        rate_kbps = 0.0
+        rate_kbps, sharers = 0.0, max(search.own_nodes[slot], 1)
+        miss_chances = search.miss_chances[min(sharers, len(search.miss_chances)) - 1]
+        # With every vehicle tracked, the reward is divided by the number present.
+        weight = 1.0 if state.places else 1 / max(search.present[env, slot], 1)
         for place, node_m in enumerate(search.future_m[env, slot]):
             if world.nodes[env, place].keeper != uav or math.isnan(node_m[0]):
                 continue
@@ -195,10 +221,17 @@ def _worth(
             if ghost.slot_energy_j:
                 steps = length(node_m[0] - x_m, node_m[1] - y_m) / search.distance_step_m
                 distance = min(int(steps + 0.5), _DISTANCES - 1)
-                ages_s[place] *= search.miss_chances[distance]
+                ages_s[place] *= miss_chances[distance]
                 rate_kbps += search.rates_kbps[distance]
-            worth -= state.age_price * ages_s[place]
+            worth -= weight * state.age_price * ages_s[place]
         if rate_kbps:
             fleet_energy_j = ghost.slot_energy_j * world.uavs.shape[1]
-            worth += state.efficiency_price * rate_kbps * airframe.slot_s / fleet_energy_j
+            worth += (
+                weight
+                / sharers
+                * state.efficiency_price
+                * rate_kbps
+                * airframe.slot_s
+                / fleet_energy_j
+            )
     return worth

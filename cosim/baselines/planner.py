@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cosim.baselines.simple import can_aim, pursue
-from cosim.baselines.steering import Policy, as_policy, blank_actions, head_for
+from cosim.baselines.steering import Policy, allowed_speed_mps, as_policy, blank_actions, head_for
 from cosim.engine.flight import length
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import NOBODY, World, is_within
@@ -17,14 +17,13 @@ from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, k
 
 _CANDIDATES = 96
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
-# A point is worth its rate in Mbit/s, plus its harvest and less its time at these prices.
-_WORTH_PER_UJ = 0.2
 _COST_PER_S = 0.8
 
 _PLAN = record(target=int, x_m=float, y_m=float)
 
 
-def planner(simulation: Simulation) -> Policy:
+def planner(simulation: Simulation, speed_mps: float, harvest_price: float) -> Policy:
+    """A point scores its rate in Mbit/s, `harvest_price` for each µJ, and −0.8 for each second."""
     assert isinstance(simulation.mission, WirelessPowerMission)
     world, network, actions = (
         simulation.world,
@@ -33,14 +32,23 @@ def planner(simulation: Simulation) -> Policy:
     )
     plans, scratch = np.zeros(world.uavs.shape, _PLAN), np.zeros((_CANDIDATES, 3))
     devices = simulation.nodes.device_count
-    return as_policy(bind(_fly_plans, world, network, devices, plans, scratch, actions), actions)
+    decide = bind(
+        _fly_plans, world, network, devices, speed_mps, harvest_price, plans, scratch, actions
+    )
+    return as_policy(decide, actions)
 
 
 @kernel
 def _fly_plans(
-    world: World, network: Network, devices: int, plans: Records, scratch: Floats, actions: Singles
+    world: World,
+    network: Network,
+    devices: int,
+    wanted_mps: float,
+    harvest_price: float,
+    plans: Records,
+    scratch: Floats,
+    actions: Singles,
 ) -> None:
-    speed_mps = world.airframe.max_speed_mps
     for env in range(len(actions)):
         for index, uav in enumerate(world.uavs[env]):
             errand, plan, action = (
@@ -48,26 +56,39 @@ def _fly_plans(
                 plans[env, index],
                 actions[env, index],
             )
-            errand.trigger_radius_m = network.collection_radius_m
+            speed_mps = allowed_speed_mps(world, uav, wanted_mps)
+            errand.trigger_radius_m = _radius_m(network)
             if not can_aim(world, network, errand, devices):
                 plan.target = NOBODY
                 pursue(world, network, env, uav, errand, speed_mps, action)
                 continue
             if plan.target != errand.target or world.slot[0] == 0:
                 plan.target = errand.target
-                _choose_point(world, network, env, uav, plan, scratch)
+                _choose_point(world, network, env, uav, speed_mps, harvest_price, plan, scratch)
             if not head_for(world.airframe, uav, plan.x_m, plan.y_m, speed_mps, action):
                 errand.trigger_radius_m = -1.0  # no upload on the way
 
 
 @inlined
+def _radius_m(network: Network) -> float:
+    return min(network.trigger_radius_m or math.inf, network.collection_radius_m)
+
+
+@inlined
 def _choose_point(
-    world: World, network: Network, env: int, uav: Record, plan: Record, candidates: Floats
+    world: World,
+    network: Network,
+    env: int,
+    uav: Record,
+    speed_mps: float,
+    harvest_price: float,
+    plan: Record,
+    candidates: Floats,
 ) -> None:
     """Try a sunflower of points round the target. Each row is x, y and the power harvested."""
     target, (x_min, y_min, x_max, y_max) = world.nodes[env, plan.target], world.airframe.area_m
     for index, point in enumerate(candidates):
-        radius_m = 0.99 * network.collection_radius_m * math.sqrt(index / (len(candidates) - 1))
+        radius_m = 0.99 * _radius_m(network) * math.sqrt(index / (len(candidates) - 1))
         point[0] = min(max(target.x_m + radius_m * math.cos(index * _GOLDEN_ANGLE), x_min), x_max)
         point[1] = min(max(target.y_m + radius_m * math.sin(index * _GOLDEN_ANGLE), y_min), y_max)
         point[2] = 0.0
@@ -87,8 +108,8 @@ def _choose_point(
         ground_m = length(point[0] - target.x_m, point[1] - target.y_m)
         link_bps = rate_bps(world.channel, mean_gain(world.channel, ground_m, uav.altitude_m))
         upload_s = backlog_bit / link_bps
-        flight_s = length(point[0] - uav.x_m, point[1] - uav.y_m) / world.airframe.max_speed_mps
-        worth = link_bps / 1e6 + _WORTH_PER_UJ * point[2] * upload_s * 1e6
+        flight_s = length(point[0] - uav.x_m, point[1] - uav.y_m) / speed_mps
+        worth = link_bps / 1e6 + harvest_price * point[2] * upload_s * 1e6
         worth -= _COST_PER_S * (flight_s + upload_s)
         if worth > best_worth:
             best_worth, plan.x_m, plan.y_m = worth, point[0], point[1]

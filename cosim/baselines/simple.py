@@ -1,21 +1,14 @@
 """Policies of one rule each."""
 
-import math
-
-import numpy as np
-
 from cosim.baselines.steering import Policy, as_policy, blank_actions, head_for
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import NOBODY, World
-from cosim.missions.aoi.mission import AoiMission
 from cosim.missions.wireless_power.mission import WirelessPowerMission
 from cosim.missions.wireless_power.state import Network
-from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel
+from cosim.support.jit import Record, Singles, bind, inlined, kernel
 from cosim.support.streams import Purpose, uniforms
 
-_CHASE_SPEED_MPS = 20.0
 _OVERHEAD_M = 1.0
-_ANY_KEEPER = -2
 
 
 def random(simulation: Simulation) -> Policy:
@@ -32,20 +25,11 @@ def hover(simulation: Simulation) -> Policy:
     return as_policy(lambda: None, blank_actions(simulation))
 
 
-def straight(simulation: Simulation) -> Policy:
-    actions = blank_actions(simulation)
-    return as_policy(bind(_go_home, simulation.world, actions), actions)
-
-
-def centroid(simulation: Simulation) -> Policy:
-    actions, no_ages_s = blank_actions(simulation), np.zeros(simulation.world.nodes.shape)
-    return as_policy(bind(_chase, simulation.world, no_ages_s, actions), actions)
-
-
-def stalest(simulation: Simulation) -> Policy:
-    assert isinstance(simulation.mission, AoiMission)
-    actions, ages_s = blank_actions(simulation), simulation.mission.state.ages_s
-    return as_policy(bind(_chase, simulation.world, ages_s, actions), actions)
+def straight(simulation: Simulation, speed_mps: float) -> Policy:
+    """Fly to the destination. A speed of 0 stands for that of least power."""
+    world, actions = simulation.world, blank_actions(simulation)
+    speed_mps = speed_mps or world.airframe.power.endurance_speed_mps
+    return as_policy(bind(_go_home, world, speed_mps, actions), actions)
 
 
 def max_speed(simulation: Simulation) -> Policy:
@@ -68,39 +52,12 @@ def _visit_at(simulation: Simulation, speed_mps: float) -> Policy:
 
 
 @kernel
-def _go_home(world: World, actions: Singles) -> None:
+def _go_home(world: World, speed_mps: float, actions: Singles) -> None:
     airframe = world.airframe
     for env in range(len(actions) if airframe.has_destination else 0):
         for index, uav in enumerate(world.uavs[env]):
             x_m, y_m = uav.destination_x_m, uav.destination_y_m
-            head_for(
-                airframe, uav, x_m, y_m, airframe.power.endurance_speed_mps, actions[env, index]
-            )
-
-
-@kernel
-def _chase(world: World, ages_s: Floats, actions: Singles) -> None:
-    """Each UAV looks after its own nodes. One that has none joins in with all of them."""
-    for env in range(len(actions)):
-        for index, uav in enumerate(world.uavs[env]):
-            x_m, y_m = _oldest_or_centre(world.nodes[env], ages_s[env], index)
-            if math.isnan(x_m):
-                x_m, y_m = _oldest_or_centre(world.nodes[env], ages_s[env], _ANY_KEEPER)
-            actions[env, index] = 0
-            if not math.isnan(x_m):
-                head_for(world.airframe, uav, x_m, y_m, _CHASE_SPEED_MPS, actions[env, index])
-
-
-@inlined
-def _oldest_or_centre(nodes: Records, ages_s: Floats, keeper: int) -> tuple[float, float]:
-    """Of one keeper's nodes: the centre if none has aged, and NaN if there are none."""
-    oldest, oldest_s, count, x_m, y_m = 0, 0.0, 0.0, 0.0, 0.0
-    for place, node in enumerate(nodes):
-        if node.present and (keeper == _ANY_KEEPER or node.keeper == keeper):
-            count, x_m, y_m = count + 1, x_m + node.x_m, y_m + node.y_m
-            if ages_s[place] > oldest_s:
-                oldest, oldest_s = place, ages_s[place]
-    return (nodes[oldest].x_m, nodes[oldest].y_m) if oldest_s else (x_m / count, y_m / count)
+            head_for(airframe, uav, x_m, y_m, speed_mps, actions[env, index])
 
 
 @inlined
@@ -138,5 +95,6 @@ def _visit_targets(
         for index, uav in enumerate(world.uavs[env]):
             errand = network.errands[env, index]
             overhead = can_aim(world, network, errand, devices)
-            errand.trigger_radius_m = _OVERHEAD_M if overhead else network.collection_radius_m
+            own_radius_m = _OVERHEAD_M if overhead else network.collection_radius_m
+            errand.trigger_radius_m = network.trigger_radius_m or own_radius_m
             pursue(world, network, env, uav, errand, speed_mps, actions[env, index])

@@ -1,16 +1,21 @@
 """From a point to fly to, to an action of any type."""
 
+import math
 from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cosim.engine.flight import Airframe, length
+from cosim.engine.flight import Airframe, length, slots_to_destination
 from cosim.engine.simulation import Simulation
+from cosim.engine.world import World
+from cosim.physics.propulsion import power_w
 from cosim.support.jit import Record, Singles, Stage, inlined
 
 Policy: TypeAlias = Callable[[Singles], ArrayLike]  # [..., feature] to [..., action]
+
+PACED = 0.0  # in place of a speed: as fast as the airframe and the battery allow
 
 
 def blank_actions(simulation: Simulation) -> Singles:
@@ -27,6 +32,27 @@ def as_policy(decide: Stage, actions: Singles) -> Policy:
         return actions.reshape(*observations.shape[:-1], -1).copy()
 
     return policy
+
+
+@inlined
+def allowed_speed_mps(world: World, uav: Record, speed_mps: float) -> float:
+    """The given speed or, if that is PACED, the highest that the battery can keep up to the end."""
+    airframe = world.airframe
+    if speed_mps != PACED or math.isinf(uav.battery_j):
+        return speed_mps or airframe.max_speed_mps
+    slots_home = slots_to_destination(airframe, uav, uav.x_m, uav.y_m)
+    spare_j = uav.battery_j - uav.energy_j - slots_home * airframe.cruise_step_j
+    allowed_w = spare_j / (max(world.slots - world.slot[0] - slots_home, 1) * airframe.slot_s)
+    slow_mps, fast_mps = airframe.power.endurance_speed_mps, airframe.max_speed_mps
+    if power_w(airframe.power, fast_mps) <= allowed_w:
+        return fast_mps
+    while fast_mps - slow_mps > 0.01:
+        middle_mps = (slow_mps + fast_mps) / 2
+        if power_w(airframe.power, middle_mps) > allowed_w:
+            fast_mps = middle_mps
+        else:
+            slow_mps = middle_mps
+    return slow_mps
 
 
 @inlined

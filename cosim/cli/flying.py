@@ -1,5 +1,7 @@
 """Commands that fly policies."""
 
+import contextlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,12 +9,13 @@ import typer
 
 import cosim
 from cosim.cli import options
-from cosim.cli.output import print_chosen, print_json, print_table, progress_bar
-from cosim.support.files import check_replaceable
+from cosim.cli.output import print_chosen, print_json, print_notes, print_table, progress_bar
+from cosim.support.metrics import heading
+from cosim.support.outputs import reserved_file
 from cosim.support.statistics import with_interval
 
 if TYPE_CHECKING:
-    from cosim.experiments.running import Results
+    from cosim.experiments.results import Results
 
 
 def run(
@@ -89,48 +92,66 @@ def compare(
         from cosim.viz.figures import check_suffix
 
         check_suffix(figure)
-        check_replaceable(figure, overwrite)
-    with progress_bar(scenario) as progress:
+    reserved = reserved_file(figure, overwrite) if figure else contextlib.nullcontext()
+    with reserved, progress_bar(scenario) as progress:
         loaded = cosim.load_scenario(scenario, options.overrides(assignments), trace, allow_code)
         comparison = cosim.compare(
             loaded, policies, episodes=episodes, seed=seed, progress=progress
         )
-    if figure:
-        comparison.save_figure(figure)
+        if figure:
+            comparison.save_figure(figure)
     if as_json:
         print_json({"scenario": scenario, **comparison.as_dict()})
         return
     reference = next(iter(comparison.results.values()))
     print_chosen(reference.chosen)
+    print_scripts(
+        comparison.results.values(),
+        "The scripts' parameters, as stated or as chosen on the selection episodes:",
+    )
     means = {name: results.estimates for name, results in comparison.results.items()}
     for title, columns in [
         (f"{scenario}, {describe_seeds(reference.seeds)}: mean ± 95%", means),
         (f"Paired difference from {reference.policy}: mean ± 95%", comparison.differences),
     ]:
         rows = [
-            [metric, *(with_interval(*column[metric]) for column in columns.values())]
+            [
+                heading(metric, reference.scenario.mission),
+                *(with_interval(*column[metric]) for column in columns.values()),
+            ]
             for metric in reference.mean
         ]
         print_table(title, ["metric", *columns], rows)
-    _print_notes(reference)
+    print("By return, the best first:", ", ".join(comparison.ranking))
+    print_notes(comparison.notes)
+
+
+def print_scripts(flown: Iterable["Results"], title: str) -> None:
+    from cosim.experiments.results import spell_values
+
+    lines = [
+        f"  {each.policy}: {spell_values(each.parameters)}" for each in flown if each.parameters
+    ]
+    if lines:
+        print(title, *lines, "", sep="\n")
 
 
 def print_results(scenario: str, results: "Results") -> None:
     print_chosen(results.chosen)
+    print_scripts([results], "The script's parameters (`cosim compare` tunes them):")
     print_table(
         f"{results.policy} on {scenario}, {describe_seeds(results.seeds)}",
-        ["metric", "mean ± 95%" if len(results.seeds) > 1 else "value"],
-        [(name, with_interval(*value)) for name, value in results.estimates.items()],
+        ["metric", "mean ± 95%" if len(set(results.traffic)) > 1 else "value"],
+        [
+            (heading(name, results.scenario.mission), with_interval(*value))
+            for name, value in results.estimates.items()
+        ],
     )
-    _print_notes(results)
-
-
-def _print_notes(results: "Results") -> None:
-    for note in results.notes:
-        print(f"Note: {note}")
+    print_notes(results.notes)
 
 
 def describe_seeds(seeds: list[int]) -> str:
     if len(seeds) == 1:
         return f"1 episode (seed {seeds[0]})"
-    return f"{len(seeds)} episodes (seeds {seeds[0]} to {seeds[-1]})"
+    among = "seeds" if seeds[-1] - seeds[0] < len(seeds) else "among the seeds"
+    return f"{len(seeds)} episodes ({among} {seeds[0]} to {seeds[-1]})"

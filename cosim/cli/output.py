@@ -41,6 +41,11 @@ def print_chosen(chosen: Mapping[str, Any]) -> None:
         print()
 
 
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"Note: {note}")
+
+
 @contextlib.contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[float], object]]:
     """Yields a function to call with the share done. The bar shows on a terminal only."""

@@ -7,8 +7,8 @@ import typer
 
 import cosim
 from cosim.cli import options
-from cosim.cli.output import print_json, print_table, progress_bar, report_written
-from cosim.support.statistics import HEADLINE_METRICS
+from cosim.cli.output import print_json, print_notes, print_table, progress_bar, report_written
+from cosim.support.metrics import HEADLINE_METRICS
 
 Workers = Annotated[int | None, typer.Option(help="Local processes. Default: one for each core.")]
 Scheduler = Annotated[
@@ -67,6 +67,8 @@ def sweep(
             counts
             | {
                 "failures": done.failures,
+                "parameters": done.parameters,
+                "notes": done.notes,
                 "table": done.table.to_dicts(),
                 "hypervolumes": done.hypervolumes.to_dicts(),
             }
@@ -78,6 +80,9 @@ def sweep(
             table.columns,
             table.rows(),
         )
+        if done.parameters:
+            print("The scripts' parameters:", *done.parameters, sep="\n  ")
+        print_notes(done.notes)
         for failure in done.failures:
             print("FAILED", ", ".join(f"{key}: {value}" for key, value in failure.items()))
         print(f"All metrics, as CSV, Markdown and LaTeX, and the figures are in {done.folder}.")

@@ -6,7 +6,8 @@ import cosim
 from cosim.cli import options
 from cosim.cli.flying import describe_seeds
 from cosim.cli.output import print_json, print_table, progress_bar
-from cosim.support.statistics import HEADLINE_METRICS, with_interval
+from cosim.support.metrics import HEADLINE_METRICS
+from cosim.support.statistics import with_interval
 
 
 def demo(as_json: options.AsJson = False) -> None:

@@ -64,7 +64,8 @@ def train(
         return
     print(f"Trained for {last['steps']:,} steps in {last['seconds']:.0f} s. On unseen episodes:\n")
     print_results(scenario, training.evaluation)
-    words = ["cosim", "compare", scenario, "--policy", "centroid", "--policy", str(out)]
+    rival = "pull" if training.evaluation.scenario.mission == "aoi" else "planner"
+    words = ["cosim", "compare", scenario, "--policy", rival, "--policy", str(out)]
     words += ["--trace", str(trace)] if trace else []
     for assignment in assignments or ():
         words += [] if assignment.startswith("agent") else ["--set", assignment]

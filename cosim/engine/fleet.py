@@ -23,6 +23,7 @@ class Fleet:
         self._before = np.zeros_like(world.uavs)
         self.uav_rewards = np.zeros((envs, uavs, terms + 1))
         self.rewards = np.zeros((envs, terms + 1))
+        self.arrays: list[Records] = [self._breaches, self._before, self.uav_rewards, self.rewards]
         self.divide_nodes: Stage = bind(_divide_nodes, world)
         self.pay: Stage = bind(
             _pay,

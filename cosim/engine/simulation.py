@@ -3,10 +3,10 @@
 import functools
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from cosim.engine.cores import Stages
 from cosim.engine.fleet import Fleet
@@ -23,10 +23,11 @@ from cosim.physics.channel import make_channel
 from cosim.physics.propulsion import rotor_power_w
 from cosim.physics.sight import make_skyline
 from cosim.scenario import Scenario
+from cosim.scenario.settings import COUPLING_REASON
 from cosim.support.code import load_code
 from cosim.support.errors import CosimError, InputError
-from cosim.support.jit import Floats, Ints, Singles, Span, Stage, bind, kernel
-from cosim.support.streams import as_seeds, next_seeds
+from cosim.support.jit import Floats, Ints, Records, Singles, Span, Stage, bind, kernel
+from cosim.support.streams import as_seeds
 
 
 class Observer(NamedTuple):
@@ -46,16 +47,21 @@ class Mission(Protocol):
     needs: Floats  # [env, node]: each node's age or backlog
     need_name: str
     pressing_need: float  # what counts as stale or full
+    arrays: list[Records]  # all else that changes during an episode
     before_links: list[Stage]
     before_fading: list[Stage]
     after_links: list[Stage]
 
     def reset(self) -> None: ...
+    def has_met_nodes(self) -> NDArray[np.bool_]: ...
     def metrics(self) -> dict[str, Floats]: ...
 
 
 class Simulation:
-    """Its arrays are live: read them, and copy what must last beyond the next step."""
+    """Its arrays are live: read them, and copy what must last beyond the next step.
+
+    A deep copy, or one that went through pickle, goes on exactly as its original does.
+    """
 
     def __init__(
         self, scenario: Scenario, make_mission: Callable[["Simulation"], Mission], envs: int
@@ -66,7 +72,7 @@ class Simulation:
         airframe = make_airframe(scenario, _power_model(scenario))
         self._launch = Launch(scenario, airframe)
         self.buildings = find_buildings(scenario) if scenario.radio.channel == "buildings" else []
-        seeds, slot = as_seeds(np.random.default_rng().integers(2**63, size=envs)), np.zeros(1, int)
+        seeds, slot = np.zeros(envs, np.uint64), np.zeros(1, int)
         self.nodes = Nodes(scenario, seeds, slot)
         uavs = np.zeros((envs, scenario.uav.count), UAV)
         links = np.zeros((*uavs.shape, self.nodes.state.shape[1]), LINK)
@@ -75,6 +81,7 @@ class Simulation:
         self.world = world = World(
             span, seeds, slot, scenario.slots, airframe, channel, uavs, self.nodes.state, links
         )
+        self._make_mission = make_mission
         self.mission = mission = make_mission(self)
         self._fleet = fleet = (
             Fleet(scenario.uav, world, mission.rewards) if uavs.shape[1] > 1 else None
@@ -141,11 +148,43 @@ class Simulation:
         )
         return stage
 
-    def reset(self, seeds: Iterable[int] | None = None) -> None:
-        """Start an episode in each environment. Without seeds, each follows from its last."""
+    def _arrays(self) -> list[Records]:
+        """All that changes during an episode, but for the state of the traffic's source."""
+        world, mission = self.world, self.mission
+        return [
+            *(world.seeds, world.slot, world.uavs, world.nodes, world.links),
+            *(self.actions, self.observations, self.rewards, self.total_rewards, self._returns),
+            *(mission.rewards, *mission.arrays, *(self._fleet.arrays if self._fleet else ())),
+        ]
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        if self.scenario.models.on_slot and self.slots_left and self.world.slot[0]:
+            raise CosimError(
+                f"{COUPLING_REASON}, so a copy could not bring its own SUMO to this point. "
+                "Copy the environment before its first step."
+            )
+        return self.scenario, self._make_mission, self.slots_left, self._arrays()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        """Traffic follows from the seeds, so the copy's own source can catch up."""
+        scenario, make_mission, slots_left, arrays = state
+        seeds, (slot,) = arrays[:2]
+        Simulation.__init__(self, scenario, make_mission, len(seeds))
+        if slots_left:
+            self.reset(seeds)
+            for _ in range(slot):
+                self.world.slot[0] += 1
+                for stage in self.nodes.stages:
+                    stage()
+        for own, array in zip(self._arrays(), arrays, strict=True):
+            own[...] = array
+        self.slots_left = slots_left
+
+    def reset(self, seeds: Iterable[int]) -> None:
+        """Start an episode in each environment, with one seed for each."""
         self.slots_left = 0
         world = self.world
-        world.seeds[:] = next_seeds(world.seeds) if seeds is None else as_seeds(seeds)
+        world.seeds[:] = as_seeds(seeds)
         world.slot[0] = 0
         self.nodes.reset()
         self._launch.take_off(world.seeds, world.uavs)

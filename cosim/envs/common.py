@@ -9,11 +9,22 @@ from gymnasium.spaces import Box
 
 from cosim.engine.simulation import Simulation
 from cosim.support.errors import InputError
+from cosim.support.streams import plain_seed
 
 TracePath: TypeAlias = str | os.PathLike[str] | None
 
 DEFAULT_SCENARIO = "z-road"
 RENDERING: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 20}
+
+
+def draw_seed(generator: np.random.Generator) -> int:
+    """For an episode whose reset names none."""
+    return int(generator.integers(2**63))
+
+
+def check_seed(seed: int | None) -> int | None:
+    """As the plain int that Gymnasium insists on."""
+    return None if seed is None else plain_seed(seed)
 
 
 def uav_spaces(simulation: Simulation) -> tuple[Box[Any], Box[Any]]:
@@ -34,7 +45,7 @@ def make_spaces(simulation: Simulation) -> tuple[Box[Any], Box[Any], Box[Any]]:
     )
 
 
-def make_renderer(simulation: Simulation, mode: str | None) -> Callable[[], list[Any]] | None:
+def make_renderer(simulation: Simulation, mode: str | None) -> Callable[..., list[Any]] | None:
     if mode is None:
         return None
     if mode not in RENDERING["render_modes"]:

@@ -4,9 +4,17 @@ from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Box
-from gymnasium.utils import EzPickle
+from gymnasium.utils import seeding
 
-from cosim.envs.common import DEFAULT_SCENARIO, RENDERING, TracePath, make_renderer, uav_spaces
+from cosim.envs.common import (
+    DEFAULT_SCENARIO,
+    RENDERING,
+    TracePath,
+    check_seed,
+    draw_seed,
+    make_renderer,
+    uav_spaces,
+)
 from cosim.missions import make_simulation
 from cosim.missions.global_state import GlobalState
 from cosim.scenario import Overrides, ScenarioLike, load_scenario
@@ -21,7 +29,7 @@ except ImportError:
 Infos = dict[str, dict[str, Any]]
 
 
-class UavParallelEnv(ParallelEnv[str, Singles, Singles], EzPickle):  # type: ignore[misc]
+class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
     """`cosim.parallel_env`. The agents are uav_0, uav_1 and so on.
 
     All stay until the episode is truncated, even those that have landed. `metrics` then holds
@@ -37,7 +45,6 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles], EzPickle):  # type: ign
         trace: TracePath = None,
         render_mode: str | None = None,
     ) -> None:
-        EzPickle.__init__(self, scenario, overrides, trace, render_mode)
         self.simulation = simulation = make_simulation(load_scenario(scenario, overrides, trace))
         self.possible_agents = [f"uav_{index}" for index in range(simulation.scenario.uav.count)]
         self.agents: list[str] = []
@@ -48,7 +55,7 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles], EzPickle):  # type: ign
         self.state_space = Box(-1, 1, self._state.shape, np.float32)
         self.render_mode, self._render = render_mode, make_renderer(simulation, render_mode)
         self.metrics: dict[str, float] = {}
-        self._actions = simulation.actions.reshape(len(self.possible_agents), -1)
+        self.np_random = seeding.np_random()[0]
 
     @property
     def unwrapped(self) -> "UavParallelEnv":
@@ -63,19 +70,23 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles], EzPickle):  # type: ign
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Singles], Infos]:
-        self.simulation.reset(None if seed is None else [seed])
+        if seed is not None:
+            self.np_random = seeding.np_random(check_seed(seed))[0]
+        self.simulation.reset([draw_seed(self.np_random) if seed is None else seed])
         self.agents = list(self.possible_agents)
         return self._observations(), self._infos()
 
     def step(
         self, actions: dict[str, Singles]
     ) -> tuple[dict[str, Singles], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        simulation, agents, shape = self.simulation, self.agents, self._actions.shape[1:]
+        simulation, agents = self.simulation, self.agents
+        rows = simulation.actions.reshape(len(self.possible_agents), -1)
+        shape = rows.shape[1:]
         for index, agent in enumerate(agents):
             action = actions.get(agent)
             if np.asarray(action).shape != shape:
                 raise InputError(f"{agent} needs an action of shape {shape}, not {action!r}.")
-            self._actions[index] = action
+            rows[index] = action
         simulation.run_slot()
         truncated = not simulation.slots_left
         if truncated:

@@ -1,5 +1,6 @@
 """The batched engine as a Stable-Baselines3 vector environment."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium as gym
@@ -8,55 +9,101 @@ from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
+from cosim.envs.common import RENDERING
 from cosim.envs.vector import UavVectorEnv
+from cosim.support.errors import InputError
 
 
 class SB3VecEnv(VecEnv):
-    """Takes the arguments of `gym.make_vec`. An episode's last info holds its `metrics`."""
+    """Takes the arguments of `gym.make_vec`, and acts as a `DummyVecEnv` of single environments.
+
+    An episode's last info also holds its `metrics`, and the `episode` that a `Monitor` would add.
+    """
 
     def __init__(self, num_envs: int, **arguments: Any) -> None:
         self.envs = envs = UavVectorEnv(
             num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **arguments
         )
+        self._rows = [_Row(envs, row) for row in range(num_envs)]
         super().__init__(num_envs, envs.single_observation_space, envs.single_action_space)
+        self.metadata = RENDERING.copy()
 
     def reset(self) -> NDArray[Any]:
-        seeds = [seed for seed in self._seeds if seed is not None]
+        observations, info = self.envs.reset(seed=self._seeds)
+        self.reset_infos = [{"vector_reward": terms} for terms in info["vector_reward"]]
         self._reset_seeds()
-        return self.envs.reset(seed=seeds or None)[0]
+        self._reset_options()
+        return observations
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
         observations, rewards, _, truncations, info = self.envs.step(self._actions)
-        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        for env in np.flatnonzero(truncations):
-            metrics = {name: row[env].item() for name, row in self.envs.metrics.items()}
-            infos[env] = {
-                "TimeLimit.truncated": True,
-                "terminal_observation": info["final_obs"][env],
-                "episode": {"r": metrics["return"], "l": self.envs.simulation.scenario.slots},
-                "metrics": metrics,
-            }
+        is_over = bool(truncations[0])  # all rows end together
+        infos: list[dict[str, Any]] = [
+            {"vector_reward": terms, "TimeLimit.truncated": is_over}
+            for terms in (info["final_info"] if is_over else info)["vector_reward"]
+        ]
+        if is_over:
+            self.reset_infos = [{"vector_reward": terms} for terms in info["vector_reward"]]
+            for row, own, last in zip(self._rows, infos, info["final_obs"], strict=True):
+                own |= {"terminal_observation": last, "metrics": row.metrics}
+                own["episode"] = {"r": own["metrics"]["return"], "l": self.envs.episode_steps}
         return observations, rewards.astype(np.float32), truncations, infos
 
     def close(self) -> None:
         self.envs.close()
 
+    def get_images(self) -> Sequence[NDArray[Any] | None]:
+        return list(self.envs.render() or [None] * self.num_envs)
+
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        return [getattr(self.envs, attr_name) for _ in self._get_indices(indices)]
+        return [getattr(self._rows[row], attr_name) for row in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        setattr(self.envs, attr_name, value)
+        for row in self._get_indices(indices):
+            setattr(self._rows[row], attr_name, value)
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
-        result = getattr(self.envs, method_name)(*args, **kwargs)
-        return [result for _ in self._get_indices(indices)]
+        return [method(*args, **kwargs) for method in self.get_attr(method_name, indices)]
 
     def env_is_wrapped(
         self, wrapper_class: type[gym.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
     ) -> list[bool]:
         return [False for _ in self._get_indices(indices)]
+
+
+class _Row(gym.Env[Any, Any]):
+    """One row of the batch, with the attributes and methods of a single environment."""
+
+    metadata = RENDERING.copy()
+
+    def __init__(self, envs: UavVectorEnv, row: int) -> None:
+        self._envs, self._row = envs, row
+        self.simulation, self.render_mode = envs.simulation, envs.render_mode
+        self.observation_space = envs.single_observation_space
+        self.action_space = envs.single_action_space
+        self.reward_space, self.reward_dim = envs.reward_space, envs.reward_dim
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        return {name: values[self._row].item() for name, values in self._envs.metrics.items()}
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        return self._envs.generator(self._row)
+
+    @np_random.setter
+    def np_random(self, generator: np.random.Generator) -> None:
+        self._envs.seed_row(self._row, generator)
+
+    def render(self) -> Any:
+        return self._envs.render_rows([self._row])[0] if self.render_mode else None
+
+    def reset(self, *_: Any, **__: Any) -> Any:
+        raise InputError("The environments share one clock, so they only reset and step together.")
+
+    step = reset

@@ -4,12 +4,13 @@ from typing import Any
 
 import gymnasium as gym
 import numpy as np
-from gymnasium.utils import EzPickle
 
 from cosim.envs.common import (
     DEFAULT_SCENARIO,
     RENDERING,
     TracePath,
+    check_seed,
+    draw_seed,
     make_renderer,
     make_spaces,
 )
@@ -19,7 +20,7 @@ from cosim.support.errors import InputError
 from cosim.support.jit import Singles
 
 
-class UavEnv(gym.Env[Singles, Singles], EzPickle):
+class UavEnv(gym.Env[Singles, Singles]):
     """`cosim/UAV-v0`. The reward is the sum of `info["vector_reward"]`.
 
     An episode lasts `duration_s` and ends as truncated. `metrics` then holds its figures, and
@@ -35,20 +36,27 @@ class UavEnv(gym.Env[Singles, Singles], EzPickle):
         trace: TracePath = None,
         render_mode: str | None = None,
     ) -> None:
-        EzPickle.__init__(self, scenario, overrides, trace, render_mode)
         self.simulation = simulation = make_simulation(load_scenario(scenario, overrides, trace))
         self.observation_space, self.action_space, self.reward_space = make_spaces(simulation)
         self.render_mode, self._render = render_mode, make_renderer(self.simulation, render_mode)
         self.reward_dim = self.reward_space.shape[0]
         self.metrics: dict[str, float] = {}
+        self._take_views()
+
+    def _take_views(self) -> None:
+        simulation = self.simulation
         self._action, self._observation = simulation.actions[0], simulation.observations[0]
         self._rewards = simulation.rewards[0]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._take_views()  # a view's copy is no view of the copy
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Singles, dict[str, Any]]:
-        self.simulation.reset(None if seed is None else [seed])
-        super().reset(seed=None if seed is None else int(seed))
+        super().reset(seed=check_seed(seed))
+        self.simulation.reset([draw_seed(self.np_random) if seed is None else seed])
         return self._observation.copy(), {"vector_reward": self._rewards.astype(np.float32)}
 
     def step(self, action: Singles) -> tuple[Singles, Any, bool, bool, dict[str, Any]]:

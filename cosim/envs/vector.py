@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
@@ -12,6 +13,8 @@ from cosim.envs.common import (
     DEFAULT_SCENARIO,
     RENDERING,
     TracePath,
+    check_seed,
+    draw_seed,
     make_renderer,
     make_spaces,
 )
@@ -27,7 +30,7 @@ class UavVectorEnv(VectorEnv[Singles, Singles, Array]):
     """Row i runs exactly as a single environment with the seed `seed + i` would.
 
     All episodes are equally long, so all rows end and restart together. `metrics` holds the
-    figures of the episodes that ended last.
+    figures of the episodes that ended last. `max_episode_steps` acts as `TimeLimit` does.
     """
 
     def __init__(
@@ -38,7 +41,11 @@ class UavVectorEnv(VectorEnv[Singles, Singles, Array]):
         trace: TracePath = None,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
     ) -> None:
+        limit = None if max_episode_steps == -1 else max_episode_steps  # as in `gym.make`
+        if limit is not None and not (isinstance(limit, int) and limit > 0):
+            raise InputError(f"max_episode_steps should be at least 1, not {limit!r}.")
         self._autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = RENDERING | {"autoreset_mode": self._autoreset_mode}
         self.num_envs = num_envs
@@ -52,17 +59,53 @@ class UavVectorEnv(VectorEnv[Singles, Singles, Array]):
         self.metrics: dict[str, Floats] = {}
         self._all, self._none = np.ones(num_envs, bool), np.zeros(num_envs, bool)
         self._restarts_next = False
+        slots = self.simulation.scenario.slots
+        self.episode_steps = min(limit or slots, slots)
+        self._slots_spared = slots - self.episode_steps
+        # Each row's generator, or the seed to make it from when it is first needed.
+        self._generators: list[np.random.Generator | int] = []
+
+    def generator(self, row: int) -> np.random.Generator:
+        """What a row's unseeded resets draw from. The first row's is `np_random`."""
+        if not self._generators or self._generators[0] is not self.np_random:  # it was replaced
+            others = self.np_random.integers(2**63, size=self.num_envs - 1).tolist()
+            self._generators = [self.np_random, *others]
+        generator = self._generators[row]
+        if isinstance(generator, int):
+            generator = self._generators[row] = seeding.np_random(generator)[0]
+        return generator
+
+    def seed_row(self, row: int, generator: np.random.Generator | int) -> None:
+        """Give a row a generator, or the seed of one."""
+        self.generator(0)
+        if row:
+            self._generators[row] = generator
+            return
+        if isinstance(generator, int):
+            super().reset(seed=generator)
+        else:
+            self.np_random = generator
+        self._generators[0] = self.np_random
 
     def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
     ) -> tuple[Singles, dict[str, Any]]:
         if not np.all((options or {}).get("reset_mask", True)):
             raise InputError("The environments share one clock, so they can only reset together.")
-        seeds = range(seed, seed + self.num_envs) if isinstance(seed, int | np.integer) else seed
-        if seeds is not None and len(seeds) != self.num_envs:
+        if isinstance(seed, int | np.integer):
+            seed = range(seed, seed + self.num_envs)
+        seeds = [None] * self.num_envs if seed is None else list(map(check_seed, seed))
+        if len(seeds) != self.num_envs:
             raise InputError(f"Give one seed, or {self.num_envs}, not {len(seeds)}.")
-        self.simulation.reset(seeds)
-        super().reset(seed=None if seeds is None else int(seeds[0]))
+        episode_seeds = []
+        for row, given in enumerate(seeds):
+            if given is not None:
+                self.seed_row(row, given)
+            episode_seeds.append(draw_seed(self.generator(row)) if given is None else given)
+        self.simulation.reset(episode_seeds)
         self._restarts_next = False
         return self.simulation.observations.copy(), self._info()
 
@@ -74,8 +117,9 @@ class UavVectorEnv(VectorEnv[Singles, Singles, Array]):
 
         simulation.step(actions)
         observations, rewards, info = simulation.observations.copy(), self._rewards(), self._info()
-        truncations = self._none if simulation.slots_left else self._all
-        if not simulation.slots_left:
+        is_over = simulation.slots_left <= self._slots_spared
+        truncations = self._all if is_over else self._none
+        if is_over:
             self.metrics = simulation.metrics()
             self._restarts_next = self._autoreset_mode == AutoresetMode.NEXT_STEP
             if self._autoreset_mode == AutoresetMode.SAME_STEP:
@@ -92,7 +136,12 @@ class UavVectorEnv(VectorEnv[Singles, Singles, Array]):
         return {"vector_reward": vectors, "_vector_reward": self._all.copy()}
 
     def render(self) -> Any:
-        return tuple(self._render()) if self._render else None
+        return tuple(self.render_rows(range(self.num_envs))) if self._render else None
+
+    def render_rows(self, rows: Sequence[int]) -> list[Any]:
+        """A picture of each of these rows."""
+        assert self._render
+        return self._render(rows)
 
     def close_extras(self, **kwargs: Any) -> None:
         self.simulation.close()

@@ -19,6 +19,12 @@ METADATA_KEY = "cosim"
 _POLICY, _STATE = "policy.", "state."
 
 
+class Recording(BaseModel):
+    roads: str  # their fingerprint
+    first_seed: int
+    last_seed: int
+
+
 class CheckpointHeader(BaseModel):
     version: int = FORMAT_VERSION
     agent: str
@@ -28,6 +34,10 @@ class CheckpointHeader(BaseModel):
     command: str  # that made it
     trace: str | None = None  # the fingerprint of a user's trace that it was trained on
     split: str | None = None  # and that of the way in which it was cut into parts
+    # Checkpoints from before release 0.3.0 lack the rest.
+    trace_identities: list[str] | None = None  # by which that trace is known in other files
+    recording: Recording | None = None  # if that trace was recorded from SUMO
+    conditions: dict[str, Any] | None = None  # the slot, radio and aircraft that it was trained in
 
 
 class Checkpoint(NamedTuple):

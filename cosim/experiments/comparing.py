@@ -8,16 +8,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from cosim.experiments.flight_plans import plan_flights
 from cosim.experiments.policies import PolicyLike
 from cosim.experiments.recording import record_traffic
-from cosim.experiments.running import Progress, Results, fly_policy
+from cosim.experiments.results import Results, notes_with_holders
+from cosim.experiments.running import Progress, fly_policy
+from cosim.experiments.tuning import tune_scripts
 from cosim.scenario import ScenarioLike, load_scenario
 from cosim.support.errors import InputError
+from cosim.support.metrics import HEADLINE_METRICS
 from cosim.support.scratch import ScratchFolder
-from cosim.support.statistics import HEADLINE_METRICS, Estimate, estimate, metric_values
+from cosim.support.statistics import Estimate, difference
 
 DEFAULT_EPISODES = 30
 
@@ -32,16 +33,25 @@ class Comparison:
         reference, *others = self.results.values()
         return {
             other.policy: {
-                metric: estimate(
-                    np.subtract(
-                        metric_values(other.episodes, metric),
-                        metric_values(reference.episodes, metric),
-                    )
-                )
+                metric: difference(other.measured(metric), reference.measured(metric))
                 for metric in reference.mean
             }
             for other in others
         }
+
+    @property
+    def ranking(self) -> list[str]:
+        """The policies by their mean return, the highest first."""
+        return sorted(self.results, key=lambda name: -self.results[name].mean["return"])
+
+    @property
+    def notes(self) -> list[str]:
+        """Each note once. One that does not hold for all policies names those for which it does."""
+        holders: dict[str, list[str]] = {}
+        for name, results in self.results.items():
+            for note in results.notes:
+                holders.setdefault(note, []).append(name)
+        return notes_with_holders(holders, len(self.results))
 
     def save_figure(self, path: str | os.PathLike[str]) -> None:
         from cosim.viz import figures
@@ -57,6 +67,7 @@ class Comparison:
     def as_dict(self) -> dict[str, Any]:
         return {
             "reference": next(iter(self.results)),
+            "ranking": self.ranking,
             "policies": {name: results.as_dict() for name, results in self.results.items()},
             "differences": {
                 name: {metric: value._asdict() for metric, value in row.items()}
@@ -75,12 +86,15 @@ def compare(
     overrides: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
-    """As `run`, but with 30 episodes by default. A mapping gives the policies names of its own."""
+    """As `run`, but with 30 episodes by default. A mapping gives the policies names of its own.
+
+    A script's parameters are chosen on the selection episodes, unless its name states them.
+    """
     if isinstance(policies, str) or len(policies) < 2:
         raise InputError("A comparison needs at least two policies.")
     listed = list(policies.values() if isinstance(policies, Mapping) else policies)
     stated = load_scenario(scenario, overrides, trace)
-    plan, found = plan_flights(stated, listed, episodes, seed, DEFAULT_EPISODES)
+    plan, found = plan_flights(stated, listed, episodes, seed, DEFAULT_EPISODES, tunes=True)
     names = list(policies) if isinstance(policies, Mapping) else [each.name for each in found]
     names = [
         f"{name} ({names[:index].count(name) + 1})" if name in names[:index] else name
@@ -88,8 +102,9 @@ def compare(
     ]
 
     report = progress or (lambda _: None)
+    found, notes = tune_scripts(found, plan.scenario, progress)
     with contextlib.ExitStack() as stack:
-        flown = plan
+        flown = plan = plan._replace(notes=plan.notes + notes)
         # A replay is exact, so SUMO need only run once.
         if plan.scenario.is_live and not plan.scenario.models.on_slot:
             path = stack.enter_context(ScratchFolder()) / "traffic.parquet"

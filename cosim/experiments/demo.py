@@ -12,7 +12,7 @@ from cosim.support.scratch import ScratchFolder
 PAGE = "cosim-demo.html"
 EPISODES = 20
 POLICIES = {
-    "z-road": {"hover": "hover", "centroid": "centroid", "stalest": "stalest", "SAC": "pretrained"},
+    "z-road": {"hover": "hover", "stalest": "stalest", "pull": "pull", "SAC": "pretrained"},
     "iot-field": {
         "max-endurance": "max-endurance",
         "max-speed": "max-speed",

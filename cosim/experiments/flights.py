@@ -22,6 +22,7 @@ from cosim.scenario.writing import scenario_text
 from cosim.support.errors import InputError
 from cosim.support.files import holds_files, write_json, write_text
 from cosim.support.jit import Floats, Records, kernel
+from cosim.support.outputs import check_spares_inputs
 from cosim.viz.scene import describe_scene
 
 _MODES = np.array(["piloted", "autopilot", "landed"])
@@ -30,12 +31,13 @@ _PART_ROWS = 200_000
 Columns = dict[str, NDArray[Any]]
 
 
-def check_free(folder: Path, overwrite: bool) -> None:
-    if (folder / SUMMARY).exists():
+def check_free(folder: Path, overwrite: bool, inputs: list[Path]) -> None:
+    if (folder / SUMMARY).exists() and (folder / "actions.parquet").exists():
         if not overwrite:
             raise InputError(
                 f"{folder} holds a flight already. Choose another, or pass --overwrite."
             )
+        check_spares_inputs([folder / f"{name}.parquet" for name in TABLES], inputs)
     elif holds_files(folder):
         raise InputError(f"{folder} is not empty and holds no flight. Choose another folder.")
 

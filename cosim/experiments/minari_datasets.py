@@ -12,6 +12,7 @@ from cosim.engine.simulation import Simulation
 from cosim.engine.world import NOBODY
 from cosim.missions.wireless_power.mission import WirelessPowerMission
 from cosim.scenario.loading import merge, with_code_named
+from cosim.scenario.settings import FORMAT_VERSION
 from cosim.support.cache import release
 from cosim.support.code import is_code_name
 from cosim.support.errors import InputError
@@ -76,7 +77,7 @@ def recording_dataset(
         raise InputError(f"'{dataset_id}' is no Minari id. Write it like cosim/city-v0.") from None
     if get_dataset_path(dataset_id).exists():
         raise InputError(f"Minari has a dataset '{dataset_id}' already. Raise its version.")
-    settings = with_code_named(simulation.scenario.given)
+    settings = {"version": FORMAT_VERSION, **with_code_named(simulation.scenario.given)}
     for name in filter(None, settings.get("models", {}).values()):
         if not is_code_name(name):
             raise InputError(f"A dataset must be able to import {name}. Define it in a module.")

@@ -1,20 +1,25 @@
 """From whatever names a policy to a function that acts."""
 
+import contextlib
 import functools
+import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
-from cosim.baselines import BASELINES, Policy, baseline_names, find_baseline
+from cosim.baselines import Policy, baseline_names, find_baseline, names_baseline
 from cosim.engine.simulation import Simulation
-from cosim.experiments.checkpoints import read_checkpoint
-from cosim.scenario import Scenario
+from cosim.experiments.checkpoints import CheckpointHeader, read_checkpoint
+from cosim.experiments.conditions import conditions_among, note_on_conditions
+from cosim.experiments.run_folder import BEST_CHECKPOINT
+from cosim.scenario import Scenario, builtin_names
 from cosim.scenario.loading import BUILTIN_FOLDER
 from cosim.support.code import code_name, is_code_name, load_code
 from cosim.support.errors import InputError, suggest
+from cosim.support.files import read_json
 from cosim.support.jit import Singles
 from cosim_agents import Policy as TrainedPolicy
 
@@ -28,18 +33,25 @@ class Predictor(Protocol):
 PolicyLike: TypeAlias = str | os.PathLike[str] | Policy | Predictor
 
 PRETRAINED = "pretrained"
-BEST_CHECKPOINT = "best.safetensors"
 _PRETRAINED_ELSEWHERE = {"aoi": "city", "wireless-power": "iot-field"}
 
 
 class FoundPolicy(NamedTuple):
     name: str
-    make: Callable[[Simulation], Policy]
-    observation: str | None = None  # the type that it was trained with
-    trace: str | None = None  # the fingerprint of the trace that it was trained on
-    split: str | None = None  # and of how that was cut
-    seeds: range = range(0)  # of a stored flight
+    build: Callable[..., Policy]  # from a simulation and the parameters
+    parameters: dict[str, float] = {}  # of a script
+    candidates: dict[str, list[float]] = {}  # the values to try for those that were not stated
+    header: CheckpointHeader | None = None  # of a trained policy
+    seeds: Sequence[int] = ()  # of a stored flight
     takes_batches: bool = True
+
+    def make(self, simulation: Simulation) -> Policy:
+        return self.build(simulation, **self.parameters)
+
+    def notes(self, scenario: Scenario) -> list[str]:
+        """What a user should know before flying it in this scenario."""
+        trained_in = self.header and self.header.conditions
+        return note_on_conditions(trained_in or {}, scenario)
 
 
 class SharedPolicy:
@@ -66,7 +78,10 @@ class SharedPolicy:
 def make_policy(policy: PolicyLike, env: Any) -> Policy:
     """A function from observations to actions for `env`, a single or a vector environment."""
     simulation = env.unwrapped.simulation
-    return find_policy(policy, simulation.scenario).make(simulation)
+    found = find_policy(policy, simulation.scenario)
+    for note in found.notes(simulation.scenario):
+        logging.getLogger("cosim").warning(note)
+    return found.make(simulation)
 
 
 def find_policy(policy: PolicyLike, scenario: Scenario) -> FoundPolicy:
@@ -74,8 +89,8 @@ def find_policy(policy: PolicyLike, scenario: Scenario) -> FoundPolicy:
     if not isinstance(policy, str | os.PathLike):
         return _own(code_name(policy).rpartition(":")[2], policy)
     name = os.fspath(policy)
-    if policy in BASELINES:
-        return FoundPolicy(name, find_baseline(name, scenario.mission).make)
+    if isinstance(policy, str) and names_baseline(policy):
+        return FoundPolicy(name, *find_baseline(policy, scenario))
     if policy == PRETRAINED:
         return _trained(name, _pretrained_path(scenario), scenario)
     path = Path(name).expanduser()
@@ -84,9 +99,7 @@ def find_policy(policy: PolicyLike, scenario: Scenario) -> FoundPolicy:
         from cosim.formats.flight import Flight
 
         seeds = Flight(path).summary["seeds"]
-        return FoundPolicy(
-            name, functools.partial(stored_pilot, path), seeds=range(seeds[0], seeds[-1] + 1)
-        )
+        return FoundPolicy(name, functools.partial(stored_pilot, path), seeds=seeds)
     if is_code_name(name) and not path.exists():
         return _own(name, load_code(name))
     if path.exists() or path.name != name or path.suffix:
@@ -114,6 +127,9 @@ def _own(name: str, policy: Any) -> FoundPolicy:
 def _pretrained_path(scenario: Scenario) -> Path:
     """The built-in scenario's own policy if it has one for this mission, else the most general."""
     name = "pretrained-fleet" if scenario.observation == "fleet" else "pretrained"
+    if scenario.pretrained not in (None, *builtin_names()):
+        hint = suggest(scenario.pretrained or "", builtin_names())
+        raise InputError(f"pretrained: there is no built-in '{scenario.pretrained}'. {hint}")
     for builtin in filter(None, [scenario.pretrained, _PRETRAINED_ELSEWHERE[scenario.mission]]):
         path = BUILTIN_FOLDER / builtin / f"{name}.safetensors"
         if path.exists() and read_checkpoint(path).header.mission == scenario.mission:
@@ -145,4 +161,8 @@ def _trained(name: str, path: Path, scenario: Scenario) -> FoundPolicy:
         return SharedPolicy(policy, features)
 
     check_fit(scenario, "mission", "action")
-    return FoundPolicy(name, make, header.observation, header.trace, header.split)
+    if header.conditions is None:
+        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+            stored = read_json(path.with_name("settings.json"))
+            header.conditions = conditions_among(stored["scenario"])
+    return FoundPolicy(name, make, header=header)

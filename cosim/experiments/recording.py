@@ -15,10 +15,11 @@ from cosim.experiments.flight_plans import seed_range
 from cosim.experiments.running import Progress
 from cosim.formats.buildings import Building
 from cosim.formats.trace import TraceHeader, write_trace
-from cosim.mobility.buildings import buildings_to_record
+from cosim.mobility.buildings import building_files, buildings_to_record
 from cosim.mobility.choices import complete
 from cosim.mobility.eligibility import Eligibility
 from cosim.mobility.live import can_work_ahead
+from cosim.mobility.sources import files_read_by
 from cosim.mobility.sumo.bridge import Bridge, episode_start
 from cosim.mobility.sumo.config import SumoConfig
 from cosim.mobility.sumo.install import sumo_version
@@ -28,8 +29,8 @@ from cosim.scenario import Scenario, ScenarioLike, load_scenario
 from cosim.scenario.loading import without_folders
 from cosim.scenario.settings import COUPLING_REASON
 from cosim.support.errors import InputError
-from cosim.support.files import check_replaceable
 from cosim.support.machine import processes_worth_starting
+from cosim.support.outputs import check_spares_inputs, reserved_file
 
 _PART_ROWS = 100_000
 _MOST_WAITING_ROWS = 5_000_000  # an episode that a child has run waits in memory for its turn
@@ -52,10 +53,10 @@ def record(
         raise InputError("There is nothing to record: this scenario has no live SUMO traffic.")
     if scenario.models.on_slot:
         raise InputError(f"{COUPLING_REASON}, so no recording could replay it.")
-    check_replaceable(path, overwrite)
-
-    scenario = complete(scenario)
-    record_traffic(scenario, seeds, progress, path, buildings_to_record(scenario))
+    with reserved_file(path, overwrite, [*scenario.files, *files_read_by(scenario)]):
+        scenario = complete(scenario)  # which may find further files beside those
+        check_spares_inputs([path], files_read_by(scenario) + building_files(scenario))
+        record_traffic(scenario, seeds, progress, path, buildings_to_record(scenario))
     return path
 
 

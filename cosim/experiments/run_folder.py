@@ -1,15 +1,11 @@
 """The folder that a training run fills."""
 
-import contextlib
 import csv
 import importlib.util
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import filelock
-
-from cosim.experiments.policies import BEST_CHECKPOINT
 from cosim.support.errors import InputError, check_format_version
 from cosim.support.files import (
     atomic_path,
@@ -20,6 +16,8 @@ from cosim.support.files import (
 )
 
 FORMAT_VERSION = 1
+BEST_CHECKPOINT = "best.safetensors"
+LEARNING_FIGURE = "learning.png"  # where `cosim view` draws by default
 
 
 class RunFolder:
@@ -29,7 +27,6 @@ class RunFolder:
         self.best = path / BEST_CHECKPOINT
         self.latest = path / "latest.safetensors"
         self.evaluation = path / "evaluation.json"
-        self._lock = path / ".lock"
         self._rows_on_board = 0
 
     def earlier_settings(self, resume: bool) -> dict[str, Any]:
@@ -55,26 +52,19 @@ class RunFolder:
         check_format_version(self.settings, "run", version, FORMAT_VERSION)
         return settings
 
-    @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
-        self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            held = filelock.FileLock(self._lock).acquire(blocking=False)
-        except filelock.Timeout:
-            raise InputError(f"Another process is training in {self.path}.") from None
-        with held:
-            yield
-
     def begin(self, settings: Mapping[str, Any]) -> None:
         remove_partial_files(self.path)
         write_json(self.settings, {"version": FORMAT_VERSION, **settings})
 
     def write_history(self, history: Sequence[Mapping[str, float]]) -> None:
+        """Also removes what showed an earlier history."""
+        for outdated in (self.evaluation, self.path / LEARNING_FIGURE):
+            outdated.unlink(missing_ok=True)
         with (
             atomic_path(self.path / "metrics.csv") as partial,
             partial.open("w", encoding="utf-8", newline="") as file,
         ):
-            writer = csv.DictWriter(file, history[0])
+            writer = csv.DictWriter(file, history[-1])  # an earlier release had fewer metrics
             writer.writeheader()
             writer.writerows(history)
         if importlib.util.find_spec("tensorboard") and len(history) > self._rows_on_board:

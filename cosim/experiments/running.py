@@ -6,22 +6,23 @@ import math
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
-from cosim.baselines import Policy
+from cosim.baselines import Policy, spell_parameters
 from cosim.engine.simulation import Simulation
 from cosim.experiments.flight_plans import FlightPlan, plan_flights
 from cosim.experiments.policies import FoundPolicy, PolicyLike
+from cosim.experiments.results import Results, note_on_shared_traffic, notes_on_delivery
 from cosim.missions import make_simulation
 from cosim.mobility.live import LiveTraffic, can_work_ahead
+from cosim.mobility.sources import files_read_by
 from cosim.scenario import Scenario, ScenarioLike, load_scenario
 from cosim.scenario.loading import without_folders
 from cosim.support.errors import InputError
 from cosim.support.machine import processes_worth_starting, usable_cores
+from cosim.support.outputs import reserved_folder
 from cosim.support.scratch import staged_folder
-from cosim.support.statistics import Estimate, estimate, is_empty, metric_values
 
 Progress: TypeAlias = Callable[[float], object]  # is told the share done so far
 
@@ -38,33 +39,7 @@ OpenRecorder: TypeAlias = Callable[
 DEFAULT_EPISODES = 5
 _MOST_ENVS = 512
 _MOST_LINKS = 1_000_000  # in one batch
-
-
-@dataclass(frozen=True)
-class Results:
-    scenario: Scenario
-    chosen: dict[str, Any]  # the settings that the scenario left open
-    policy: str
-    seeds: list[int]
-    episodes: list[dict[str, float]]
-    notes: list[str]  # what a reader of the means should know
-
-    @functools.cached_property
-    def estimates(self) -> dict[str, Estimate]:
-        return {name: estimate(metric_values(self.episodes, name)) for name in self.episodes[0]}
-
-    @property
-    def mean(self) -> dict[str, float]:
-        return {name: value.mean for name, value in self.estimates.items()}
-
-    @property
-    def ci95(self) -> dict[str, float]:
-        """Half the width of each mean's 95% confidence interval."""
-        return {name: value.ci95 for name, value in self.estimates.items()}
-
-    def as_dict(self) -> dict[str, Any]:
-        names = ("policy", "chosen", "seeds", "episodes", "mean", "ci95", "notes")
-        return {name: getattr(self, name) for name in names}
+_JAM_STANDING_SHARE = 0.8
 
 
 def run(
@@ -97,14 +72,17 @@ def run(
     if not out:
         return fly_policy(plan, found, progress, recorders)
     from cosim.experiments import flights
-    from cosim.formats.flight import write_summary
+    from cosim.formats.flight import REPLAY_PAGE, write_summary
 
-    flights.check_free(Path(out), overwrite)
-    with staged_folder(Path(out)) as staging:
-        recorders.append(functools.partial(flights.recording_flight, Path(out), staging))
-        results = fly_policy(plan, found, progress, recorders)
-        settings = without_folders(results.scenario.model_dump(mode="json"))
-        write_summary(staging, results.as_dict(), settings)
+    folder = Path(out)
+    with reserved_folder(folder):
+        flights.check_free(folder, overwrite, files_read_by(plan.scenario) + files_read_by(stated))
+        with staged_folder(folder) as staging:
+            recorders.append(functools.partial(flights.recording_flight, folder, staging))
+            results = fly_policy(plan, found, progress, recorders)
+            settings = without_folders(results.scenario.model_dump(mode="json"))
+            write_summary(staging, results.as_dict(), settings)
+            (folder / REPLAY_PAGE).unlink(missing_ok=True)  # it shows the flight that is replaced
     return results
 
 
@@ -115,8 +93,8 @@ def fly_policy(
     recorders: Sequence[OpenRecorder] = (),
 ) -> Results:
     scenario = plan.scenario
-    if policy.observation and "observation" not in scenario.given:
-        scenario = load_scenario(scenario, {"observation": policy.observation})
+    if policy.header and "observation" not in scenario.given:
+        scenario = load_scenario(scenario, {"observation": policy.header.observation})
     flying = _Flying(scenario, policy, plan.seeds, progress or (lambda _: None))
     if recorders or not policy.takes_batches:
         flying.fly(1, recorders)
@@ -126,7 +104,16 @@ def fly_policy(
         flying.fly(1, stops_for_more_cores=can_work_ahead(scenario))
         if flying.left:
             flying.fly(processes_worth_starting(flying.episode_s, flying.left))
-    return Results(scenario, plan.chosen, policy.name, plan.seeds, flying.rows, flying.notes())
+    notes = [
+        *flying.notes(),
+        *policy.notes(scenario),
+        *plan.notes,
+        *note_on_shared_traffic(plan.traffic),
+    ]
+    parameters = spell_parameters(policy.parameters)
+    return Results(
+        scenario, plan.chosen, policy.name, parameters, plan.seeds, plan.traffic, flying.rows, notes
+    )
 
 
 def _batch_size(scenario: Scenario) -> int:
@@ -148,6 +135,7 @@ class _Flying:
         self.rows: list[dict[str, float]] = []
         self.episode_s = 0.0
         self._never_came: list[set[str]] = []
+        self._empty_episodes = self._vehicles_seen = self._vehicles_standing = 0
 
     @property
     def left(self) -> int:
@@ -169,7 +157,7 @@ class _Flying:
                 self._fly_batch(simulation, act, opened)
                 if stops_for_more_cores and processes_worth_starting(self.episode_s, self.left) > 1:
                     break
-            if not self.left and all(map(is_empty, self.rows)):  # before anything is stored
+            if self._empty_episodes == len(self._seeds):  # before anything is stored
                 raise InputError(
                     "No tracked vehicle came into the flight area in any episode. Check area_m, "
                     "and traffic.tracked, .id_pattern, .classes and .begin_s."
@@ -189,35 +177,31 @@ class _Flying:
             if simulation.slots_left % 50 == 0:
                 share = 1 - simulation.slots_left / self._scenario.slots
                 self._progress((done + share * len(seeds)) / len(self._seeds))
+                self._count_vehicles(simulation)
             if not simulation.slots_left:
                 break
             simulation.step(act(simulation.observations.copy()))
         self.episode_s = time.perf_counter() - started_s
+        self._empty_episodes += (~simulation.mission.has_met_nodes()[: len(seeds)]).sum()
         metrics = simulation.metrics().items()
         self.rows += [{name: row[env].item() for name, row in metrics} for env in range(len(seeds))]
 
+    def _count_vehicles(self, simulation: Simulation) -> None:
+        places = simulation.world.nodes[:, simulation.nodes.device_count :]
+        vehicles = places[places["present"] & ~places["entered"]]
+        self._vehicles_seen += len(vehicles)
+        self._vehicles_standing += ((vehicles["vx_mps"] == 0) & (vehicles["vy_mps"] == 0)).sum()
+
     def notes(self) -> list[str]:
         notes = []
-        if empty := sum(map(is_empty, self.rows)):
+        if self._empty_episodes:
             notes += [
-                f"No tracked vehicle came in {empty} of the episodes. The means leave those out."
+                f"No tracked vehicle came in {self._empty_episodes} of the episodes. "
+                "The means of ages and shares leave those out."
             ]
         if self._never_came and (ids := set.intersection(*self._never_came)):
             notes += [f"These tracked vehicles never came: {', '.join(sorted(ids))}."]
-        if not self._reach_m and not self._scenario.models.channel:
-            notes += ["Even overhead, the mean rate carries no update. Lower aoi.update_size_mbit."]
-        if _updates_drown(self._scenario):
-            notes += [
-                "On a shared band, an update of this size gets past almost no interferer. "
-                "Lower aoi.update_size_mbit, and compare bands at one size."
-            ]
-        return notes
-
-
-def _updates_drown(scenario: Scenario) -> bool:
-    """Whether they need more than 30 dB, and have interference to contend with."""
-    bits_per_hz = (
-        scenario.aoi.update_size_mbit * 1e6 / scenario.slot_s / scenario.radio.bandwidth_hz
-    )
-    interferes = scenario.uav.count > 1 and scenario.radio.bands == "shared"
-    return scenario.mission == "aoi" and interferes and bits_per_hz > 10
+        is_generated = self._scenario.traffic and self._scenario.traffic.density_per_km
+        if is_generated and self._vehicles_standing > _JAM_STANDING_SHARE * self._vehicles_seen:
+            notes += ["The generated traffic stands in a jam. Lower traffic.density_per_km."]
+        return notes + notes_on_delivery(self._scenario, self.rows, self._reach_m)

@@ -4,7 +4,8 @@ import contextlib
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from cosim.experiments.checkpoints import Checkpoint, CheckpointHeader, write_checkpoint
 from cosim.experiments.run_folder import RunFolder
@@ -16,16 +17,30 @@ _SAVE_INTERVAL_S = 15
 
 
 def train_and_save(
-    trainer: Trainer, folder: RunFolder, header: CheckpointHeader, progress: Progress
+    trainer: Trainer,
+    folder: RunFolder,
+    header: CheckpointHeader,
+    settings: Mapping[str, Any],
+    steps_stored: int,
+    progress: Progress,
 ) -> Outcome:
+    """The folder stays as it is until the trainer has caught up with the `steps_stored` there."""
+    has_begun = trainer.steps_done >= steps_stored
+    if has_begun:
+        folder.begin(settings)
     judged_at_start = len(trainer.outcome.history)
 
     def save(outcome: Outcome) -> None:
+        nonlocal has_begun
+        if trainer.steps_done < steps_stored:
+            return
         write_checkpoint(folder.latest, Checkpoint(header, trainer.policy()), trainer.state())
         if len(outcome.history) > judged_at_start or (trainer.is_done and outcome.history):
             write_checkpoint(folder.best, Checkpoint(header, outcome.best))
-            folder.evaluation.unlink(missing_ok=True)  # it was of an earlier best
             folder.write_history(outcome.history)
+        if not has_begun:
+            folder.begin(settings)
+            has_begun = True
 
     save_at_s, report_at_s = time.monotonic() + 2, 0.0
 
@@ -46,7 +61,8 @@ def train_and_save(
             raise InputError(f"{error} Lower agent.learning_rate.") from None
         save(outcome)
     if interrupted.is_set():
-        raise KeyboardInterrupt(f"Saved at step {trainer.steps_done:,}. Go on with --resume.")
+        saved = max(trainer.steps_done, steps_stored)
+        raise KeyboardInterrupt(f"Saved at step {saved:,}. Go on with --resume.")
     return outcome
 
 

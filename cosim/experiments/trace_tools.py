@@ -1,5 +1,6 @@
 """Import, export and summarise traces, and start a scenario from any file."""
 
+import fnmatch
 import os
 import shutil
 from pathlib import Path
@@ -15,17 +16,28 @@ from cosim.mobility.choices import complete_and_tell
 from cosim.mobility.trace_files import TraceFile, open_trace
 from cosim.scenario import Overrides, load_scenario
 from cosim.scenario.loading import flatten
+from cosim.scenario.relevance import refuse, without_effect
 from cosim.scenario.writing import scenario_text
 from cosim.support.errors import InputError
-from cosim.support.files import atomic_path, check_replaceable, write_text
+from cosim.support.files import atomic_path, write_text
+from cosim.support.outputs import reserved_file
 
 AnyPath = str | os.PathLike[str]
 
+_READ = ("slot_s", "traffic.trace", "traffic.table.*", "traffic.max_gap_s", "traffic.max_speed_mps")
 _WORTH_EDITING = ("mission", "traffic.tracked", "uav.destination_m", "uav.battery_j")
 
 
 def _open(source: AnyPath, overrides: Overrides) -> TraceFile:
-    return open_trace(load_scenario({}, overrides, trace=source))
+    scenario = load_scenario({}, overrides, trace=source)
+    unread = [
+        key for key in scenario.asked if not any(fnmatch.fnmatch(key, each) for each in _READ)
+    ]
+    refuse(without_effect(scenario, scenario.asked) | dict.fromkeys(unread, "nothing is flown"))
+    trace = open_trace(scenario)
+    if "slot_s" in scenario.given and scenario.slot_s != trace.header.slot_s:
+        refuse({"slot_s": f"this trace was made with slot_s {trace.header.slot_s:g}"})
+    return trace
 
 
 def _open_checked(source: AnyPath, overrides: Overrides) -> TraceFile:
@@ -35,19 +47,14 @@ def _open_checked(source: AnyPath, overrides: Overrides) -> TraceFile:
     return trace
 
 
-def _check_out(source: AnyPath, out: Path, overwrite: bool) -> None:
-    check_replaceable(out, overwrite)
-    if out.exists() and Path(source).exists() and out.samefile(source):
-        raise InputError(f"{out} is the file to be read. Choose another name.")
-
-
 def import_trace(
     source: AnyPath, out: AnyPath, *, overrides: Overrides = None, overwrite: bool = False
 ) -> Path:
     """Turn FCD, ns-2 movements or a table into a trace file, resampled to `slot_s`."""
-    _check_out(source, Path(out), overwrite)
-    with atomic_path(Path(out)) as partial:
-        shutil.copyfile(_open_checked(source, overrides).path, partial)
+    with reserved_file(Path(out), overwrite, [Path(source)]):
+        trace = _open_checked(source, overrides)
+        with atomic_path(Path(out)) as partial:
+            shutil.copyfile(trace.path, partial)
     return Path(out)
 
 
@@ -61,8 +68,8 @@ def export_trace(
     overwrite: bool = False,
 ) -> Path:
     """Write one episode as "fcd", "csv" or "ns2". By default the name of `out` tells which."""
-    _check_out(source, Path(out), overwrite)
-    write_episode(*_open(source, overrides), episode, Path(out), form)
+    with reserved_file(Path(out), overwrite, [Path(source)]):
+        write_episode(*_open(source, overrides), episode, Path(out), form)
     return Path(out)
 
 
@@ -93,12 +100,12 @@ def trace_info(source: AnyPath, *, overrides: Overrides = None) -> dict[str, Any
 def new_scenario(folder: AnyPath, source: AnyPath, *, overrides: Overrides = None) -> Path:
     """Write what would be chosen for `source` into `folder`/scenario.yaml, to be edited."""
     path = Path(folder, "scenario.yaml")
-    if path.exists():
-        raise InputError(f"{path} exists already. Choose another folder.")
-    stated = load_scenario(source, overrides)
-    completed, chosen = complete_and_tell(stated)
-    values = flatten(completed.model_dump(mode="json"))
-    also = {key: values[key] for key in _WORTH_EDITING if key in values}
-    text = scenario_text(load_scenario(stated, chosen), path.parent, also)
-    write_text(path, text)
+    with reserved_file(path, overwrite=True):
+        if path.exists():
+            raise InputError(f"{path} exists already. Choose another folder.")
+        stated = load_scenario(source, overrides)
+        completed, chosen = complete_and_tell(stated)
+        values = flatten(completed.model_dump(mode="json"))
+        also = {key: values[key] for key in _WORTH_EDITING if key in values}
+        write_text(path, scenario_text(load_scenario(stated, chosen), path.parent, also))
     return path

@@ -3,6 +3,7 @@
 import contextlib
 import importlib.metadata
 import json
+import logging
 import os
 import platform
 import shlex
@@ -15,22 +16,27 @@ import numpy as np
 import torch
 
 from cosim.envs.each_uav import EachUavVectorEnv
-from cosim.experiments.checkpoints import CheckpointHeader, read_state
+from cosim.experiments.checkpoints import CheckpointHeader, Recording, read_state
+from cosim.experiments.conditions import conditions_among
 from cosim.experiments.hyperparameters import PREFIX, as_preset_sees, choose_hyperparameters
 from cosim.experiments.restarting import restarted_if_live
+from cosim.experiments.results import Results
 from cosim.experiments.run_folder import RunFolder
-from cosim.experiments.running import Progress, Results, run
+from cosim.experiments.running import Progress, run
 from cosim.experiments.saving import train_and_save
 from cosim.experiments.training_traffic import (
     prepare_traffic,
+    recorded_episodes,
     traffic_fingerprint,
 )
-from cosim.mobility.choices import complete
-from cosim.mobility.trace_choices import split_fingerprint
+from cosim.mobility.choices import complete, complete_and_tell
+from cosim.mobility.trace_episodes import TraceEpisodes
 from cosim.scenario import Scenario, ScenarioLike, load_scenario
 from cosim.scenario.loading import FILE_SETTINGS, flatten, nest, with_code_named, without_folders
+from cosim.scenario.relevance import refuse
 from cosim.support.errors import InputError
 from cosim.support.files import fingerprint, write_json
+from cosim.support.outputs import reserved_folder
 from cosim.support.streams import as_seeds
 from cosim_agents.agent import Settings
 from cosim_agents.training import Trainer
@@ -70,50 +76,64 @@ def train(
     Ctrl-C and SIGTERM save, then raise KeyboardInterrupt.
     """
     folder = RunFolder(Path(out))
-    earlier = folder.earlier_settings(resume)
-    # Code is never taken from a file, so a resumed run has to name its models again.
-    inherited = {
-        k: v for k, v in earlier.get("overrides", {}).items() if not k.startswith("models")
-    }
-    changes = inherited | flatten(nest(overrides or {}))
-    changes |= flatten(nest({"traffic.trace": Path(trace).absolute()} if trace else {}))
-    changes |= {} if steps is None else {"agent.steps": steps}
-    preset = preset or earlier.get("preset", "default")
-    seed = int(as_seeds([earlier.get("seed", 0) if seed is None else seed])[0])
-    live = live or earlier.get("live", False)
-    device = _choose_device(device)
-    loaded = _scenario(scenario, preset, changes, allow_code)
-    settings = choose_hyperparameters(agent, preset, loaded, live, changes)
-
-    described: dict[str, Any] = {
-        "agent": agent,
-        "preset": preset,
-        "seed": seed,
-        "live": live,
-        "hyperparameters": settings.model_dump(mode="json"),
-        "scenario": loaded.model_dump(mode="json"),
-        "traffic": traffic_fingerprint(loaded),
-        "buildings": fingerprint(loaded.buildings.file),
-    }
-    _check_unchanged(earlier, described, folder)
-    on_trace = bool(loaded.traffic and loaded.traffic.trace)
-    header = CheckpointHeader(
-        agent=agent,
-        mission=loaded.mission,
-        observation=loaded.observation,
-        action=loaded.action,
-        command=_command(scenario, described, changes),
-        trace=described["traffic"] if on_trace else None,
-        split=split_fingerprint(loaded) if on_trace else None,
-    )
-    versions = {name: importlib.metadata.version(name) for name in _PACKAGES}
-    context = {"device": device, "versions": versions | {"python": platform.python_version()}}
 
     def phase(name: str) -> Progress:
         return progress(name) if progress else lambda _: None
 
-    is_short = preset == "default" and settings.steps <= _SHORT_RUN_STEPS
-    traffic = prepare_traffic(loaded, live, phase("recording traffic"), is_short)
+    with reserved_folder(folder.path):
+        earlier = folder.earlier_settings(resume)
+        # Code is never taken from a file, so a resumed run has to name its models again.
+        inherited = {
+            k: v for k, v in earlier.get("overrides", {}).items() if not k.startswith("models")
+        }
+        changes = inherited | flatten(nest(overrides or {}))
+        changes |= flatten(nest({"traffic.trace": Path(trace).absolute()} if trace else {}))
+        changes |= {} if steps is None else {"agent.steps": steps}
+        preset = preset or earlier.get("preset", "default")
+        live = live or earlier.get("live", False)
+        device = _choose_device(device)
+        loaded = _scenario(scenario, preset, changes, allow_code, earlier)
+        settings = choose_hyperparameters(agent, preset, loaded, live, changes)
+        described: dict[str, Any] = {
+            "agent": agent,
+            "preset": preset,
+            "seed": int(as_seeds([earlier.get("seed", 0) if seed is None else seed])[0]),
+            "live": live,
+            "hyperparameters": settings.model_dump(mode="json"),
+            "scenario": loaded.model_dump(mode="json"),
+            "traffic": traffic_fingerprint(loaded),
+            "buildings": fingerprint(loaded.buildings.file),
+        }
+        _check_unchanged(earlier, described, folder)
+        header = _header(loaded, described, _command(scenario, described, changes))
+        versions = {name: importlib.metadata.version(name) for name in _PACKAGES}
+        described |= {
+            "device": device,
+            "versions": versions | {"python": platform.python_version()},
+            "overrides": flatten(with_code_named(nest(changes))),
+        }
+        history = _fit(loaded, settings, described, earlier, header, folder, phase)
+
+        evaluation = None
+        if evaluate:
+            unseen = {"traffic.split": "test"} if header.trace else {}
+            evaluation = run(loaded, folder.path, overrides=unseen, progress=phase("evaluating"))
+            write_json(folder.evaluation, evaluation.as_dict())
+    return Training(folder.path, history, evaluation)
+
+
+def _fit(
+    scenario: Scenario,
+    settings: Settings,
+    described: Mapping[str, Any],
+    earlier: Mapping[str, Any],
+    header: CheckpointHeader,
+    folder: RunFolder,
+    phase: Callable[[str], Progress],
+) -> list[dict[str, float]]:
+    """Train from where the folder stands, and return the history."""
+    agent, seed, live, device = (described[key] for key in ("agent", "seed", "live", "device"))
+    traffic = prepare_traffic(scenario, live, phase("recording traffic"), _is_short(described))
     with (
         contextlib.closing(EachUavVectorEnv(settings.envs, traffic.training)) as envs,
         contextlib.closing(
@@ -121,29 +141,76 @@ def train(
         ) as selection_envs,
     ):
         trainer = _make_trainer(agent, settings, envs, selection_envs, seed, device)
-        with folder.locked():
-            if folder.latest.exists():
-                trainer.restore(read_state(folder.latest))
-            if trainer.steps_done >= settings.steps + envs.num_envs:
-                raise InputError(f"{folder.path} is at step {trainer.steps_done:,} already.")
-            folder.begin(
-                described | context | {"overrides": flatten(with_code_named(nest(changes)))}
-            )
-            outcome = train_and_save(trainer, folder, header, phase("training"))
+        steps_stored = 0
+        if folder.latest.exists():
+            state = read_state(folder.latest)
+            steps_stored = Trainer.steps_in(state)
+            if steps_stored >= settings.steps + envs.num_envs:
+                raise InputError(f"{folder.path} is at step {steps_stored:,} already.")
+            if _trains_on_the_same(scenario, earlier, described):
+                trainer.restore(state)
+            else:
+                logging.getLogger("cosim").warning(
+                    "A run of this length trains on another number of recorded episodes, "
+                    f"so its first {steps_stored:,} steps are taken again."
+                )
+        stored = described, steps_stored
+        return train_and_save(trainer, folder, header, *stored, phase("training")).history
 
-    evaluation = None
-    if evaluate:
-        unseen = {"traffic.split": "test"} if on_trace else {}
-        evaluation = run(loaded, folder.path, overrides=unseen, progress=phase("evaluating"))
-        write_json(folder.evaluation, evaluation.as_dict())
-    return Training(folder.path, outcome.history, evaluation)
+
+def _is_short(described: Mapping[str, Any]) -> bool:
+    steps: int = described["hyperparameters"]["steps"]
+    return described["preset"] == "default" and steps <= _SHORT_RUN_STEPS
+
+
+def _trains_on_the_same(
+    scenario: Scenario, earlier: Mapping[str, Any], described: Mapping[str, Any]
+) -> bool:
+    if described["live"] or not scenario.is_live:
+        return True
+    return len({recorded_episodes(scenario, _is_short(each)) for each in (earlier, described)}) == 1
 
 
 def _scenario(
-    scenario: ScenarioLike, preset: str, changes: Mapping[str, Any], allow_code: bool
+    scenario: ScenarioLike,
+    preset: str,
+    changes: Mapping[str, Any],
+    allow_code: bool,
+    earlier: Mapping[str, Any],
 ) -> Scenario:
+    """A resumed run keeps what was chosen and accepted for it, perhaps by an earlier release."""
     own = {key: value for key, value in changes.items() if not key.startswith(PREFIX)}
-    return complete(as_preset_sees(load_scenario(scenario, own, allow_code=allow_code), preset))
+    stated = as_preset_sees(load_scenario(scenario, own, allow_code=allow_code), preset)
+    if not earlier:
+        if "traffic.split" in stated.asked and own["traffic.split"] != "all":
+            refuse({"traffic.split": "training takes each part of a trace for its own purpose"})
+        return complete(stated)
+    stated = stated.accepting(stated.asked)  # anything new is refused as a change
+    completed, chosen = complete_and_tell(stated)
+    then = flatten(earlier["scenario"])
+    if kept := {key: then[key] for key in chosen.keys() & then.keys() - set(FILE_SETTINGS)}:
+        as_then = load_scenario(stated, kept)
+        return complete(as_then.accepting(as_then.asked))
+    return completed
+
+
+def _header(scenario: Scenario, described: Mapping[str, Any], command: str) -> CheckpointHeader:
+    header = CheckpointHeader(
+        agent=described["agent"],
+        mission=scenario.mission,
+        observation=scenario.observation,
+        action=scenario.action,
+        command=command,
+        conditions=conditions_among(described["scenario"]),
+    )
+    if scenario.traffic and scenario.traffic.trace:
+        trace = TraceEpisodes(scenario)
+        header.trace, header.split = described["traffic"], trace.split_fingerprint()
+        header.trace_identities = sorted(trace.identities())
+        if seeds := trace.header.seeds:
+            roads = fingerprint(trace.header.roads)
+            header.recording = Recording(roads=roads, first_seed=min(seeds), last_seed=max(seeds))
+    return header
 
 
 def _choose_device(device: str) -> str:

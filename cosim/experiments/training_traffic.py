@@ -16,7 +16,7 @@ from cosim.support.errors import InputError
 from cosim.support.files import fingerprint
 from cosim_agents.seeds import SELECTION_SEED, TRAINING_SEEDS
 
-_LIVE_SELECTION_EPISODES = 4
+_SELECTION_EPISODES, _LIVE_SELECTION_EPISODES = 128, 4
 _MOST_EPISODES, _FEWEST_EPISODES = 512, 16
 _SHORT_RUN_EPISODES = 32  # or recording would take far longer than training
 _MOST_VEHICLE_STEPS = 8e6  # about 20 s of SUMO's time
@@ -25,7 +25,7 @@ _MOST_VEHICLE_STEPS = 8e6  # about 20 s of SUMO's time
 class TrainingTraffic(NamedTuple):
     training: Scenario
     selection: Scenario
-    selection_episodes: int = 128
+    selection_episodes: int
 
 
 def traffic_fingerprint(scenario: Scenario) -> str | None:
@@ -46,33 +46,46 @@ def prepare_traffic(
     traffic = scenario.traffic
     if live and not scenario.is_live:
         raise InputError("--live needs SUMO traffic, and this scenario has none.")
-    if scenario.models.on_slot:
-        if not live:
-            raise InputError(f"{COUPLING_REASON}, so it cannot train on a recording. Pass --live.")
-        return TrainingTraffic(scenario, scenario, _LIVE_SELECTION_EPISODES)
-    if traffic is None:
-        return TrainingTraffic(scenario, scenario)
-    if traffic.trace:
-        parts = [load_scenario(scenario, {"traffic.split": part}) for part in ("train", "select")]
-        return TrainingTraffic(parts[0], parts[1])
+    if scenario.models.on_slot and not live:
+        raise InputError(f"{COUPLING_REASON}, so it cannot train on a recording. Pass --live.")
+    selection = selection_traffic(scenario, progress)
+    if traffic is None or scenario.models.on_slot:
+        training = scenario
+    elif traffic.trace:
+        training = load_scenario(scenario, {"traffic.split": "train"})
+    elif live:  # only a SUMO in another process can be restarted when it crashes or hangs
+        apart = {"traffic.backend": "child"} if traffic.backend == "libsumo" else {}
+        training = load_scenario(scenario, apart)
+    else:
+        episodes = recorded_episodes(scenario, is_short)
+        training = _replayed(scenario, TRAINING_SEEDS[0], episodes, progress)
+    return TrainingTraffic(training, *selection)
 
-    config = load_config(scenario)
-    counts = survey_traffic(
-        config, traffic, Eligibility(pedestrians=traffic.with_pedestrians)
-    ).counts
+
+def selection_traffic(scenario: Scenario, progress: Progress | None) -> tuple[Scenario, int]:
+    """Where checkpoints and scripts' parameters are chosen, and on how many episodes."""
+    if scenario.models.on_slot:
+        return scenario, _LIVE_SELECTION_EPISODES
+    if scenario.is_live:  # a replay is exact, so even a live run can choose on a recording
+        scenario = _replayed(scenario, SELECTION_SEED, recorded_episodes(scenario) // 4, progress)
+    elif scenario.traffic:
+        scenario = load_scenario(scenario, {"traffic.split": "select"})
+    return scenario, _SELECTION_EPISODES
+
+
+def recorded_episodes(scenario: Scenario, is_short: bool = False) -> int:
+    """How many episodes of live traffic to record for training."""
+    traffic, config = scenario.traffic, load_config(scenario)
+    assert traffic
+    assert traffic.begin_s
+    anyone = Eligibility(pedestrians=traffic.with_pedestrians)
+    counts = survey_traffic(config, traffic, anyone).counts
     simulated_s = scenario.slots * scenario.slot_s + (traffic.warmup_s or 0)
+    if not config.can_begin_at(traffic.begin_s[1]):
+        simulated_s += sum(traffic.begin_s) / 2 - config.begin_s
     vehicle_steps = sum(counts) / len(counts) * simulated_s / config.step_s
-    episodes = min(max(int(_MOST_VEHICLE_STEPS / vehicle_steps), _FEWEST_EPISODES), _MOST_EPISODES)
-    # A replay is exact, so even a live run can choose its checkpoint on a recording.
-    selection = _replayed(scenario, SELECTION_SEED, episodes // 4, progress)
-    episodes = min(episodes, _SHORT_RUN_EPISODES) if is_short else episodes
-    if not live:
-        return TrainingTraffic(
-            _replayed(scenario, TRAINING_SEEDS[0], episodes, progress), selection
-        )
-    # Only a SUMO in another process can be restarted when it crashes or hangs.
-    apart = {"traffic.backend": "child"} if traffic.backend == "libsumo" else {}
-    return TrainingTraffic(load_scenario(scenario, apart), selection)
+    most = min(_SHORT_RUN_EPISODES, _MOST_EPISODES) if is_short else _MOST_EPISODES
+    return min(max(int(_MOST_VEHICLE_STEPS / vehicle_steps), _FEWEST_EPISODES), most)
 
 
 def _replayed(scenario: Scenario, seed: int, episodes: int, progress: Progress | None) -> Scenario:

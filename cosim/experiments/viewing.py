@@ -6,10 +6,12 @@ from pathlib import Path
 
 import polars as pl
 
-from cosim.formats.flight import Flight
+from cosim.experiments.run_folder import LEARNING_FIGURE
+from cosim.formats.flight import REPLAY_PAGE, Flight
 from cosim.support.errors import InputError
-from cosim.support.files import check_replaceable, read_json, write_text
-from cosim.support.statistics import HEADLINE_METRICS
+from cosim.support.files import read_json, write_text
+from cosim.support.metrics import HEADLINE_METRICS
+from cosim.support.outputs import reserved_file
 
 
 def view(
@@ -27,12 +29,16 @@ def view(
     if not paths:
         raise InputError("Name a folder to view.")
     are_runs = all((path / "metrics.csv").is_file() for path in paths)
-    target = Path(out or paths[0] / ("learning.png" if are_runs else "replay.html"))
-    check_replaceable(target, overwrite or out is None)
-    if are_runs:
-        _draw_learning(paths, target)
-        return target
+    target = Path(out or paths[0] / (LEARNING_FIGURE if are_runs else REPLAY_PAGE))
+    with reserved_file(target, overwrite or out is None):
+        if are_runs:
+            _draw_learning(paths, target)
+        else:
+            _draw_flights(paths, episode, target)
+    return target
 
+
+def _draw_flights(paths: list[Path], episode: int, target: Path) -> None:
     flights = [Flight(path) for path in paths]
     policies = [Path(flight.summary["policy"]).name for flight in flights]
     named = {
@@ -53,7 +59,6 @@ def view(
         from cosim.viz import figures
 
         figures.save(figures.trajectories(named, episode), target)
-    return target
 
 
 def _draw_learning(runs: list[Path], target: Path) -> None:
@@ -70,7 +75,10 @@ def _draw_learning(runs: list[Path], target: Path) -> None:
         history = pl.read_csv((run / "metrics.csv").read_bytes(), infer_schema_length=None)
         groups.setdefault(alike, (name, []))[1].append(history)
     histories = dict(groups.values())
+    tables = [table for own in histories.values() for table in own]
     metrics = [
-        m for m in HEADLINE_METRICS if all(m in own[0].columns for own in histories.values())
+        metric
+        for metric in HEADLINE_METRICS
+        if all(metric in table.columns and not table[metric].has_nulls() for table in tables)
     ]
     figures.save(figures.learning_curves(histories, metrics), target)

@@ -11,6 +11,7 @@ from cosim.support.files import read_json, write_json
 
 FORMAT_VERSION = 1
 SUMMARY, SCENE = "flight.json", "scene.json"
+REPLAY_PAGE = "replay.html"  # where `cosim view` draws by default
 TABLES = ("uavs", "actions", "nodes", "links", "rewards")
 ACTION_AXES = ("east", "north", "up")
 

@@ -16,6 +16,7 @@ from cosim.formats.table_options import TableOptions
 from cosim.formats.trace import TraceHeader, write_trace
 from cosim.formats.trace_tables import PREFIX, read_trace_table
 from cosim.support.errors import InputError
+from cosim.support.files import fingerprint
 
 _PART_ROWS = 250_000
 _FARTHEST_M = 1e9
@@ -43,6 +44,7 @@ def convert_trace(
         slots=len(resampled.starts) - 2,
         start_times_s=[start_time_s],
         source=source.name,
+        source_fingerprint=fingerprint(source),
         scenario={"slot_s": slot_s},
         georeference=georeference,
     )

@@ -41,6 +41,7 @@ class TraceHeader(BaseModel):
     seeds: list[int] = []
     start_times_s: list[float] = Field(min_length=1)  # each episode's time 0 on its source's clock
     source: str  # the name of the file that it came from
+    source_fingerprint: str | None = None  # of that file's content, if it was imported
     scenario: dict[str, Any]  # as stated, so that another mission can bring its own defaults
     settings: dict[str, Any] = {}  # with every default filled in
     sumo_version: str | None = None

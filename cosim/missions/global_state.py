@@ -1,5 +1,7 @@
 """All of an episode's state at a glance, for a centralised critic. Every feature is in [-1, 1]."""
 
+from typing import Any
+
 import numpy as np
 
 from cosim.engine.simulation import Simulation
@@ -21,11 +23,15 @@ class GlobalState:
     """Of the first environment: each UAV's flight features, then each node's."""
 
     def __init__(self, simulation: Simulation) -> None:
+        self._simulation = simulation
         world, mission = simulation.world, simulation.mission
         _, uavs, nodes = world.links.shape
         self.shape = (uavs * FLIGHT_FEATURES + nodes * _NODE_FEATURES,)
         self._state = np.zeros(self.shape, np.float32)
         self._fill = bind(_fill, world, mission.needs, mission.pressing_need, self._state)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GlobalState, (self._simulation,)
 
     def __call__(self) -> Singles:
         self._fill()

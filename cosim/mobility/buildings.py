@@ -1,5 +1,6 @@
 """The buildings of a scenario, wherever they come from, in the coordinates of its nodes."""
 
+import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -32,10 +33,17 @@ def choose_buildings(scenario: Scenario) -> Settings:
     return {"buildings.file": [str(path) for path in files]} if files else {}
 
 
+def building_files(scenario: Scenario) -> list[Path]:
+    """Those that the scenario names, or else those that come with its roads and can be read."""
+    with contextlib.suppress(InputError):
+        return list(scenario.buildings.file or _traffics_files(scenario))
+    return []
+
+
 def buildings_to_record(scenario: Scenario) -> list[Building]:
     """Even unused ones, so that a replay can change its channel, if they can be read."""
     try:
-        return _read(scenario, scenario.buildings.file or _traffics_files(scenario))
+        return _read(scenario, building_files(scenario))
     except InputError:
         if scenario.radio.channel == "buildings":
             raise

@@ -1,5 +1,7 @@
 """Fills in what a scenario leaves open: area, start, duration and the traffic's times."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from cosim.formats.geography import local_georeference, project
@@ -11,6 +13,7 @@ from cosim.mobility.sumo.survey import survey_traffic
 from cosim.scenario import Scenario, load_scenario
 from cosim.scenario.loading import Settings
 from cosim.scenario.node_settings import MAX_NODES
+from cosim.scenario.relevance import refuse, without_effect
 from cosim.support.errors import InputError
 
 _LONGEST_LEAD_IN_S = 3600
@@ -32,6 +35,7 @@ def complete_and_tell(scenario: Scenario) -> tuple[Scenario, Settings]:
         return load_scenario(scenario, chosen)
 
     scenario = with_trace_settings(scenario)
+    refuse(idle_settings(scenario, scenario.asked))
     if scenario.is_live:
         chosen |= choose_demand(scenario)
     chosen |= choose_buildings(scenario)
@@ -44,7 +48,18 @@ def complete_and_tell(scenario: Scenario) -> tuple[Scenario, Settings]:
         check_fit(scenario)
     elif _left_open(scenario):
         scenario = choose(_from_sumo(scenario) if scenario.traffic else _from_devices(scenario))
-    return scenario, chosen
+    return scenario.accepting(scenario.asked), chosen
+
+
+def idle_settings(scenario: Scenario, keys: Iterable[str]) -> dict[str, str]:
+    """Those of these dotted keys that have no effect, now or when its trace was recorded."""
+    reasons = without_effect(scenario, keys)
+    if reasons and scenario.traffic and scenario.traffic.trace:
+        from cosim.mobility.trace_choices import as_recorded
+
+        for key in as_recorded(scenario, reasons):
+            del reasons[key]
+    return reasons
 
 
 def with_trace_settings(scenario: Scenario) -> Scenario:

@@ -1,5 +1,7 @@
 """What a trace settles about a scenario, and whether the two fit."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from cosim.formats.trace import TraceHeader
@@ -7,12 +9,18 @@ from cosim.mobility.census import DEFAULT_DURATION_S, choose_area_and_start, cou
 from cosim.mobility.eligibility import eligibility
 from cosim.mobility.frames import load_frames
 from cosim.mobility.trace_files import open_trace
-from cosim.mobility.windows import Windows, find_windows
 from cosim.scenario import Scenario, load_scenario
-from cosim.scenario.loading import Settings, flatten, merge, nest, without_folders
+from cosim.scenario.loading import (
+    Settings,
+    flatten,
+    from_stored,
+    merge,
+    nest,
+    with_fallbacks,
+    without_folders,
+)
 from cosim.scenario.node_settings import Traffic
 from cosim.support.errors import InputError
-from cosim.support.files import fingerprint
 
 _SHAPING_THE_TRAFFIC = ("begin_s", "warmup_s", "scale", "density_per_km", "left_hand")
 _MOST_SAMPLES = 500_000
@@ -23,7 +31,14 @@ def with_recorded_settings(scenario: Scenario) -> Scenario:
     assert scenario.traffic
     if scenario.traffic.sumo_file:
         return scenario
-    return load_scenario(merge(_recorded(open_trace(scenario).header), scenario.given))
+    return with_fallbacks(scenario, _recorded(open_trace(scenario).header))
+
+
+def as_recorded(scenario: Scenario, keys: Iterable[str]) -> set[str]:
+    """Those of these dotted keys that shaped a recording, and have the value that they had then."""
+    then = flatten(open_trace(scenario).header.settings)
+    now = flatten(without_folders(scenario.model_dump(mode="json")))
+    return {key for key in keys if key.startswith("traffic.") and then.get(key) == now.get(key)}
 
 
 def _recorded(header: TraceHeader) -> Settings:
@@ -74,31 +89,10 @@ def check_fit(scenario: Scenario) -> None:
         raise InputError(
             f"{path} was recorded from {header.source}, not {traffic.sumo_file.name}. {mend}"
         )
-    recorded = load_scenario(_recorded(header)).traffic
+    recorded = from_stored(_recorded(header)).traffic
     assert recorded
     for key in _SHAPING_THE_TRAFFIC:
         if getattr(traffic, key) not in (None, then := getattr(recorded, key)):
             raise InputError(f"{path} was recorded with traffic.{key} {then}. {mend}")
     if traffic.with_pedestrians and not recorded.with_pedestrians:
         raise InputError(f"{path} was recorded without pedestrians. {mend}")
-
-
-def recorded_seeds(scenario: Scenario) -> range:
-    """One seed for each episode that the scenario may replay. Empty for an imported trace."""
-    if not open_trace(scenario).header.seeds:
-        return range(0)
-    windows = _windows(scenario)
-    return range(windows.first_seed, windows.first_seed + len(windows.first_frames))
-
-
-def split_fingerprint(scenario: Scenario) -> str:
-    """Changes if the parts for training and for testing would be cut elsewhere."""
-    windows = _windows(load_scenario(scenario, {"traffic.split": "all"}))
-    return fingerprint(windows.first_frames.tolist())
-
-
-def _windows(scenario: Scenario) -> Windows:
-    assert scenario.traffic
-    trace = open_trace(scenario)
-    frames, _ = load_frames(trace, eligibility(scenario.traffic))
-    return find_windows(scenario, trace.header, frames)

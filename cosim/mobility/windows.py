@@ -12,6 +12,7 @@ from cosim.support.jit import Ints
 
 # Interleaved, so that a day's rush hours and nights reach every part.
 _SPLIT_PATTERN = ["test", "select", *["train"] * 3, "test", *["train"] * 4]
+FEWEST_TO_SPLIT = 3
 _SLIDE_STRIDE = 7919
 
 
@@ -36,7 +37,7 @@ def find_windows(scenario: Scenario, header: TraceHeader, frames: Frames) -> Win
     if (split := scenario.traffic.split) in (None, "all"):
         return windows
     count = len(windows.first_frames)
-    if count < 3:
+    if count < FEWEST_TO_SPLIT:
         mend = "Record more" if header.seeds else "Shorten duration_s"
         raise InputError(
             f"{scenario.traffic.trace} has room for {count} of the 3 episodes that training, "

@@ -1,5 +1,6 @@
 """From a name, a file or a dictionary, plus overrides, to a checked `Scenario`."""
 
+import functools
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -11,7 +12,7 @@ from pydantic import ValidationError
 import sumo_scenarios
 from cosim.formats.kinds import Kind, has_times, kind_of
 from cosim.formats.opening import read_head
-from cosim.scenario.messages import explain
+from cosim.scenario.messages import dotted_fields, explain
 from cosim.scenario.mission_defaults import implied_settings, mission_defaults
 from cosim.scenario.settings import FORMAT_VERSION, Scenario
 from cosim.scenario.yaml_text import MAX_BYTES, parse_yaml
@@ -50,15 +51,40 @@ def load_scenario(
     """
     changes = nest({**(overrides or {}), **({"traffic.trace": trace} if trace else {})})
     reader = _Reader(changes, allow_code)
+    asked: frozenset[str] = frozenset()
     if isinstance(scenario, Scenario):
-        given = dict(scenario.given)
+        given, asked, in_own_file = dict(scenario.given), scenario.asked, scenario.in_own_file
     elif isinstance(scenario, Mapping):
         given = reader.with_parent(nest(scenario), Path.cwd())
+        # Only what was stored has a version. Any other dictionary is typed for this run.
+        asked, in_own_file = (
+            (asked, reader.changed) if "version" in scenario else (reader.changed, asked)
+        )
     else:
         given = reader.read(os.fspath(scenario), Path())
         reader.origins[""] = os.fspath(scenario)
+        in_own_file = asked if scenario in builtin_names() else reader.changed
+    changes = _anchor_files(changes, Path.cwd())
     origins = reader.origins | dict.fromkeys(flatten(changes), "")
-    given = merge(given, _anchor_files(changes, Path.cwd()))
+    loaded = _validated(merge(given, changes), origins)
+    loaded._asked, loaded._in_own_file = asked | _changed_keys(given, changes), in_own_file
+    loaded._files = scenario.files if isinstance(scenario, Scenario) else tuple(reader.opened)
+    return loaded
+
+
+def from_stored(settings: Mapping[str, Any]) -> Scenario:
+    """A scenario from settings that were checked when they were first given."""
+    return _validated(_anchor_files(dict(settings), Path.cwd()), {})
+
+
+def with_fallbacks(scenario: Scenario, settings: Mapping[str, Any]) -> Scenario:
+    """The scenario with these settings wherever it states none."""
+    loaded = from_stored(merge(settings, scenario.given))
+    loaded._asked, loaded._in_own_file = scenario.asked, scenario.in_own_file
+    return loaded
+
+
+def _validated(given: Settings, origins: Mapping[str, str]) -> Scenario:
     defaults = merge(mission_defaults(given), implied_settings(given))
     try:
         loaded = Scenario.model_validate(merge(defaults, given))
@@ -66,6 +92,20 @@ def load_scenario(
         raise explain(error, Scenario, origins) from None
     loaded._given = given
     return loaded
+
+
+def _changed_keys(given: Settings, changes: Settings) -> frozenset[str]:
+    """Repeating a value changes nothing, and nor does clearing one."""
+    if not changes:
+        return frozenset()
+    before = _defaults() | flatten(merge(mission_defaults(merge(given, changes)), given))
+    changed = flatten(changes).items()
+    return frozenset(key for key, value in changed if value not in (None, {}, before.get(key)))
+
+
+@functools.cache
+def _defaults() -> Settings:
+    return {key: _plain(field.default) for key, field in dotted_fields(Scenario)}
 
 
 def parse_overrides(assignments: Iterable[str]) -> Settings:
@@ -122,8 +162,9 @@ class _Reader:
     def __init__(self, overrides: Settings, allow_code: bool) -> None:
         self._allow_code = allow_code
         self._overridden = flatten(overrides)
-        self._opened: list[Path] = []
+        self.opened: list[Path] = []
         self.origins: dict[str, str] = {}
+        self.changed: frozenset[str] = frozenset()  # by the outermost file
 
     def read(self, name: str, folder: Path) -> Settings:
         names = builtin_names()
@@ -152,9 +193,9 @@ class _Reader:
         return "traffic.trace" if has_times(path) else "devices.file"
 
     def _read_yaml(self, path: Path) -> Settings:
-        if path.resolve() in self._opened:
+        if path.resolve() in self.opened:
             raise InputError(f"{path}: its 'extends' leads back to itself.")
-        self._opened.append(path.resolve())
+        self.opened.append(path.resolve())
         settings, lines = parse_yaml(read_head(path, MAX_BYTES + 1), str(path))
         if not isinstance(settings, dict):
             raise InputError(f"{path}: should hold settings, one 'name: value' to a line.")
@@ -171,7 +212,9 @@ class _Reader:
     def with_parent(self, settings: Settings, folder: Path) -> Settings:
         parent = settings.pop("extends", None)
         inherited = {} if parent is None else self.read(str(parent), folder)
-        return merge(inherited, _anchor_files(settings, folder))
+        settings = _anchor_files(settings, folder)
+        self.changed = _changed_keys(inherited, settings)
+        return merge(inherited, settings)
 
 
 def refuse_code(settings: Mapping[str, Any], path: Path) -> None:

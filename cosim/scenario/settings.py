@@ -1,7 +1,8 @@
 """A scenario: its own settings, and whether those of its parts fit together."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -84,6 +85,30 @@ class Scenario(Section):
     models: Models = Models()
 
     _given: dict[str, Any] = PrivateAttr(default_factory=dict)
+    _files: tuple[Path, ...] = PrivateAttr(())
+    _asked: frozenset[str] = PrivateAttr(frozenset())
+    _in_own_file: frozenset[str] = PrivateAttr(frozenset())
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The scenario files that it was read from."""
+        return self._files
+
+    @property
+    def asked(self) -> frozenset[str]:
+        """The dotted keys that overrides changed, and that have yet to be checked for an effect."""
+        return self._asked
+
+    @property
+    def in_own_file(self) -> frozenset[str]:
+        """The dotted keys that the user's scenario file changed, not counting those it extends."""
+        return self._in_own_file
+
+    def accepting(self, keys: Iterable[str]) -> Self:
+        """A copy in which these overrides may have no effect."""
+        copy = self.model_copy()
+        copy._asked = self._asked.difference(keys)
+        return copy
 
     @property
     def given(self) -> Mapping[str, Any]:

@@ -25,7 +25,8 @@ def atomic_path(path: Path) -> Iterator[Path]:
             os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
-        if error.filename in (None, str(partial)):  # name the file that the user knows
+        if str(partial) in (str(error.filename or partial), str(error.filename2)):
+            error.filename2 = None  # name the file that the user knows
             error.filename, error.strerror = str(path), error.strerror or str(error)
         raise
     finally:
@@ -35,13 +36,6 @@ def atomic_path(path: Path) -> Iterator[Path]:
 def holds_files(folder: Path) -> bool:
     """Hidden ones, such as a lock or what a killed writer left, do not count."""
     return folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir())
-
-
-def check_replaceable(path: Path, overwrite: bool) -> None:
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a file.")
-    if path.exists() and not overwrite:
-        raise InputError(f"{path} exists already. Choose another name, or pass --overwrite.")
 
 
 def remove_partial_files(folder: Path, name: str = "") -> None:

@@ -48,20 +48,10 @@ class ScratchFolder:
 @contextlib.contextmanager
 def staged_folder(folder: Path) -> Iterator[Path]:
     """Yield a place for files that belong together. They enter `folder` once all are whole."""
-    is_new = not folder.exists()
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with ScratchFolder(str(folder), _STAGED) as staging:
-            yield staging
-            for path in list(staging.glob("[!.]*")):
-                path.replace(folder / path.name)
-    except OSError as error:
-        if Path(str(error.filename)).parent.name.startswith(_STAGED):
-            error.filename = str(folder)  # which the user knows
-        raise
-    finally:
-        if is_new and not any(folder.iterdir()):
-            folder.rmdir()
+    with ScratchFolder(str(folder), _STAGED) as staging:
+        yield staging
+        for path in list(staging.glob("[!.]*")):
+            path.replace(folder / path.name)
 
 
 @functools.cache

@@ -1,43 +1,146 @@
-"""Means with their confidence intervals."""
+"""Means, differences and ratios, with 95% confidence intervals.
+
+Episodes that replay the same traffic are one sample. An agent that was trained with several seeds
+has a second source of noise, which adds to that of the episodes.
+"""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-
-HEADLINE_METRICS = (
-    "mean_aoi_s",
-    "reward_per_vehicle",
-    "sum_rate_mbps",
-    "harvested_uj",
-    "mean_power_w",
-)
+from numpy.typing import NDArray
 
 
 class Estimate(NamedTuple):
+    """A mean, and half the width of its interval. That is NaN with fewer than two samples."""
+
     mean: float
-    ci95: float  # half the width of Student's 95% interval; NaN with fewer than two samples
+    ci95: float
+
+    @property
+    def low(self) -> float:
+        return self.mean - self.ci95
+
+    @property
+    def high(self) -> float:
+        return self.mean + self.ci95
+
+
+class LopsidedEstimate(NamedTuple):
+    """A value with the ends of its interval, which need not be equally far from it."""
+
+    mean: float
+    low: float
+    high: float
+
+
+class Measured(NamedTuple):
+    """One metric of one policy, in each episode. NaN marks an episode that has no such value."""
+
+    values: NDArray[np.float64]  # [training seed, episode]; one row for a fixed policy
+    traffic: Sequence[int]  # [episode]: equal numbers mark episodes that share their traffic
+
+    @classmethod
+    def of(
+        cls, runs: Iterable[Sequence[Mapping[str, float]]], metric: str, traffic: Sequence[int]
+    ) -> "Measured":
+        """From the metrics of each run's episodes."""
+        return cls(np.array([[episode[metric] for episode in run] for run in runs], float), traffic)
+
+    def by_traffic(self) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+        """The means [training seed, stretch of traffic], and the episodes behind each stretch."""
+        is_known = ~np.isnan(self.values).any(axis=0)
+        _, groups, counts = np.unique(
+            np.array(self.traffic)[is_known], return_inverse=True, return_counts=True
+        )
+        return np.array(
+            [np.bincount(groups, row) for row in self.values[:, is_known]]
+        ) / counts, counts
 
 
 def estimate(samples: Iterable[float]) -> Estimate:
-    """NaN samples, such as the mean age of an episode without nodes, are left out."""
-    values = np.array([sample for sample in samples if not math.isnan(sample)])
-    if len(values) < 2:
-        return Estimate(float(values[0]) if len(values) else math.nan, math.nan)
+    """The mean of independent samples, with Student's interval. NaN samples are left out."""
+    values = np.array([list(samples)], float)
+    return weighted_sum((1, Measured(values, range(values.size))))
+
+
+def difference(first: Measured, second: Measured) -> Estimate:
+    """The first mean less the second. Both policies flew the same episodes."""
+    return weighted_sum((1, first), (-1, second))
+
+
+def weighted_sum(*terms: tuple[float, Measured]) -> Estimate:
+    """A sum of means over the same episodes, each with its factor.
+
+    Training seeds and traffic are crossed random effects. Their variances add, less the
+    interaction that both contain.
+    """
+    gaps = sum(0 * measured.values.sum(axis=0) for _, measured in terms)  # NaN where any is
+    tables = [Measured(c * each.values + gaps, each.traffic).by_traffic() for c, each in terms]
+    counts = tables[0][1]
+    if not len(counts):
+        return Estimate(math.nan, math.nan)
+    shares, samples = counts / counts.sum(), len(counts)
+    sums = np.sum([table.mean(axis=0) for table, _ in tables], axis=0)
+    mean = float(np.average(sums, weights=counts))
+    if samples < 2:
+        return Estimate(mean, math.nan)
+    of_traffic, of_seeds = sums.var(ddof=1), []
+    for table in (table for table, _ in tables if len(table) > 1):
+        seeds = len(table)
+        interaction = (table - table.mean(axis=0)).var(axis=1, ddof=1).sum() / (seeds - 1)
+        of_traffic -= interaction / seeds
+        of_seeds.append(((table @ shares).var(ddof=1) / seeds, seeds - 1))
+    return Estimate(
+        mean, _half_width([(max(of_traffic, 0) * shares @ shares, samples - 1), *of_seeds])
+    )
+
+
+def unpaired_difference(first: Sequence[float], second: Sequence[float]) -> Estimate:
+    """The difference of the means of two independent samples, with Welch's interval."""
+    variances = [
+        (float(np.var(each, ddof=1)) / len(each), len(each) - 1) for each in (first, second)
+    ]
+    return Estimate(float(np.mean(first) - np.mean(second)), _half_width(variances))
+
+
+def _half_width(variances: list[tuple[float, int]]) -> float:
+    """For a sum of variances, each with its degrees of freedom (Welch and Satterthwaite)."""
     from scipy.special import stdtrit  # slow to import, and one episode does not need it
 
-    standard_error = values.std(ddof=1) / math.sqrt(len(values))
-    return Estimate(float(values.mean()), float(stdtrit(len(values) - 1, 0.975) * standard_error))
+    total = sum(variance for variance, _ in variances)
+    if not total:
+        return 0.0
+    freedom = 1 / sum((variance / total) ** 2 / degrees for variance, degrees in variances)
+    return float(stdtrit(freedom, 0.975) * math.sqrt(total))
 
 
-def is_empty(episode: Mapping[str, float | None]) -> bool:
-    """An episode in which no node came has no mean age, and no share of dropped packets."""
-    return any(value is None or math.isnan(value) for value in episode.values())
+def ratio(first: Measured, second: Measured) -> LopsidedEstimate:
+    """The first mean over the second, for a quantity that is never negative.
 
+    Fieller's interval holds each r for which the interval of first − r × second holds zero. It has
+    no upper end if the second mean could be zero.
+    """
+    from scipy.optimize import brentq
 
-def metric_values(episodes: Iterable[Mapping[str, float]], metric: str) -> list[float]:
-    return [math.nan if is_empty(episode) else float(episode[metric]) for episode in episodes]
+    above, below = weighted_sum((1, first), (0, second)), weighted_sum((0, first), (1, second))
+    value = above.mean / below.mean if below.mean else math.nan
+    if math.isnan(value + above.ci95):
+        return LopsidedEstimate(value, math.nan, math.nan)
+
+    def lowest(top: Measured, bottom: Measured, middle: float) -> float:
+        def margin(factor: float) -> float:
+            return weighted_sum((1, top), (-factor, bottom)).low
+
+        if margin(0) <= 0:
+            return 0.0
+        return middle if margin(middle) >= 0 else float(brentq(margin, 0, middle))
+
+    inverse = lowest(second, first, 1 / value) if value else 0.0
+    return LopsidedEstimate(
+        value, lowest(first, second, value), 1 / inverse if inverse else math.inf
+    )
 
 
 def with_interval(mean: float, ci95: float) -> str:

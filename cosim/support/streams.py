@@ -17,7 +17,6 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 class Purpose(IntEnum):
     # The values are part of every seeded result: add to them, never renumber.
-    NEXT_EPISODE = 1
     TRAFFIC_BEGIN = 2
     TRACKING = 3
     DEVICE_LAYOUT = 4
@@ -63,14 +62,11 @@ def uniforms(seeds: Seeds, purpose: Purpose, *shape: int, slot: int = 0) -> Floa
     return draws
 
 
-def next_seeds(seeds: Seeds) -> Seeds:
-    """The seeds of the episodes that follow, when a reset names none."""
-    return (uniforms(seeds, Purpose.NEXT_EPISODE, 1)[:, 0] * 2.0**63).astype(np.uint64)
+def plain_seed(seed: int) -> int:
+    if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**64:
+        raise InputError(f"A seed is a whole number from 0 to 2**64 - 1, not {seed!r}.")
+    return int(seed)
 
 
 def as_seeds(seeds: Iterable[int]) -> Seeds:
-    numbers = list(seeds)
-    for seed in numbers:
-        if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**64:
-            raise InputError(f"A seed is a whole number from 0 to 2**64 - 1, not {seed!r}.")
-    return np.array(numbers, np.uint64)
+    return np.array(list(map(plain_seed, seeds)), np.uint64)

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -17,6 +17,7 @@ from matplotlib.ticker import EngFormatter
 from cosim.formats.flight import Flight
 from cosim.support.errors import InputError
 from cosim.support.files import atomic_path
+from cosim.support.metrics import METRICS
 from cosim.support.statistics import estimate
 from cosim.viz import palette
 from cosim.viz.scene import building_patches
@@ -25,14 +26,7 @@ Estimates: TypeAlias = dict[str, dict[str, tuple[float, float]]]  # name, metric
 
 SUFFIXES = (".png", ".pdf", ".svg")
 _WIDTH_IN = 7.0
-_LABELS = {
-    "mean_aoi_s": "Mean AoI (s)",
-    "energy_j": "Energy (J)",
-    "reward_per_vehicle": "Reward per vehicle",
-    "sum_rate_mbps": "Sum rate (Mbit/s)",
-    "harvested_uj": "Harvested energy (µJ)",
-    "mean_power_w": "Mean power (W)",
-    "data_mbit": "Data (Mbit)",
+_LABELS = {name: metric.label for name, metric in METRICS.items()} | {
     "wireless_power.collection_radius_m": "Collection radius (m)",
 }
 _styled = matplotlib.rc_context(
@@ -166,9 +160,7 @@ def comparison(estimates: Estimates, metrics: Sequence[str]) -> Figure:
 
 
 @_styled
-def pareto_front(
-    estimates: Estimates, metrics: Sequence[str], minimised: Collection[str]
-) -> Figure:
+def pareto_front(estimates: Estimates, metrics: Sequence[str]) -> Figure:
     """The first metric against each other. The steps join the points that none beats in both."""
     figure, panels = _panels(len(metrics) - 1, 3)
     handles = {}
@@ -182,7 +174,7 @@ def pareto_front(
             known.items(), _styles(), strict=False
         ):
             handles[name] = axes.errorbar(x, y, y_ci95, x_ci95, ls="none", lw=0.7, **style)
-        signs = np.array([-1 if metric in minimised else 1 for metric in pair])
+        signs = np.array([-1 if METRICS[metric].better == "lower" else 1 for metric in pair])
         gains = np.array(list(known.values()))[..., 0] * signs
         gains = gains[np.lexsort(-gains.T[::-1])]
         front = gains[gains[:, 1] >= np.fmax.accumulate(gains[:, 1])] * signs

@@ -74,14 +74,15 @@ class LiveFrames:
         self._trails_m: list[Floats] = []
         self._episode: tuple[bytes, int] = (b"", 0)
 
-    def __call__(self) -> list[NDArray[np.uint8]]:
-        """One picture for each environment."""
+    def __call__(self, envs: Sequence[int] = (0,)) -> list[NDArray[np.uint8]]:
+        """One picture for each of these environments."""
         world, mission = self._simulation.world, self._simulation.mission
         seeds, slot = world.seeds.tobytes(), world.slot.item()
         if seeds != self._episode[0] or slot < self._episode[1]:
             self._trails_m.clear()
+        if not self._trails_m or slot != self._episode[1]:
+            self._trails_m.append(np.stack([world.uavs["x_m"], world.uavs["y_m"]], axis=-1))
         self._episode = seeds, slot
-        self._trails_m.append(np.stack([world.uavs["x_m"], world.uavs["y_m"]], axis=-1))
         levels = mission.needs / mission.pressing_need
         is_linked = world.links["in_use"] & (slot > 0)
         if isinstance(mission, AoiMission):  # a link shows when it carried an update
@@ -89,7 +90,8 @@ class LiveFrames:
         linked = np.where(is_linked.any(axis=1), is_linked.argmax(axis=1), -1)
         trails_m, caption = np.stack(self._trails_m, axis=2), f"{slot * world.airframe.slot_s:g} s"
         pictures = []
-        for env, nodes in enumerate(world.nodes):
+        for env in envs:
+            nodes = world.nodes[env]
             here = nodes["present"]
             nodes_m = np.column_stack([nodes["x_m"], nodes["y_m"]])[here]
             image = self._painter.paint(

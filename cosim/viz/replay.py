@@ -59,8 +59,10 @@ def load_replay(flight: Flight, episode: int) -> Replay:
         "Battery, kJ" if battery_j else "Energy spent, kJ": {
             name: by_slot(energies, line) for name, line in lines.items()
         },
-        "Uplink rate, Mbit/s": {"": by_slot(carrying, pl.col("capacity_mbps").sum(), 0)},
+        "Uplink, Mbit/s": {"capacity": by_slot(carrying, pl.col("capacity_mbps").sum(), 0)},
     }
+    if is_aoi:
+        series["Uplink, Mbit/s"]["delivered"] = by_slot(links, pl.len() * needed_mbps, 0)
     if weights := [name for name in rewards.columns if name.startswith("weight_")]:
         series["Weights"] = {
             name.removeprefix("weight_"): by_slot(rewards, pl.col(name).first().round(2))

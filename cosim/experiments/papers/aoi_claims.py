@@ -4,24 +4,29 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
+from cosim.experiments.comparing import compare
 from cosim.experiments.papers.claims import (
     Verdict,
-    difference,
     judge,
     judge_all,
+    measured,
     negated,
     percent_above,
-    samples,
     spelled,
 )
 from cosim.experiments.running import run
 from cosim.experiments.sweeps.sweeping import Sweep
 from cosim.formats.flight import Flight
-from cosim.support.jit import Floats
-from cosim.support.statistics import estimate, with_interval
+from cosim.support.statistics import (
+    Measured,
+    difference,
+    estimate,
+    unpaired_difference,
+    weighted_sum,
+    with_interval,
+)
 from cosim.viz import figures
 
 REWARD = "reward_per_vehicle"
@@ -32,51 +37,49 @@ _OTHER_MAPS = ("city", "highway", "roundabout")
 
 def verdicts(sweeps: Mapping[str, Sweep]) -> Iterator[Verdict]:
     for name, presets in [("agents", "tuned"), ("paper-presets", "paper's")]:
-        for claim, measured, verdict in _algorithms(sweeps[name]):
-            yield Verdict(f"{claim} ({presets} presets)", measured, verdict)
+        for each in _algorithms(sweeps[name]):
+            yield each._replace(claim=f"{each.claim} ({presets} presets)")
 
     rewards = {
-        rate: samples(sweeps["learning-rates"], "sac", REWARD, rate) for rate in (1e-3, 1e-2, 1e-4)
+        rate: measured(sweeps["learning-rates"], "sac", REWARD, rate) for rate in (1e-3, 1e-2, 1e-4)
     }
     leads = {rate: difference(rewards[1e-3], rewards[rate]) for rate in (1e-2, 1e-4)}
     yield Verdict(
         "A learning rate of 0.001 earns the most",
-        "; ".join(f"{spelled(lead, decimals=3)} over {rate}" for rate, lead in leads.items()),
+        "; ".join(f"{spelled(lead)} over {rate}" for rate, lead in leads.items()),
         judge_all([judge(lead) for lead in leads.values()]),
     )
     for claim, metric, sign in [("more energy", "energy_j", 1), ("a lower AoI", "mean_aoi_s", -1)]:
         change = percent_above(
-            *(samples(sweeps["energy-term"], "sac", metric, price) for price in (0, 0.002))
+            *(measured(sweeps["energy-term"], "sac", metric, price) for price in (0, 0.002))
         )
         verdict = judge(change if sign > 0 else negated(change))
-        yield Verdict(
-            f"Without the energy term, SAC flies with {claim}", spelled(change, "%"), verdict
-        )
+        yield Verdict(f"Without the energy term, SAC flies with {claim}", spelled(change), verdict)
 
 
 def _algorithms(sweep: Sweep) -> Iterator[Verdict]:
     def lead(first: str, second: str) -> Verdict:
-        gap = difference(samples(sweep, first, REWARD), samples(sweep, second, REWARD))
+        gap = difference(measured(sweep, first, REWARD), measured(sweep, second, REWARD))
         return Verdict(
             f"{first.upper()} earns more than {second.upper()}",
-            spelled(gap, decimals=3),
+            spelled(gap),
             judge(gap),
         )
 
     yield from (lead("sac", "ddpg"), lead("sac", "ppo"), lead("ddpg", "ppo"))
     rivals = ("ddpg", "ppo")
     for rival, claimed in zip(rivals, (20, 30), strict=True):
-        change = percent_above(*(samples(sweep, name, "mean_aoi_s") for name in ("sac", rival)))
+        change = percent_above(*(measured(sweep, name, "mean_aoi_s") for name in ("sac", rival)))
         yield Verdict(
             f"SAC's AoI is {claimed}% below {rival.upper()}'s",
-            spelled(change, "%"),
+            spelled(change),
             judge(negated(change), claimed),
         )
-    efficiency = {name: samples(sweep, name, "efficiency_kbit_per_j") for name in ("sac", *rivals)}
+    efficiency = {name: measured(sweep, name, "efficiency_kbit_per_j") for name in ("sac", *rivals)}
     gains = {rival: percent_above(efficiency["sac"], efficiency[rival]) for rival in rivals}
     yield Verdict(
-        "SAC's energy efficiency is 15% higher",
-        "; ".join(f"{spelled(gain, '%')} over {rival.upper()}" for rival, gain in gains.items()),
+        "SAC's energy efficiency, as capacity, is 15% higher",
+        "; ".join(f"{spelled(gain)} over {rival.upper()}" for rival, gain in gains.items()),
         judge_all([judge(gain, 15) for gain in gains.values()]),
     )
     episodes = {name: _episodes_to_converge(sweep.histories()[name]) for name in ("sac", *rivals)}
@@ -85,14 +88,16 @@ def _algorithms(sweep: Sweep) -> Iterator[Verdict]:
         "; ".join(
             f"{name.upper()} {with_interval(*estimate(own))}" for name, own in episodes.items()
         ),
-        judge_all([judge(difference(episodes[rival], episodes["sac"])) for rival in rivals]),
+        judge_all(
+            [judge(unpaired_difference(episodes[rival], episodes["sac"])) for rival in rivals]
+        ),
     )
 
 
-def _episodes_to_converge(histories: list[pl.DataFrame]) -> Floats:
+def _episodes_to_converge(histories: list[pl.DataFrame]) -> list[float]:
     """Until a run first comes near its own best reward, whatever that is."""
     is_near = pl.col(REWARD) >= pl.col(REWARD).max() - _CONVERGED_WITHIN
-    return np.array([history.filter(is_near)["steps"][0] / _EPISODE_SLOTS for history in histories])
+    return [history.filter(is_near)["steps"][0] / _EPISODE_SLOTS for history in histories]
 
 
 def extras(
@@ -116,16 +121,18 @@ def extras(
         figure = figures.trajectories(flights)
     figures.save_both(figure, folder / "trajectories")
 
-    def age_s(scenario: str, policy: str | Path) -> float:
-        return run(scenario, policy, episodes=episodes, seed=seed).mean["mean_aoi_s"]
-
-    policies = runs(sweeps["agents"], sweeps["agents"].samples)
-    rows = [
-        {
-            "map": name,
-            "SAC from z-road": with_interval(*estimate(age_s(name, each) for each in policies)),
-        }
-        | {policy: f"{age_s(name, policy):.2f}" for policy in ("hover", "stalest", "pretrained")}
-        for name in _OTHER_MAPS
-    ]
+    trained = runs(sweeps["agents"], sweeps["agents"].samples)
+    rivals = ["hover", "stalest", "pull", "pretrained"]
+    rows = []
+    for name in _OTHER_MAPS:
+        flown = list(
+            compare(name, [*rivals, *trained], episodes=episodes, seed=seed).results.values()
+        )
+        own = (results.episodes for results in flown[len(rivals) :])
+        ages_s = {"SAC from z-road": Measured.of(own, "mean_aoi_s", flown[0].traffic)}
+        ages_s |= {each.policy: each.measured("mean_aoi_s") for each in flown[: len(rivals)]}
+        rows.append(
+            {"map": name}
+            | {key: with_interval(*weighted_sum((1, each))) for key, each in ages_s.items()}
+        )
     return {f"Mean AoI in s on other maps, over {episodes} episodes": pl.DataFrame(rows)}

@@ -12,15 +12,16 @@ from cosim.experiments.running import Progress
 from cosim.experiments.sweeps import tables
 from cosim.experiments.sweeps.planning import plan_cells
 from cosim.experiments.sweeps.spec import SweepSpec, read_sweep
-from cosim.experiments.sweeps.sweeping import STORE, Sweep, claim_folder, report, run_missing
+from cosim.experiments.sweeps.sweeping import STORE, Sweep, check_holds_sweep, report, run_missing
 from cosim.support.errors import CosimError, InputError, suggest
 from cosim.support.files import write_text
+from cosim.support.outputs import reserved_folder
 
 FOLDER = Path(__file__).parent
 _PAPERS = {"aoi": aoi_claims, "wireless-power": wireless_power_claims}
 _SHOWN_METRICS = [
     *("reward_per_vehicle", "mean_aoi_s", "efficiency_kbit_per_j"),
-    *("sum_rate_mbps", "harvested_uj", "dropped_fraction", "mean_power_w"),
+    *("sum_rate_mbps", "harvested_uj", "delivered_mbit", "dropped_fraction", "mean_power_w"),
 ]
 _QUICK_EPISODES = 12
 _QUICK_SHARE = 25
@@ -47,10 +48,22 @@ def reproduce(
     if paper not in _PAPERS:
         raise InputError(f"There is no paper '{paper}'. {suggest(paper, _PAPERS)}")
     folder = Path(out or f"{paper}{'-quick' * quick}-results")
-    claim_folder(folder)
+    with reserved_folder(folder):
+        check_holds_sweep(folder)
+        return _reproduce(paper, folder, quick, workers, scheduler, progress)
+
+
+def _reproduce(
+    paper: str,
+    folder: Path,
+    quick: bool,
+    workers: int | None,
+    scheduler: str | None,
+    progress: Progress | None,
+) -> Reproduction:
     specs = {path.stem: read_sweep(path, False) for path in sorted((FOLDER / paper).glob("*.yaml"))}
     specs = {name: _shrunk(spec) if quick else spec for name, spec in specs.items()}
-    cells = {name: list(plan_cells(spec, FOLDER, False)) for name, spec in specs.items()}
+    cells = {name: plan_cells(spec, FOLDER, False)[0] for name, spec in specs.items()}
     everything = [cell for own in cells.values() for cell in own]
     ran, failures = run_missing(everything, folder / STORE, workers, scheduler, progress)
     if failures:
@@ -59,23 +72,25 @@ def reproduce(
             f"The first: {next(iter(failures.values()))}"
         )
     sweeps = {
-        name: report(spec, cells[name], folder / name, folder / STORE, ran, {})
+        name: report(spec, cells[name], [], folder / name, folder / STORE, ran, {})
         for name, spec in specs.items()
     }
 
     claims, spec = _PAPERS[paper], next(iter(specs.values()))
     verdicts = list(claims.verdicts(sweeps))
-    sections = {"Claims": pl.DataFrame(verdicts)}
+    sections = {"Claims": tables.markdown(pl.DataFrame(verdicts))}
     for name, sweep in sweeps.items():
-        is_shown = pl.col("metric").is_in(_SHOWN_METRICS + ["data_mbit"] * (paper != "aoi"))
-        sections[name] = tables.readable(sweep.table.filter(is_shown))
-    sections |= claims.extras(sweeps, folder, spec.episodes // 3, spec.evaluation_seed)
+        is_shown = pl.col("metric").str.split(" ").list.first().is_in(_SHOWN_METRICS)
+        table = tables.markdown(tables.readable(sweep.table.filter(is_shown)))
+        sections[name] = "\n".join([table, *sweep.remarks()])
+    for title, extra in claims.extras(
+        sweeps, folder, spec.episodes // 3, spec.evaluation_seed
+    ).items():
+        sections[title] = tables.markdown(extra)
     budget = "A quick run: too little training to judge by. " * quick
-    text = f"# {paper}\n\n{budget}Intervals are 95%, over {len(spec.seeds)} training seeds. "
-    text += f"Each policy flew {spec.episodes} unseen episodes. {RULE}\n"
-    text += "".join(
-        f"\n## {title}\n\n{tables.markdown(table)}" for title, table in sections.items()
-    )
+    text = f"# {paper}\n\n{budget}Intervals are 95%, over {len(spec.seeds)} training seeds "
+    text += f"and {spec.episodes} unseen episodes. {RULE}\n"
+    text += "".join(f"\n## {title}\n\n{body}" for title, body in sections.items())
     text += "".join(f"\n![{path.stem}]({path.name})\n" for path in sorted(folder.glob("*.png")))
     write_text(folder / "report.md", text)
     return Reproduction(folder / "report.md", verdicts, sweeps)

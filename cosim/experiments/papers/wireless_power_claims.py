@@ -12,13 +12,13 @@ from cosim.experiments.papers.claims import (
     Verdict,
     judge,
     judge_all,
+    measured,
     negated,
     percent_above,
-    samples,
     spelled,
 )
 from cosim.experiments.sweeps.sweeping import Sweep
-from cosim.support.statistics import Estimate
+from cosim.support.statistics import LopsidedEstimate
 from cosim.viz import figures
 
 RADII_M = (10, 20, 30)
@@ -28,14 +28,14 @@ _COMPARABLE_POWER_PERCENT = 1
 
 
 def verdicts(sweeps: Mapping[str, Sweep]) -> Iterator[Verdict]:
-    def above(first: str, second: str, metric: str, radius_m: int) -> Estimate:
+    def above(first: str, second: str, metric: str, radius_m: int) -> LopsidedEstimate:
         return percent_above(
-            *(samples(sweeps["weights"], name, metric, radius_m) for name in (first, second))
+            *(measured(sweeps["weights"], name, metric, radius_m) for name in (first, second))
         )
 
-    def by_radius(changes: list[Estimate]) -> str:
+    def by_radius(changes: list[LopsidedEstimate]) -> str:
         return "; ".join(
-            f"{radius_m} m: {spelled(change, '%')}"
+            f"{radius_m} m: {spelled(change)}"
             for radius_m, change in zip(RADII_M, changes, strict=True)
         )
 
@@ -53,9 +53,7 @@ def verdicts(sweeps: Mapping[str, Sweep]) -> Iterator[Verdict]:
 
     for benchmark in ("max-speed", "max-endurance"):
         change = above("dw-moddpg", benchmark, RATE, 10)
-        yield Verdict(
-            f"More sum rate than {benchmark} at 10 m", spelled(change, "%"), judge(change)
-        )
+        yield Verdict(f"More sum rate than {benchmark} at 10 m", spelled(change), judge(change))
         changes = [above("dw-moddpg", benchmark, HARVEST, radius_m) for radius_m in RADII_M]
         verdict = judge_all([judge(change) for change in changes])
         yield Verdict(
@@ -72,7 +70,7 @@ def verdicts(sweeps: Mapping[str, Sweep]) -> Iterator[Verdict]:
         leads = [
             [above(policy, rival, metric, radius_m) for rival in rivals] for radius_m in RADII_M
         ]
-        narrowest = [min(row, key=lambda change: sign(change).mean - change.ci95) for row in leads]
+        narrowest = [min(row, key=lambda change: sign(change).low) for row in leads]
         verdict = judge_all([judge(sign(change)) for row in leads for change in row])
         yield Verdict(
             f"The {policy.upper()} weights give the {what} (its least certain lead)",

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
 
+from cosim.mobility.sources import files_read_by
 from cosim.mobility.sumo.config import SumoConfig
 from cosim.mobility.sumo.preparation import config_as_given
-from cosim.scenario import Scenario, load_scenario
-from cosim.scenario.loading import Settings, map_files, with_code_named
+from cosim.scenario import Scenario
+from cosim.scenario.loading import Settings, from_stored, map_files, with_code_named
 from cosim.support.files import per_file_version
 
 Files = dict[str, bytes]  # by their path below a common folder
@@ -23,12 +24,7 @@ class Bundle(NamedTuple):
 
 
 def pack(scenario: Scenario) -> Bundle:
-    paths: list[Path] = []
-    map_files(scenario.given, lambda path: paths.append(path) or path)  # type: ignore[func-returns-value]
-    config = None
-    if scenario.is_live and scenario.traffic:
-        config = config_as_given(scenario.traffic)
-        paths += config.input_files() if scenario.traffic.config else config.xml_inputs()
+    paths = files_read_by(scenario)
     paths = [path.resolve() for path in paths if path.is_file()]
     root = posixpath.commonpath([_portable(path.parent) for path in paths] or ["/"])
 
@@ -36,7 +32,8 @@ def pack(scenario: Scenario) -> Bundle:
         return Path(posixpath.relpath(_portable(path), root) if path.is_file() else path.name)
 
     files = {below_root(path).as_posix(): _content(path) for path in paths}
-    if config and scenario.traffic and scenario.traffic.config:
+    if scenario.is_live and scenario.traffic and scenario.traffic.config:
+        config = config_as_given(scenario.traffic)
         files[below_root(config.path).as_posix()] = _relocatable(config)
     return Bundle(map_files(with_code_named(scenario.given), below_root), files)
 
@@ -62,4 +59,4 @@ def unpack(settings: Settings, files: Files, folder: Path) -> Scenario:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-    return load_scenario(map_files(settings, lambda path: folder / path))
+    return from_stored(map_files(settings, lambda path: folder / path))

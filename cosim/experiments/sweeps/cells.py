@@ -7,10 +7,13 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cosim.experiments.policies import BEST_CHECKPOINT
-from cosim.experiments.running import run
+from cosim.experiments.flight_plans import plan_flights
+from cosim.experiments.run_folder import BEST_CHECKPOINT
+from cosim.experiments.running import fly_policy
 from cosim.experiments.sweeps.bundles import Files, unpack
+from cosim.experiments.tuning import tune_scripts
 from cosim.mobility.sumo.child import ChildProcess
+from cosim.scenario import load_scenario
 from cosim.scenario.loading import Settings
 from cosim.support.errors import CosimError
 from cosim.support.scratch import ScratchFolder
@@ -20,6 +23,7 @@ running_children: set[ChildProcess] = set()
 
 class Job(NamedTuple):
     scenarios: dict[str, Settings]  # to evaluate on; an agent trains on the first
+    own_reward: Settings  # the settings of the reward that an agent trains for, where they differ
     policy: str  # or the agent to train
     training: dict[str, Any] | None  # the arguments of `train`
     episodes: int
@@ -28,6 +32,7 @@ class Job(NamedTuple):
 
 class Outcome(NamedTuple):
     episodes: dict[str, list[dict[str, float]]]  # for each scenario
+    details: dict[str, dict[str, Any]]  # for each scenario: its traffic, parameters and notes
     run_files: Files
 
 
@@ -74,12 +79,17 @@ def _run(job: Job, files: list[Files], scratch: Path) -> Outcome:
     if job.training is not None:
         from cosim.experiments.training import train
 
-        first = next(iter(scenarios.values()))
+        first = load_scenario(next(iter(scenarios.values())), job.own_reward)
+        first = first.accepting(first.asked)
         policy = train(first, job.policy, scratch / "run", evaluate=False, **job.training).folder
         kept = (BEST_CHECKPOINT, "metrics.csv", "settings.json")
         run_files = {name: (policy / name).read_bytes() for name in kept}
-    episodes = {
-        name: run(scenario, policy, episodes=job.episodes, seed=job.evaluation_seed).episodes
-        for name, scenario in scenarios.items()
-    }
-    return Outcome(episodes, run_files)
+    episodes, details = {}, {}
+    for name, scenario in scenarios.items():
+        flights = job.episodes, job.evaluation_seed, job.episodes
+        plan, found = plan_flights(scenario, [policy], *flights, tunes=True)
+        (tuned,), notes = tune_scripts(found, plan.scenario)
+        results = fly_policy(plan._replace(notes=plan.notes + notes), tuned, None)
+        episodes[name] = results.episodes
+        details[name] = {key: getattr(results, key) for key in ("traffic", "parameters", "notes")}
+    return Outcome(episodes, details, run_files)

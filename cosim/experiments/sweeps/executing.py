@@ -16,15 +16,17 @@ from cosim.support.errors import InputError
 from cosim.support.files import atomic_path, read_json, write_json
 from cosim.support.machine import usable_cores
 
-EPISODES_FILE = "episodes.json"
+EPISODES_FILE, DETAILS_FILE = "episodes.json", "details.json"
 _CONNECT_TIMEOUT_S = 10
 
 
-def stored_episodes(store: Path, cell: Cell) -> dict[str, list[dict[str, float]]] | None:
-    """None unless the cell is finished and whole."""
+def stored_outcome(store: Path, cell: Cell) -> Outcome | None:
+    """Without the files of its run. None unless the cell is finished and whole."""
     with contextlib.suppress(OSError, ValueError):
-        stored: dict[str, list[dict[str, float]]] = read_json(store / cell.key / EPISODES_FILE)
-        return stored
+        episodes, details = (
+            read_json(store / cell.key / name) for name in (EPISODES_FILE, DETAILS_FILE)
+        )
+        return Outcome(episodes, details, {})
     return None
 
 
@@ -45,9 +47,8 @@ def execute(
                 for name, content in outcome.run_files.items():
                     with atomic_path(store / key / name) as partial:
                         partial.write_bytes(content)
-                write_json(
-                    store / key / EPISODES_FILE, outcome.episodes
-                )  # last: it marks the cell done
+                write_json(store / key / DETAILS_FILE, outcome.details)
+                write_json(store / key / EPISODES_FILE, outcome.episodes)
             else:
                 failures[key] = outcome
             progress(done / len(futures))

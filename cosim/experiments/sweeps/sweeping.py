@@ -1,6 +1,7 @@
 """Run a sweep file, and write its tables and figures."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,26 +10,42 @@ import polars as pl
 
 from cosim.experiments.running import Progress
 from cosim.experiments.sweeps import tables
-from cosim.experiments.sweeps.executing import execute, stored_episodes
+from cosim.experiments.sweeps.executing import EPISODES_FILE, execute, stored_outcome
 from cosim.experiments.sweeps.planning import Cell, plan_cells
 from cosim.experiments.sweeps.spec import SweepSpec, read_sweep
 from cosim.support.errors import InputError
 from cosim.support.files import write_text
+from cosim.support.outputs import reserved_folder
 
 STORE = "cells"
-_INTERVALS = "Mean ± 95%: over training seeds for an agent, over episodes for a scripted policy."
+_INTERVALS = "Mean ± 95%: over the episodes and, for an agent, also over its training seeds."
+_FIGURES = ("comparison", "pareto", "learning")
 
 
 @dataclass(frozen=True)
 class Sweep:
     folder: Path
     store: Path  # holds a run folder for each cell, named by its key
+    rows: list[tables.Row]
     samples: pl.DataFrame
     table: pl.DataFrame
     hypervolumes: pl.DataFrame
     ran: int
     skipped: int
     failures: list[dict[str, Any]]
+    parameters: list[str]  # that were chosen for each script
+    notes: list[str]
+
+    def remarks(self) -> list[str]:
+        """The scripts' parameters and the notes, as lists in Markdown."""
+        return [
+            f"{title}:\n\n" + "".join(f"- {tables.as_markdown(line)}\n" for line in lines)
+            for title, lines in [
+                ("The scripts' parameters", self.parameters),
+                ("Notes", self.notes),
+            ]
+            if lines
+        ]
 
     def histories(self) -> dict[str, list[pl.DataFrame]]:
         """Each trained policy's learning history, one for each seed."""
@@ -67,14 +84,19 @@ def sweep(
     path = Path(file)
     spec = read_sweep(path, allow_code)
     folder = Path(out or f"{path.stem}-results")
-    claim_folder(folder)
-    cells = list(plan_cells(spec, path.parent, allow_code))
-    ran, failures = run_missing(cells, folder / STORE, workers, scheduler, progress)
-    return report(spec, cells, folder, folder / STORE, ran, failures)
+    with reserved_folder(folder):
+        check_holds_sweep(folder)
+        cells, notes = plan_cells(spec, path.parent, allow_code)
+        ran, failures = run_missing(cells, folder / STORE, workers, scheduler, progress)
+        return report(spec, cells, notes, folder, folder / STORE, ran, failures)
 
 
-def claim_folder(folder: Path) -> None:
-    if folder.exists() and any(folder.iterdir()) and not (folder / STORE).is_dir():
+def check_holds_sweep(folder: Path) -> None:
+    """A sweep writes nothing beside its cells until one of them is finished."""
+    cells = list(folder.glob(f"{STORE}/[!.]*"))
+    others = [path for path in folder.glob("[!.]*") if path.name != STORE or not path.is_dir()]
+    ours = [path for path in cells if re.fullmatch("[0-9a-f]{24}", path.name)]
+    if not any((path / EPISODES_FILE).is_file() for path in ours) and (others or cells != ours):
         raise InputError(f"{folder} is not empty and holds no sweep. Choose another folder.")
 
 
@@ -89,7 +111,7 @@ def run_missing(
     if workers is not None and workers < 1:
         raise InputError(f"The number of workers should be at least 1, not {workers}.")
     store.mkdir(parents=True, exist_ok=True)
-    missing = {cell.key: cell for cell in cells if stored_episodes(store, cell) is None}
+    missing = {cell.key: cell for cell in cells if stored_outcome(store, cell) is None}
     failures = execute(
         list(missing.values()), store, workers, scheduler, progress or (lambda _: None)
     )
@@ -99,6 +121,7 @@ def run_missing(
 def report(
     spec: SweepSpec,
     cells: list[Cell],
+    notes: list[str],
     folder: Path,
     store: Path,
     ran: set[str],
@@ -109,16 +132,27 @@ def report(
         for cell in cells
         if cell.key in causes
     ]
-    episodes = {cell.key: flown for cell in cells if (flown := stored_episodes(store, cell))}
-    if not episodes:
+    outcomes = {cell.key: outcome for cell in cells if (outcome := stored_outcome(store, cell))}
+    if not outcomes:
         raise InputError(f"Every cell failed. The first: {failures[0]['cause']}")
-    samples = tables.sample_table(cells, episodes)
-    summary = tables.summarise(samples)
+    rows = tables.gather_rows(cells, outcomes)
+    samples, summary = tables.sample_table(rows), tables.summarise(rows)
+    parameters, row_notes = tables.remarks(rows)
     reference = tables.reference_point(summary, spec.reference_point)
     volumes = tables.hypervolumes(summary, reference)
     keys = {cell.key for cell in cells}
     result = Sweep(
-        folder, store, samples, summary, volumes, len(keys & ran), len(keys - ran), failures
+        folder,
+        store,
+        rows,
+        samples,
+        summary,
+        volumes,
+        len(keys & ran),
+        len(keys - ran),
+        failures,
+        parameters,
+        notes + row_notes,
     )
 
     tables.write_csv(folder / "results.csv", summary)
@@ -129,6 +163,7 @@ def report(
         _INTERVALS + "\n",
         tables.markdown(readable),
         tables.markdown(volumes.with_columns(pl.col("hypervolume").round_sig_figs(4))),
+        *result.remarks(),
     ]
     if failures:
         listed = pl.DataFrame(
@@ -153,8 +188,12 @@ def _draw(result: Sweep, objectives: list[str]) -> None:
         estimates.setdefault(name, {})[row["metric"]] = row["mean"], row["ci95"]
     drawn = {"comparison": figures.comparison(estimates, objectives)}
     if len(objectives) > 1:
-        drawn["pareto"] = figures.pareto_front(estimates, objectives, tables.MINIMISED)
+        drawn["pareto"] = figures.pareto_front(estimates, objectives)
     if histories := result.histories():
         drawn["learning"] = figures.learning_curves(histories, objectives)
-    for name, figure in drawn.items():
-        figures.save_both(figure, result.folder / name)
+    for name in _FIGURES:
+        if name in drawn:
+            figures.save_both(drawn[name], result.folder / name)
+        else:  # one from an earlier sweep file would not belong to these tables
+            for suffix in (".png", ".pdf"):
+                (result.folder / name).with_suffix(suffix).unlink(missing_ok=True)

@@ -5,25 +5,22 @@ import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import moocore
 import numpy as np
 import polars as pl
 
-from cosim.experiments.sweeps.planning import Cell
+from cosim.experiments.results import notes_with_holders, spell_values
+from cosim.experiments.sweeps.cells import Outcome
+from cosim.experiments.sweeps.planning import Cell, differing_reward_settings
 from cosim.formats.spreadsheets import as_text
 from cosim.support.files import write_text
-from cosim.support.statistics import estimate, metric_values, with_interval
+from cosim.support.metrics import METRICS, heading
+from cosim.support.statistics import Measured, weighted_sum, with_interval
 
-MINIMISED = {
-    "mean_aoi_s",
-    "peak_aoi_s",
-    "energy_j",
-    "mean_power_w",
-    "dropped_fraction",
-    "boundary_hits",
-}
-_USUAL_OBJECTIVES = (["sum_rate_mbps", "harvested_uj", "mean_power_w"], ["mean_aoi_s", "energy_j"])
+# The sum rate is none of these: it grows with each visit, even to a device that has nothing.
+_USUAL_OBJECTIVES = (["delivered_mbit", "harvested_uj", "mean_power_w"], ["mean_aoi_s", "energy_j"])
 _LATEX = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -36,31 +33,90 @@ def shown(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value)
 
 
-def sample_table(
-    cells: Sequence[Cell], episodes: Mapping[str, Mapping[str, Sequence[Mapping[str, float]]]]
-) -> pl.DataFrame:
-    """The independent samples: a trained policy's mean for each seed, a scripted one's episodes."""
-    rows = []
-    for cell in cells:
-        for scenario, flown in episodes.get(cell.key, {}).items():
+class Row(NamedTuple):
+    """One policy on one scenario at one point of the crossed settings, over all training seeds."""
+
+    labels: dict[str, str]  # the crossed settings, the scenario and the policy
+    cells: list[Cell]
+    measured: dict[str, Measured]
+    parameters: dict[str, Any]  # of a script
+    notes: list[str]
+
+
+def gather_rows(cells: Sequence[Cell], outcomes: Mapping[str, Outcome]) -> list[Row]:
+    """Where rows are scored by different rewards, each reward is a metric of its own."""
+    differing = differing_reward_settings(list(cells))
+    groups: dict[tuple[tuple[str, str], ...], list[Cell]] = {}
+    for cell in (cell for cell in cells if cell.key in outcomes):
+        for scenario in outcomes[cell.key].episodes:
             labels = {key: shown(value) for key, value in cell.settings.items()}
-            labels |= {"scenario": scenario, "policy": cell.label, "cell": cell.key}
-            for metric in flown[0]:
-                values = metric_values(flown, metric)
-                for value in values if cell.seed is None else [estimate(values).mean]:
-                    rows.append({**labels, "seed": cell.seed, "metric": metric, "value": value})
-    return pl.DataFrame(rows, schema_overrides={"seed": pl.UInt64})
+            labels |= {"scenario": scenario, "policy": cell.label}
+            groups.setdefault(tuple(labels.items()), []).append(cell)
+    rows = []
+    for pairs, group in groups.items():
+        scenario = (labels := dict(pairs))["scenario"]
+        runs = [outcomes[cell.key].episodes[scenario] for cell in group]
+        details = [outcomes[cell.key].details[scenario] for cell in group]
+        reward = group[0].rewards[scenario]
+        scored_by = ", ".join(f"{key}={shown(reward[key])}" for key in differing if key in reward)
+        measured = {
+            f"{metric} ({scored_by})"
+            if scored_by and METRICS[metric].is_reward
+            else metric: Measured.of(runs, metric, details[0]["traffic"])
+            for metric in runs[0][0]
+        }
+        notes = dict.fromkeys(note for each in details for note in each["notes"])
+        rows.append(Row(labels, group, measured, details[0]["parameters"], list(notes)))
+    return rows
 
 
-def summarise(samples: pl.DataFrame) -> pl.DataFrame:
-    """One row for each setting, scenario, policy and metric."""
-    keys = [name for name in samples.columns if name not in ("cell", "seed", "value")]
-    return pl.DataFrame(
-        dict(zip(keys, labels, strict=True))
-        | estimate(group["value"])._asdict()
-        | {"n": len(group), "over": "episodes" if group["seed"].has_nulls() else "training seeds"}
-        for labels, group in samples.group_by(keys, maintain_order=True)
-    ).fill_nan(None)
+def sample_table(rows: Sequence[Row]) -> pl.DataFrame:
+    """A trained policy's mean for each seed, and a fixed one's for each stretch of traffic."""
+    samples: list[dict[str, Any]] = []
+    for row in rows:
+        for index, cell in enumerate(row.cells):
+            for metric, measured in row.measured.items():
+                means, counts = measured.by_traffic()
+                values = means[index].tolist() or [math.nan]
+                if cell.seed is not None and len(counts):
+                    values = [np.average(values, weights=counts)]
+                labels = row.labels | {"cell": cell.key, "seed": cell.seed, "metric": metric}
+                samples += (labels | {"value": value} for value in values)
+    return pl.DataFrame(samples, schema_overrides={"seed": pl.UInt64})
+
+
+def summarise(rows: Sequence[Row]) -> pl.DataFrame:
+    """One line for each setting, scenario, policy and metric."""
+    lines = []
+    for row in rows:
+        is_trained = row.cells[0].seed is not None
+        for metric, measured in row.measured.items():
+            mean, ci95 = weighted_sum((1, measured))
+            stretches = len(measured.by_traffic()[1])
+            is_shared = len(set(measured.traffic)) < len(measured.traffic)
+            over = "stretches of traffic" if is_shared else "episodes"
+            lines.append(
+                row.labels
+                | {"metric": metric, "mean": mean}
+                | {"ci95": math.nan if is_trained and len(row.cells) == 1 else ci95}
+                | {"n": len(row.cells) if is_trained else stretches}
+                | {"over": f"training seeds and {stretches} {over}" if is_trained else over}
+            )
+    return pl.DataFrame(lines).fill_nan(None)
+
+
+def remarks(rows: Sequence[Row]) -> tuple[list[str], list[str]]:
+    """The parameters of each script, and each note with the rows for which it holds."""
+    varying = [key for key in rows[0].labels if len({row.labels[key] for row in rows}) > 1]
+    parameters, holders = [], dict[str, list[str]]()
+    for row in rows:
+        others = [f"{key}={row.labels[key]}" for key in varying if key != "policy"]
+        name = row.labels["policy"] + f" ({', '.join(others)})" * bool(others)
+        if row.parameters:
+            parameters.append(f"{name}: {spell_values(row.parameters)}")
+        for note in row.notes:
+            holders.setdefault(note, []).append(name)
+    return parameters, notes_with_holders(holders, len(rows))
 
 
 def wide(summary: pl.DataFrame, values: str) -> pl.DataFrame:
@@ -77,7 +133,7 @@ def reference_point(summary: pl.DataFrame, stated: Mapping[str, float]) -> dict[
     for metric in next(names for names in _USUAL_OBJECTIVES if metrics.issuperset(names)):
         values = means[metric].drop_nulls().to_numpy()
         point[metric] = float(
-            f"{1.1 * values.max() if metric in MINIMISED else 0.9 * values.min():.3g}"
+            f"{1.1 * values.max() if METRICS[metric].better == 'lower' else 0.9 * values.min():.3g}"
         )
     return point
 
@@ -85,7 +141,7 @@ def reference_point(summary: pl.DataFrame, stated: Mapping[str, float]) -> dict[
 def hypervolumes(summary: pl.DataFrame, reference: Mapping[str, float]) -> pl.DataFrame:
     """Of each policy's mean results under all settings, and of all policies together."""
     means = wide(summary, "mean").drop_nulls(list(reference))
-    maximise = [metric not in MINIMISED for metric in reference]
+    maximise = [METRICS[metric].better == "higher" for metric in reference]
     rows = []
     for (scenario,), own in means.group_by("scenario", maintain_order=True):
         groups = [(name, group) for (name,), group in own.group_by("policy", maintain_order=True)]
@@ -105,6 +161,8 @@ def readable(summary: pl.DataFrame) -> pl.DataFrame:
         with_interval(*row) for row in summary.select("mean", "ci95").fill_null(math.nan).rows()
     ]
     table = wide(summary.with_columns(text=pl.Series(cells)), "text").fill_null("-")
+    if "mean_aoi_s" in table.columns and "hovers" not in table.columns:
+        table = table.rename(lambda name: heading(name, "aoi"))
     return table.drop("scenario") if table["scenario"].n_unique() == 1 else table
 
 
@@ -115,9 +173,13 @@ def _lines(table: pl.DataFrame, escape: Callable[[str], str]) -> list[list[str]]
     ]
 
 
-def markdown(table: pl.DataFrame) -> str:
+def as_markdown(text: str) -> str:
     special = r"[\\`*\[\]<>|&~]|(?<![^\W_])_|_(?![^\W_])"  # an underscore within a word is plain
-    header, *rows = _lines(table, lambda text: re.sub(special, r"\\\g<0>", text))
+    return re.sub(special, r"\\\g<0>", " ".join(text.split()))
+
+
+def markdown(table: pl.DataFrame) -> str:
+    header, *rows = _lines(table, as_markdown)
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])
 
 

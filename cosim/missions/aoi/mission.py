@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cosim.engine.simulation import Simulation
 from cosim.missions.aoi import observation, service, uplinks
-from cosim.missions.aoi.service import usual_sharers
 from cosim.physics.channel import gain_for_rate, mean_gain
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Stage, bind
@@ -21,7 +21,7 @@ class AoiMission:
 
     def __init__(self, simulation: Simulation) -> None:
         scenario, world = simulation.scenario, simulation.world
-        self._world = world
+        self._world, self._update_size_mbit = world, scenario.aoi.update_size_mbit
         settings, traffic = scenario.aoi, scenario.traffic
         envs, nodes = world.nodes.shape
         tracks_all = bool(traffic and traffic.tracked == "all")
@@ -36,6 +36,7 @@ class AoiMission:
         )
         self.reach_m = self._reach_m(float(scenario.uav.altitude_m))
         self.needs = state.ages_s
+        self.arrays = [state.ages_s, state.tallies]
         self.rewards = np.zeros((*world.uavs.shape, len(self.objectives)))
         self.before_links: list[Stage] = [bind(service.choose_links, world)]
         self.before_fading, interference = uplinks.fleet_stages(scenario, world)
@@ -53,7 +54,8 @@ class AoiMission:
     def _reach_m(self, altitude_m: float) -> float:
         """The horizontal distance at which the mean gain just carries an update."""
         channel = self._world.channel
-        sharers = usual_sharers(self._world, self.state, self.state.places)
+        nodes_each = round(self.state.places / self._world.uavs.shape[1])
+        sharers = max(nodes_each, 1) if self.state.share_bandwidth else 1
         needed_gain = gain_for_rate(channel, self.state.update_rate_bps * sharers)
         near_m, far_m = 0.0, 1e5
         while far_m - near_m > 0.01:
@@ -66,16 +68,20 @@ class AoiMission:
         self.state.ages_s[:] = 0
         self.state.tallies[:] = 0
 
+    def has_met_nodes(self) -> NDArray[np.bool_]:
+        return np.asarray(self.state.tallies["present"] > 0)
+
     def metrics(self) -> dict[str, Floats]:
-        """The means are NaN for an episode without any node."""
+        """An episode without any node has no ages and no reward per vehicle: those are NaN."""
         state, tallies = self.state, self.state.tallies
         present = np.where(tallies["present"] > 0, tallies["present"], np.nan)
         earned = state.efficiency_price * tallies["efficiency_kbit_per_j"]
         energy_j = self._world.uavs["energy_j"].sum(axis=1)
         return {
             "mean_aoi_s": tallies["age_s"] / present,
-            "peak_aoi_s": tallies["peak_age_s"].copy(),
+            "peak_aoi_s": np.where(tallies["present"] > 0, tallies["peak_age_s"], np.nan),
             "reward_per_vehicle": (earned - state.age_price * tallies["age_s"]) / present,
-            "efficiency_kbit_per_j": tallies["data_bit"] / 1e3 / np.maximum(energy_j, 1e-9),
-            "data_mbit": tallies["data_bit"] / 1e6,
+            "efficiency_kbit_per_j": tallies["capacity_bit"] / 1e3 / np.maximum(energy_j, 1e-9),
+            "data_mbit": tallies["capacity_bit"] / 1e6,
+            "delivered_mbit": tallies["updates"] * float(self._update_size_mbit),
         }

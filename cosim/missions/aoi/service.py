@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 from cosim.engine.world import World
 from cosim.physics.channel import gain_for_rate, net_gain, rate_bps
-from cosim.support.jit import Floats, Records, inlined, kernel, record
+from cosim.support.jit import Floats, Record, Records, inlined, kernel, record
 
 TALLY = record(
     present=int,  # summed over the slots and nodes, like the next two
     age_s=float,
     efficiency_kbit_per_j=float,
     peak_age_s=float,
-    data_bit=float,
+    capacity_bit=float,  # what the links could carry at their mean rates
+    updates=int,
 )
 
 
@@ -25,11 +26,6 @@ class Freshness(NamedTuple):
     tallies: Records  # [env] of TALLY
 
 
-def usual_sharers(world: World, state: Freshness, places: int) -> int:
-    """How many nodes split a UAV's band when these places are held, and shared out evenly."""
-    return max(round(places / world.uavs.shape[1]), 1) if state.share_bandwidth else 1
-
-
 @kernel
 def choose_links(world: World) -> None:
     for env in range(*world.span):
@@ -41,7 +37,7 @@ def choose_links(world: World) -> None:
 
 @kernel
 def collect_updates(world: World, state: Freshness, rewards: Floats) -> None:
-    """Every UAV of a fleet earns the same: its efficiency is all the data over all the energy."""
+    """Every UAV of a fleet earns the same: its efficiency is all capacity over all energy."""
     own_band_gain = gain_for_rate(world.channel, state.update_rate_bps)
     for env in range(*world.span):
         ages_s, tally, present = state.ages_s[env], state.tallies[env], 0
@@ -50,18 +46,19 @@ def collect_updates(world: World, state: Freshness, rewards: Floats) -> None:
             is_older = node.present and not node.entered
             ages_s[place] = ages_s[place] + world.airframe.slot_s if is_older else 0.0
 
-        data_bit = energy_j = age_s = 0.0
+        capacity_bit = energy_j = age_s = 0.0
         for index, uav in enumerate(world.uavs[env]):
-            data_bit += _receive(world, state, world.links[env, index], own_band_gain, ages_s)
+            links = world.links[env, index]
+            capacity_bit += _receive(world, state, links, own_band_gain, ages_s, tally)
             energy_j += uav.slot_energy_j
-        efficiency_kbit_per_j = data_bit / 1e3 / energy_j if data_bit else 0.0
+        efficiency_kbit_per_j = capacity_bit / 1e3 / energy_j if capacity_bit else 0.0
         for own_age_s in ages_s:
             age_s += own_age_s
             tally.peak_age_s = max(tally.peak_age_s, own_age_s)
 
         tally.present += present
         tally.age_s += age_s
-        tally.data_bit += data_bit
+        tally.capacity_bit += capacity_bit
         tally.efficiency_kbit_per_j += efficiency_kbit_per_j
         places = state.places or max(present, 1)
         for reward in rewards[env]:
@@ -71,10 +68,15 @@ def collect_updates(world: World, state: Freshness, rewards: Floats) -> None:
 
 @inlined
 def _receive(
-    world: World, state: Freshness, links: Records, needed_gain: float, ages_s: Floats
+    world: World,
+    state: Freshness,
+    links: Records,
+    needed_gain: float,
+    ages_s: Floats,
+    tally: Record,
 ) -> float:
-    """Reset the ages of those whose update reaches one UAV. Returns its data, at the mean rates."""
-    channel, sharers, data_bit = world.channel, 1, 0.0
+    """Reset the ages of those whose update reaches one UAV. Returns its links' capacity."""
+    channel, sharers, capacity_bit = world.channel, 1, 0.0
     if state.share_bandwidth:
         sharers = 0
         for link in links:
@@ -83,8 +85,8 @@ def _receive(
     for place, link in enumerate(links):
         if link.in_use:
             mean_bps = rate_bps(channel, net_gain(channel, link.gain, link.mean_interference))
-            data_bit += mean_bps * world.airframe.slot_s / sharers
-            ages_s[place] *= (
-                net_gain(channel, link.gain * link.fading, link.interference) < needed_gain
-            )
-    return data_bit
+            capacity_bit += mean_bps * world.airframe.slot_s / sharers
+            is_lost = net_gain(channel, link.gain * link.fading, link.interference) < needed_gain
+            ages_s[place] *= is_lost
+            tally.updates += not is_lost
+    return capacity_bit

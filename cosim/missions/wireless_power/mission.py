@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cosim.engine.own_models import checked
 from cosim.engine.simulation import Simulation
@@ -31,7 +32,7 @@ class WirelessPowerMission:
         self.reach_m = network.collection_radius_m
         self.needs, self.pressing_need = network.buffers["packets"], float(network.buffer_packets)
         self.rewards = np.zeros((*world.uavs.shape, 4))
-        self._trigger_radius_m = scenario.wireless_power.trigger_radius_m or self.reach_m
+        self.arrays = [network.buffers, network.errands, network.outcomes, network.tallies]
         self._links = world.links
         self._fill_buffers = bind(service.fill_first_buffers, world, network)
         scores = np.zeros(world.links.shape)
@@ -58,22 +59,27 @@ class WirelessPowerMission:
 
     def reset(self) -> None:
         network = self.network
-        for records in (network.buffers, network.errands, network.outcomes, network.tallies):
+        for records in self.arrays:
             records.view(np.uint8)[:] = 0
         network.errands["target"] = network.errands["source"] = NOBODY
-        network.errands["trigger_radius_m"] = self._trigger_radius_m
+        network.errands["trigger_radius_m"] = network.trigger_radius_m or self.reach_m
         self._links["wanted"] = self._links["in_use"] = False
         self._fill_buffers()
         for stage in self._schedule:
             stage()
 
+    def has_met_nodes(self) -> NDArray[np.bool_]:
+        return np.asarray(self.network.tallies["nodes"] > 0)
+
     def metrics(self) -> dict[str, Floats]:
         tallies = self.network.tallies
         packets = tallies["start_packets"] + tallies["generated_packets"]
+        delivered_mbit = tallies["delivered_packets"] * self.network.packet_bit / 1e6
         return {
             "sum_rate_mbps": tallies["sum_rate_bps"] / 1e6,
             "harvested_uj": tallies["harvest_j"] * 1e6,
-            "data_mbit": tallies["delivered_packets"] * self.network.packet_bit / 1e6,
+            "data_mbit": delivered_mbit.copy(),
+            "delivered_mbit": delivered_mbit,
             "dropped_fraction": tallies["dropped_packets"] / np.where(packets > 0, packets, np.nan),
             "hovers": tallies["hovers"].copy(),
             "mean_charged_devices": tallies["charged_nodes"] / np.maximum(tallies["hovers"], 1),
@@ -100,6 +106,7 @@ def _make_network(scenario: Scenario, world: World) -> Network:
     rates_pps = np.concatenate([settings.arrival_rates_pps, distinct_pps], dtype=float)
     return Network(
         collection_radius_m=float(settings.collection_radius_m),
+        trigger_radius_m=float(settings.trigger_radius_m or 0),
         charging_radius_m=float(settings.charging_radius_m),
         serve_in_flight=settings.serve_in_flight,
         charging_power_w=dbm_to_w(settings.charging_power_dbm),

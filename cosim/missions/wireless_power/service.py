@@ -26,6 +26,7 @@ def fill_first_buffers(world: World, network: Network) -> None:
 def _new_buffer(world: World, network: Network, env: int, place: int) -> int:
     stream = open_stream(world.seeds[env], Purpose.NEW_BUFFER, world.slot[0])
     buffer = network.buffers[env, place]
+    network.tallies[env].nodes += 1
     drawn = int(uniform(stream, 2 * place) * network.drawn_rates)
     buffer.rate_index = drawn if network.given_rates[place] < 0 else network.given_rates[place]
     buffer.packets = int(uniform(stream, 2 * place + 1) * (network.start_packets + 1))

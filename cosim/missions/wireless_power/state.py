@@ -36,6 +36,7 @@ OUTCOME = record(  # of one UAV's last slot
 
 TALLY = record(
     overflowing_nodes=int,  # in the last slot
+    nodes=int,  # that have been there
     start_packets=int,
     generated_packets=int,
     delivered_packets=int,
@@ -49,6 +50,7 @@ TALLY = record(
 
 class Network(NamedTuple):
     collection_radius_m: float
+    trigger_radius_m: float  # 0 if the scenario leaves it to the policy
     charging_radius_m: float
     serve_in_flight: bool
     charging_power_w: float

@@ -121,7 +121,7 @@ def _silenced(
     with open_bytes(path) as file:
         tree = ElementTree.parse(file)
     for parent in list(tree.iter()):
-        children = []
+        children: list[ElementTree.Element] = []
         for child in parent:
             if child.tag == "include":
                 included = (path.parent / child.get("href", "")).resolve()

@@ -2,4 +2,4 @@
 scenario: z-road
 steps: 6_000_000
 agents: [sac, ddpg, ppo, dw-moddpg]
-policies: [centroid, stalest, lookahead]
+policies: [centroid, stalest, pull, lookahead]

@@ -10,4 +10,4 @@ agents:
   eh: {agent: moddpg, set: {agent.weights: eh}}
   ec: {agent: moddpg, set: {agent.weights: ec}}
 policies: [max-speed, max-endurance, planner]
-reference_point: {sum_rate_mbps: 0, harvested_uj: 0, mean_power_w: 180}
+reference_point: {delivered_mbit: 0, harvested_uj: 0, mean_power_w: 180}

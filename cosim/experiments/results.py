@@ -1,0 +1,105 @@
+"""What flying a policy gave, and what a reader of its means should know."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cosim.scenario import Scenario
+from cosim.support.statistics import Estimate, Measured, weighted_sum
+
+
+@dataclass(frozen=True)
+class Results:
+    scenario: Scenario
+    chosen: dict[str, Any]  # the settings that the scenario left open
+    policy: str
+    parameters: dict[str, float | str]  # of a script
+    seeds: list[int]
+    traffic: list[int]  # for each episode; those that replay the same traffic have one number
+    episodes: list[dict[str, float]]
+    notes: list[str]
+
+    def measured(self, metric: str) -> Measured:
+        return Measured.of([self.episodes], metric, self.traffic)
+
+    @functools.cached_property
+    def estimates(self) -> dict[str, Estimate]:
+        return {name: weighted_sum((1, self.measured(name))) for name in self.episodes[0]}
+
+    @property
+    def mean(self) -> dict[str, float]:
+        """Of each metric, over the episodes in which it has a value."""
+        return {name: value.mean for name, value in self.estimates.items()}
+
+    @property
+    def ci95(self) -> dict[str, float]:
+        """Half the width of each mean's 95% interval. NaN if all episodes share their traffic."""
+        return {name: value.ci95 for name, value in self.estimates.items()}
+
+    def as_dict(self) -> dict[str, Any]:
+        names = (
+            "policy",
+            "parameters",
+            "chosen",
+            "seeds",
+            "traffic",
+            "episodes",
+            "mean",
+            "ci95",
+            "notes",
+        )
+        return {name: getattr(self, name) for name in names}
+
+
+def spell_values(parameters: Mapping[str, float | str]) -> str:
+    """A script's parameters, as they follow the colon after its name."""
+    return ",".join(
+        f"{key}={value}" if isinstance(value, str) else f"{key}={value:g}"
+        for key, value in parameters.items()
+    )
+
+
+def notes_with_holders(holders: Mapping[str, Sequence[str]], everyone: int) -> list[str]:
+    """Each note, after the names of those for whom it holds, unless it holds for everyone."""
+    return [
+        note if len(names) == everyone else f"{'; '.join(names)}: {note}"
+        for note, names in holders.items()
+    ]
+
+
+def note_on_shared_traffic(traffic: Sequence[int]) -> list[str]:
+    """One sentence if some of these episodes replay the same traffic, and else none."""
+    stretches = len(set(traffic))
+    if stretches == len(traffic):
+        return []
+    if stretches == 1:
+        return [
+            "All episodes replay one stretch of traffic, so there is no interval. "
+            "For one, use a longer trace or a shorter duration_s."
+        ]
+    return [
+        f"The {len(traffic)} episodes replay {stretches} stretches of traffic. "
+        "The intervals count each stretch as one sample."
+    ]
+
+
+def notes_on_delivery(
+    scenario: Scenario, episodes: Sequence[dict[str, float]], reach_m: float
+) -> list[str]:
+    """Why little or nothing arrived, as far as the settings tell."""
+    notes = []
+    if not any(episode["delivered_mbit"] for episode in episodes):
+        notes += ["Nothing was delivered in any episode."]
+    if not reach_m and not scenario.models.channel:
+        notes += ["Even overhead, the mean rate carries no update. Lower aoi.update_size_mbit."]
+    bits_per_hz = (
+        scenario.aoi.update_size_mbit * 1e6 / scenario.slot_s / scenario.radio.bandwidth_hz
+    )
+    interferes = scenario.uav.count > 1 and scenario.radio.bands == "shared"
+    if scenario.mission == "aoi" and interferes and bits_per_hz > 10:  # which needs over 30 dB
+        notes += [
+            "On a shared band, an update of this size gets past almost no interferer. "
+            "Lower aoi.update_size_mbit, and compare bands at one size."
+        ]
+    return notes
