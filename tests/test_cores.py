@@ -1,9 +1,11 @@
 """Whatever is spread over cores or processes gives what one core does, to the bit."""
 
 import contextlib
+import functools
 import os
 import signal
 import threading
+import time
 
 import gymnasium as gym
 import numpy as np
@@ -14,6 +16,7 @@ import pytest
 import cosim
 from cosim.engine import cores
 from cosim.experiments import recording, running
+from cosim.support.jit import Span
 from helpers import eventually, sumo_workers, wander
 
 
@@ -86,3 +89,24 @@ def test_long_live_runs_and_recordings_spread_over_processes(monkeypatch, city_t
     spread = cosim.record("city", tmp_path / "t.parquet", **options)
     assert most[-1] == 2
     assert pl.read_parquet(spread).equals(pl.read_parquet(city_trace))
+
+
+@pytest.mark.parametrize("failing_env", [0, 5])
+@pytest.mark.parametrize("error", [IndexError, ZeroDivisionError])
+def test_a_stages_error_reaches_the_caller_from_any_thread(three_cores, error, failing_env):
+    visits = np.zeros(6, int)
+
+    def visit(span, *, last_slot):
+        visits[slice(*span)] += 1
+        time.sleep(0.002)  # so that the helpers get their share
+        if failing_env in range(*span) and visits[failing_env] > last_slot:
+            raise error
+
+    stages = cores.Stages(
+        [functools.partial(visit, Span(0, 6), last_slot=8), functools.partial(dict)], 6
+    )
+    for _ in range(8):
+        stages.run()
+    assert visits.tolist() == [8] * 6
+    with pytest.raises(error):
+        stages.run()

@@ -174,8 +174,9 @@ def test_a_full_disk_is_named_and_costs_no_file(place, z_trace, command):
     assert done.stderr.startswith("error: ")
     assert "File too large" in done.stderr
     assert done.stderr.count("\n") == 1
-    assert ".partial" not in done.stderr
-    assert ".staged" not in done.stderr
+    named = done.stderr.split(": ")[1]
+    assert (work / named).resolve().is_relative_to(work / command[command.index("--out") + 1])
+    assert not any(hidden in done.stderr for hidden in (".partial", ".staged", "cosim-"))
     after = snapshot(work)
     assert {path.name for path in before if before[path] != after.get(path)} <= {"settings.json"}
     assert not litter(place)

@@ -28,7 +28,7 @@ def parquet_writer(
 
         def append(rows: pl.DataFrame) -> None:
             parts.append(scratch / f"{len(parts)}.parquet")
-            with _writing(scratch):
+            with _writing(path, f", in the temporary folder {scratch.parent}"):
                 rows.write_parquet(parts[-1], compression="lz4", statistics=False)
 
         yield append
@@ -37,12 +37,12 @@ def parquet_writer(
 
 
 @contextlib.contextmanager
-def _writing(place: Path) -> Iterator[None]:
+def _writing(place: Path, where: str = "") -> Iterator[None]:
     """Polars reports a full disk in several ways, none of which names the place."""
     try:
         yield
     except (OSError, *_FAILURES) as error:
-        raise OSError(None, str(error).rpartition(": ")[2], str(place)) from None
+        raise OSError(None, str(error).rpartition(": ")[2] + where, str(place)) from None
 
 
 def read_metadata(path: Path) -> dict[str, str]:

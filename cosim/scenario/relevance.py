@@ -41,6 +41,11 @@ def _rules(scenario: Scenario) -> Iterator[Rule]:
         yield from _of_devices(scenario.devices)
     if scenario.traffic:
         yield from _of_traffic(scenario.traffic)
+        yield (
+            scenario.traffic.trace and scenario.radio.channel != "buildings",
+            "traffic.config traffic.network",
+            "the traffic is a trace; set traffic.trace to null",
+        )
 
 
 def _of_missions(scenario: Scenario) -> Iterator[Rule]:

@@ -41,7 +41,9 @@ class ScratchFolder:
     def __enter__(self) -> Path:
         return self.path
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if isinstance(error, OSError) and Path(str(error.filename)).is_relative_to(self.path):
+            error.filename = str(self.path.parent)  # which the user knows, and which is still there
         self.remove()
 
 

@@ -31,7 +31,7 @@ class SweepSpec(Section):
     agents: dict[str, Contender] = {}
     """Names of agents to train, or labels of your own, each with agent, preset and set."""
     policies: list[str] = []
-    """Scripted policies, or pretrained, to fly beside them."""
+    """Scripts, whose parameters are tuned unless stated, or pretrained."""
     seeds: Annotated[list[NonNegativeInt], Field(min_length=1)] = [0, 1, 2]
     """Training seeds."""
     steps: PositiveInt | None = None
@@ -41,7 +41,7 @@ class SweepSpec(Section):
     evaluation_seed: NonNegativeInt = 10_000
     """The first of their seeds."""
     also_evaluate_on: list[str] = []
-    """Further scenarios to fly each policy on, as they are."""
+    """Further scenarios to fly each policy on, with the settings that suit any map."""
     reference_point: dict[str, float] = {}
     """The metrics of the hypervolume, each with its worst value. Default: just below all cells."""
 
