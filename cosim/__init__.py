@@ -12,15 +12,15 @@ from cosim.support.errors import CosimError, InputError, SumoError
 
 if TYPE_CHECKING:
     from cosim.envs.parallel import parallel_env
-    from cosim.experiments.comparing import compare
+    from cosim.experiments.evaluation.comparing import compare
+    from cosim.experiments.evaluation.policies import make_policy
+    from cosim.experiments.evaluation.running import run
+    from cosim.experiments.evaluation.viewing import view
     from cosim.experiments.papers.reproducing import reproduce
-    from cosim.experiments.policies import make_policy
-    from cosim.experiments.recording import record
-    from cosim.experiments.running import run
     from cosim.experiments.sweeps.sweeping import sweep
-    from cosim.experiments.trace_tools import export_trace, import_trace, new_scenario, trace_info
-    from cosim.experiments.training import train
-    from cosim.experiments.viewing import view
+    from cosim.experiments.traces.recording import record
+    from cosim.experiments.traces.tools import export_trace, import_trace, new_scenario, trace_info
+    from cosim.experiments.training.training import train
     from cosim.scenario import builtin_names, load_scenario
 
 __all__ = [
@@ -47,20 +47,20 @@ __all__ = [
 # Loaded on first use, so that `import cosim` and `cosim --help` wait for neither numba nor torch.
 _HOMES = {
     "builtin_names": "cosim.scenario",
-    "compare": "cosim.experiments.comparing",
-    "export_trace": "cosim.experiments.trace_tools",
-    "import_trace": "cosim.experiments.trace_tools",
+    "compare": "cosim.experiments.evaluation.comparing",
+    "export_trace": "cosim.experiments.traces.tools",
+    "import_trace": "cosim.experiments.traces.tools",
     "load_scenario": "cosim.scenario",
-    "make_policy": "cosim.experiments.policies",
-    "new_scenario": "cosim.experiments.trace_tools",
+    "make_policy": "cosim.experiments.evaluation.policies",
+    "new_scenario": "cosim.experiments.traces.tools",
     "parallel_env": "cosim.envs.parallel",
-    "record": "cosim.experiments.recording",
+    "record": "cosim.experiments.traces.recording",
     "reproduce": "cosim.experiments.papers.reproducing",
-    "run": "cosim.experiments.running",
+    "run": "cosim.experiments.evaluation.running",
     "sweep": "cosim.experiments.sweeps.sweeping",
-    "trace_info": "cosim.experiments.trace_tools",
-    "train": "cosim.experiments.training",
-    "view": "cosim.experiments.viewing",
+    "trace_info": "cosim.experiments.traces.tools",
+    "train": "cosim.experiments.training.training",
+    "view": "cosim.experiments.evaluation.viewing",
 }
 
 

@@ -15,9 +15,9 @@ from typer.testing import CliRunner
 
 import cosim
 from cosim.cli import app
-from cosim.experiments import training_traffic
 from cosim.experiments.sweeps import cells, executing
 from cosim.experiments.sweeps.spec import read_sweep
+from cosim.experiments.training import traffic as training_traffic
 from cosim.scenario.loading import BUILTIN_FOLDER
 from cosim.viz import figures
 from helpers import osm, way, write_config

@@ -86,7 +86,7 @@ class Ddpg(OffPolicyAgent[SettingsType]):
         at_outputs = value_slopes.mul_(actions.square_().sub_(1))
         at_outputs.add_(unsquashed, alpha=2 * self.settings.saturation_penalty)
         self.actor.backward(at_outputs.div_(values.shape[-1])[None])
-        self.actor.descend(self.settings.actor_learning_rate)
+        self.actor.gradient_step(self.settings.actor_learning_rate)
         return values[0]
 
     def diagnostics(self) -> dict[str, float]:

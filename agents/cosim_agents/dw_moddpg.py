@@ -84,8 +84,8 @@ class DwModdpg(Ddpg[DwModdpgSettings]):
             extremes, max(self.settings.range_rate, 1 / (1 + int(self.updates)))
         )
         lowest, highest = self.value_ranges
-        places = ((objective_values - lowest) / (highest - lowest + 1e-8)).clamp_(0, 1)
-        standings = places.mul_(1 - self.settings.lowest_standing).add_(
+        normalised = ((objective_values - lowest) / (highest - lowest + 1e-8)).clamp_(0, 1)
+        standings = normalised.mul_(1 - self.settings.lowest_standing).add_(
             self.settings.lowest_standing
         )
         slopes: Tensor = standings.reciprocal_()  # of the sum of their logs
@@ -95,7 +95,7 @@ class DwModdpg(Ddpg[DwModdpgSettings]):
         """One step down the cross-entropy between the wanted weights and WeightNet's."""
         weights = self.weight_net(observations).softmax(dim=1)
         self.weight_net.backward(weights.sub_(wanted).div_(wanted.shape[-1]))
-        self.weight_net.descend(self.settings.weight_learning_rate)
+        self.weight_net.gradient_step(self.settings.weight_learning_rate)
         self.target_weight_net.follow(self.weight_net, self.settings.target_rate)
 
     def score(self, returns: Array) -> float:

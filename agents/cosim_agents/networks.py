@@ -26,7 +26,7 @@ class Parameters:
         self._moments = torch.zeros((2, len(values)), device=values.device)
         self._steps = torch.zeros((), device=values.device)
 
-    def descend(self, learning_rate: float) -> None:
+    def gradient_step(self, learning_rate: float) -> None:
         # The kernel behind torch.optim.Adam(fused=True), whose wrapper takes as long as it does.
         first, second = self._moments
         torch._fused_adam_(

@@ -83,7 +83,7 @@ class OffPolicyAgent(Agent[SettingsType]):
             by_team = errors.view(*errors.shape[:2], -1, self.task.team_size)
             by_team.copy_(by_team.mean(dim=-1, keepdim=True))
         self.critic_backward(critic, errors)
-        critic.descend(self.settings.learning_rate)
+        critic.gradient_step(self.settings.learning_rate)
 
     def restore(self, arrays: Arrays) -> None:
         self.replay.added[...] = arrays["replay.added"]  # which decides how many rows there are

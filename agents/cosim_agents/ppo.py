@@ -131,7 +131,7 @@ class Ppo(Agent[PpoSettings]):
         for parameters in (self.actor, self.log_stds, self.critic):
             excess = parameters.gradients.norm() / self.settings.max_gradient_norm
             parameters.gradients.div_(excess.clamp_(min=1))
-            parameters.descend(self.settings.learning_rate)
+            parameters.gradient_step(self.settings.learning_rate)
 
     def diagnostics(self) -> dict[str, float]:
         return super().diagnostics() | {"std": self.log_stds.values.exp().mean().item()}

@@ -78,12 +78,12 @@ class Sac(OffPolicyAgent[SacSettings]):
         at_spreads = at_means.mul(draw.offsets).sub_(temperature)
         at_spreads.mul_(draw.openness).mul_(1 - draw.openness).mul_(LOG_STD_RANGE)
         self.actor.backward(torch.cat([at_means, at_spreads]).div_(values.shape[-1])[None])
-        self.actor.descend(self.settings.learning_rate)
+        self.actor.gradient_step(self.settings.learning_rate)
 
         # The temperature falls while the entropy is above its target.
         target_entropy = self.settings.target_entropy * self.task.action_size
         self.log_temperature.gradients[0] = -target_entropy - draw.log_densities.mean()
-        self.log_temperature.descend(self.settings.learning_rate)
+        self.log_temperature.gradient_step(self.settings.learning_rate)
 
         self.target_critics.follow(self.critics, self.settings.target_rate)
 

@@ -4,8 +4,10 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from cosim.baselines import chasing, lookahead, planner, simple
+from cosim.baselines import chasing, simple
 from cosim.baselines.steering import PACED, Policy
+from cosim.missions.aoi import lookahead
+from cosim.missions.wireless_power import planner
 from cosim.scenario import Scenario
 from cosim.support.errors import InputError, suggest
 

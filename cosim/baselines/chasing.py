@@ -12,7 +12,7 @@ from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, k
 
 _CENTRE, _STALEST, _PULL = range(3)
 _PULL_SOFTENING_M = 100.0
-_ANY_KEEPER = -2
+_ANY_UAV = -2
 
 
 def centroid(simulation: Simulation, speed_mps: float, lead_s: float) -> Policy:
@@ -46,7 +46,7 @@ def _chase(
         for index, uav in enumerate(world.uavs[env]):
             x_m, y_m = _goal_m(world.nodes[env], ages_s[env], uav, index, rule, lead_s)
             if math.isnan(x_m):
-                x_m, y_m = _goal_m(world.nodes[env], ages_s[env], uav, _ANY_KEEPER, rule, lead_s)
+                x_m, y_m = _goal_m(world.nodes[env], ages_s[env], uav, _ANY_UAV, rule, lead_s)
             actions[env, index] = 0
             if not math.isnan(x_m):
                 x_m, y_m = min(max(x_m, x_min), x_max), min(max(y_m, y_min), y_max)
@@ -56,19 +56,21 @@ def _chase(
 
 @inlined
 def _goal_m(
-    nodes: Records, ages_s: Floats, uav: Record, keeper: int, rule: int, lead_s: float
+    nodes: Records, ages_s: Floats, uav: Record, serving_uav: int, rule: int, lead_s: float
 ) -> tuple[float, float]:
     """Among one keeper's nodes. NaN if there are none."""
     count = sum_x_m = sum_y_m = weight = goal_x_m = goal_y_m = 0.0
-    for place, node in enumerate(nodes):
-        if not node.present or (keeper != _ANY_KEEPER and node.keeper != keeper):
+    for node_index, node in enumerate(nodes):
+        if not node.present or (serving_uav != _ANY_UAV and node.keeper != serving_uav):
             continue
         x_m, y_m = node.x_m + lead_s * node.vx_mps, node.y_m + lead_s * node.vy_mps
         count, sum_x_m, sum_y_m = count + 1, sum_x_m + x_m, sum_y_m + y_m
-        if rule == _STALEST and ages_s[place] > weight:
-            weight, goal_x_m, goal_y_m = ages_s[place], x_m, y_m
-        elif rule == _PULL and ages_s[place]:
-            own = ages_s[place] / (length(x_m - uav.x_m, y_m - uav.y_m) + _PULL_SOFTENING_M) ** 2
+        if rule == _STALEST and ages_s[node_index] > weight:
+            weight, goal_x_m, goal_y_m = ages_s[node_index], x_m, y_m
+        elif rule == _PULL and ages_s[node_index]:
+            own = (
+                ages_s[node_index] / (length(x_m - uav.x_m, y_m - uav.y_m) + _PULL_SOFTENING_M) ** 2
+            )
             weight += own
             goal_x_m += (x_m - goal_x_m) * own / weight
             goal_y_m += (y_m - goal_y_m) * own / weight

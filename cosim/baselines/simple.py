@@ -4,7 +4,7 @@ from cosim.baselines.steering import Policy, as_policy, blank_actions, head_for
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import NOBODY, World
 from cosim.missions.wireless_power.mission import WirelessPowerMission
-from cosim.missions.wireless_power.state import Network
+from cosim.missions.wireless_power.state import PowerState
 from cosim.support.jit import Record, Singles, bind, inlined, kernel
 from cosim.support.streams import Purpose, uniforms
 
@@ -42,13 +42,13 @@ def max_endurance(simulation: Simulation) -> Policy:
 
 def _visit_at(simulation: Simulation, speed_mps: float) -> Policy:
     assert isinstance(simulation.mission, WirelessPowerMission)
-    world, network, actions = (
+    world, state, actions = (
         simulation.world,
         simulation.mission.network,
         blank_actions(simulation),
     )
     devices = simulation.nodes.device_count
-    return as_policy(bind(_visit_targets, world, network, devices, speed_mps, actions), actions)
+    return as_policy(bind(_visit_targets, world, state, devices, speed_mps, actions), actions)
 
 
 @kernel
@@ -63,16 +63,16 @@ def _go_home(world: World, speed_mps: float, actions: Singles) -> None:
 @inlined
 def pursue(
     world: World,
-    network: Network,
+    state: PowerState,
     env: int,
     uav: Record,
-    errand: Record,
+    task: Record,
     speed_mps: float,
     action: Singles,
 ) -> None:
     """Head for where the target will be. An upload in flight keeps its source in reach first."""
-    is_busy = network.serve_in_flight and errand.source != NOBODY
-    goal = errand.source if is_busy else errand.target
+    is_busy = state.serve_in_flight and task.source != NOBODY
+    goal = task.source if is_busy else task.target
     action[:] = 0
     if goal != NOBODY:
         node, slot_s = world.nodes[env, goal], world.airframe.slot_s
@@ -81,20 +81,20 @@ def pursue(
 
 
 @inlined
-def can_aim(world: World, network: Network, errand: Record, devices: int) -> bool:
+def can_aim(world: World, state: PowerState, task: Record, devices: int) -> bool:
     """Whether a hover point can be hit: not over a vehicle, in flight, or with compass moves."""
-    is_static = 0 <= errand.target < devices
-    return bool(is_static and not network.serve_in_flight and not world.airframe.compass_speed_mps)
+    is_static = 0 <= task.target < devices
+    return bool(is_static and not state.serve_in_flight and not world.airframe.compass_speed_mps)
 
 
 @kernel
 def _visit_targets(
-    world: World, network: Network, devices: int, speed_mps: float, actions: Singles
+    world: World, state: PowerState, devices: int, speed_mps: float, actions: Singles
 ) -> None:
     for env in range(len(actions)):
         for index, uav in enumerate(world.uavs[env]):
-            errand = network.errands[env, index]
-            overhead = can_aim(world, network, errand, devices)
-            own_radius_m = _OVERHEAD_M if overhead else network.collection_radius_m
-            errand.trigger_radius_m = network.trigger_radius_m or own_radius_m
-            pursue(world, network, env, uav, errand, speed_mps, actions[env, index])
+            task = state.tasks[env, index]
+            overhead = can_aim(world, state, task, devices)
+            own_radius_m = _OVERHEAD_M if overhead else state.collection_radius_m
+            task.trigger_radius_m = state.trigger_radius_m or own_radius_m
+            pursue(world, state, env, uav, task, speed_mps, actions[env, index])

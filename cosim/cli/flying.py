@@ -15,7 +15,7 @@ from cosim.support.outputs import reserved_file
 from cosim.support.statistics import with_interval
 
 if TYPE_CHECKING:
-    from cosim.experiments.results import Results
+    from cosim.experiments.evaluation.results import Results
 
 
 def run(
@@ -127,7 +127,7 @@ def compare(
 
 
 def print_scripts(flown: Iterable["Results"], title: str) -> None:
-    from cosim.experiments.results import spell_values
+    from cosim.experiments.evaluation.results import spell_values
 
     lines = [
         f"  {each.policy}: {spell_values(each.parameters)}" for each in flown if each.parameters

@@ -24,9 +24,9 @@ class Fleet:
         self.uav_rewards = np.zeros((envs, uavs, terms + 1))
         self.rewards = np.zeros((envs, terms + 1))
         self.arrays: list[Records] = [self._breaches, self._before, self.uav_rewards, self.rewards]
-        self.divide_nodes: Stage = bind(_divide_nodes, world)
-        self.pay: Stage = bind(
-            _pay,
+        self.assign_nodes: Stage = bind(_assign_nodes, world)
+        self.compute_reward: Stage = bind(
+            _compute_rewards,
             world,
             float(settings.min_separation_m),
             float(settings.breach_penalty),
@@ -40,27 +40,27 @@ class Fleet:
     def reset(self) -> None:
         self._before[:] = self._world.uavs
         self._breaches[:] = self.uav_rewards[:] = 0
-        self.divide_nodes()
+        self.assign_nodes()
 
     def metrics(self) -> dict[str, Floats]:
         return {"separation_breaches": self._breaches.copy()}
 
 
 @kernel
-def _divide_nodes(world: World) -> None:
+def _assign_nodes(world: World) -> None:
     """A node's keeper is the nearest UAV that is still piloted."""
     for env in range(*world.span):
         for node in world.nodes[env]:
-            keeper, least_m2 = NOBODY, math.inf
+            serving_uav, least_m2 = NOBODY, math.inf
             for index, uav in enumerate(world.uavs[env]):
                 distance_m2 = squared_distance_m2(uav, node) if uav.mode == PILOTED else math.inf
-                keeper = index if distance_m2 < least_m2 else keeper
+                serving_uav = index if distance_m2 < least_m2 else serving_uav
                 least_m2 = min(distance_m2, least_m2)
-            node.keeper = keeper
+            node.keeper = serving_uav
 
 
 @kernel
-def _pay(
+def _compute_rewards(
     world: World,
     min_separation_m: float,
     penalty: float,

@@ -13,9 +13,9 @@ def compute_gains(world: World) -> None:
         for index, uav in enumerate(world.uavs[env]):
             if not uav.has_links:
                 continue
-            for place, link in enumerate(world.links[env, index]):
+            for node_index, link in enumerate(world.links[env, index]):
                 if link.wanted:
-                    ground_m = ground_distance_m(uav, world.nodes[env, place])
+                    ground_m = ground_distance_m(uav, world.nodes[env, node_index])
                     link.gain = mean_gain(world.channel, ground_m, uav.altitude_m)
 
 
@@ -27,9 +27,9 @@ def shade_links(world: World, skyline: Skyline, nlos_attenuation: float) -> None
                 uav.building_hits += is_indoors(skyline, uav.x_m, uav.y_m, uav.altitude_m)
             if not uav.has_links:
                 continue
-            for place, link in enumerate(world.links[env, index]):
+            for node_index, link in enumerate(world.links[env, index]):
                 if link.wanted:
-                    node = world.nodes[env, place]
+                    node = world.nodes[env, node_index]
                     link.is_blocked = is_blocked(
                         skyline, node.x_m, node.y_m, uav.x_m, uav.y_m, uav.altitude_m
                     )
@@ -44,9 +44,9 @@ def draw_fading(world: World) -> None:
         for index, uav in enumerate(world.uavs[env]):
             if not uav.has_links:
                 continue
-            for place, link in enumerate(world.links[env, index]):
+            for node_index, link in enumerate(world.links[env, index]):
                 if link.wanted:
-                    draw = (index << 32) + 2 * place
+                    draw = (index << 32) + 2 * node_index
                     first, second = uniform(stream, draw), uniform(stream, draw + 1)
                     rician_k = 0.0 if link.is_blocked else world.channel.rician_k
                     link.fading = rician_power(rician_k, first, second)

@@ -104,11 +104,11 @@ class Simulation:
         stages = [
             *self.nodes.stages,
             bind(_fly, world, actions),
-            *([fleet.divide_nodes] if fleet else []),
+            *([fleet.assign_nodes] if fleet else []),
             *mission.before_links,
             *self._link_stages(),
             *mission.after_links,
-            *([fleet.pay] if fleet else []),
+            *([fleet.compute_reward] if fleet else []),
             *([self._own_reward(load_code(models.reward))] if models.reward else []),
             bind(_sum_rewards, span, self.rewards, self.total_rewards, self._returns),
             *mission.observer.stages,

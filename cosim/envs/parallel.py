@@ -15,8 +15,8 @@ from cosim.envs.common import (
     make_renderer,
     uav_spaces,
 )
+from cosim.envs.global_state import GlobalState
 from cosim.missions import make_simulation
-from cosim.missions.global_state import GlobalState
 from cosim.scenario import Overrides, ScenarioLike, load_scenario
 from cosim.support.errors import InputError
 from cosim.support.jit import Singles

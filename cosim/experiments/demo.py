@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from cosim.experiments.comparing import Comparison, compare
-from cosim.experiments.running import Progress, run
-from cosim.experiments.viewing import view
+from cosim.experiments.evaluation.comparing import Comparison, compare
+from cosim.experiments.evaluation.running import Progress, run
+from cosim.experiments.evaluation.viewing import view
 from cosim.support.cache import cache_folder
 from cosim.support.scratch import ScratchFolder
 

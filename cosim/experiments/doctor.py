@@ -56,7 +56,7 @@ def _cache() -> str:
 
 
 def _fly(scenario: str) -> str:
-    from cosim.experiments.running import run
+    from cosim.experiments.evaluation.running import run
 
     results = run(scenario, episodes=1)
     return f"flew {results.scenario.slots} slots of {scenario}"

@@ -8,11 +8,11 @@ import numpy as np
 
 from cosim.formats.network import Roads
 from cosim.mobility.eligibility import eligibility
-from cosim.mobility.places import NODE, PlaceRules, place_rules
 from cosim.mobility.sumo.bridge import Bridge, episode_start
 from cosim.mobility.sumo.preparation import load_config, network_of
 from cosim.mobility.sumo.survey import survey_traffic
 from cosim.mobility.tracking import HeldIds, Tracker
+from cosim.mobility.tracking_slots import NODE, TrackingRules, tracking_rules
 from cosim.scenario import Scenario
 from cosim.support.jit import Ints, Records, Seeds
 
@@ -44,15 +44,15 @@ class LiveTraffic:
     def roads(self) -> Roads:
         return network_of(self._config.network).roads
 
-    def attach(self, places: Records, seeds: Seeds, slot: Ints) -> None:
-        self._seeds, traffic, rules = seeds, self._traffic, place_rules(self._scenario)
+    def attach(self, tracking_slots: Records, seeds: Seeds, slot: Ints) -> None:
+        self._seeds, traffic, rules = seeds, self._traffic, tracking_rules(self._scenario)
         if traffic.backend == "libsumo" and len(seeds) > 1:  # this process has enough to do
             traffic = traffic.model_copy(update={"backend": "child"})
         self.bridges = [Bridge(self._config, traffic) for _ in seeds]
         self._tracker = (
-            _TrackerAhead(rules, self.bridges, places, seeds, slot, self._scenario.slots)
+            _TrackerAhead(rules, self.bridges, tracking_slots, seeds, slot, self._scenario.slots)
             if traffic.backend == "child" and can_work_ahead(self._scenario)
-            else Tracker(rules, self.bridges, places, seeds, slot)
+            else Tracker(rules, self.bridges, tracking_slots, seeds, slot)
         )
         self.advance = self._advance_and_look if self.awaited_ids else self._tracker.advance
 
@@ -90,16 +90,16 @@ class _TrackerAhead:
 
     def __init__(
         self,
-        rules: PlaceRules,
+        rules: TrackingRules,
         bridges: list[Bridge],
-        places: Records,
+        tracking_slots: Records,
         seeds: Seeds,
         slot: Ints,
         slots: int,
     ) -> None:
         self._rules, self._bridges, self._seeds = rules, bridges, seeds
-        self._places, self._slot, self._slots = places, slot, slots
-        self._reported = np.zeros((_SLOTS_PER_REPORT, *places.shape), NODE)
+        self._tracking_slots, self._slot, self._slots = tracking_slots, slot, slots
+        self._reported = np.zeros((_SLOTS_PER_REPORT, *tracking_slots.shape), NODE)
         self._reported_ids: list[list[HeldIds]] = [[] for _ in bridges]
         self._asked = self._row = 0
 
@@ -109,10 +109,10 @@ class _TrackerAhead:
 
     def reset(self) -> None:
         for bridge, seed in zip(self._bridges, self._seeds.tolist(), strict=True):
-            bridge.send("start_scout", self._rules, seed, self._places.shape[1])
+            bridge.send("start_scout", self._rules, seed, self._tracking_slots.shape[1])
         self._asked = self._row = 0
         self._receive()
-        self._places[:] = self._reported[0]
+        self._tracking_slots[:] = self._reported[0]
 
     def advance(self) -> None:
         done = self._slot.item() - 1
@@ -124,10 +124,12 @@ class _TrackerAhead:
                 for bridge in self._bridges:
                     bridge.send("scout", slots)
             self._receive()
-        self._places[:] = self._reported[self._row]
+        self._tracking_slots[:] = self._reported[self._row]
 
     def _receive(self) -> None:
         for env, bridge in enumerate(self._bridges):
-            places, ids = bridge.receive()
-            self._reported[: len(ids), env] = np.frombuffer(places, NODE).reshape(len(ids), -1)
+            tracking_slots, ids = bridge.receive()
+            self._reported[: len(ids), env] = np.frombuffer(tracking_slots, NODE).reshape(
+                len(ids), -1
+            )
             self._reported_ids[env] = ids

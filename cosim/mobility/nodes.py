@@ -7,7 +7,7 @@ import numpy as np
 from cosim.formats.network import Roads
 from cosim.mobility.devices import DeviceField
 from cosim.mobility.live import LiveTraffic
-from cosim.mobility.places import NODE
+from cosim.mobility.tracking_slots import NODE
 from cosim.scenario import Scenario
 from cosim.support.jit import Ints, Records, Seeds, Stage
 
@@ -20,7 +20,7 @@ class TrafficSource(Protocol):
     def advance(self) -> Stage:
         """Bring the places to the present slot."""
 
-    def attach(self, places: Records, seeds: Seeds, slot: Ints) -> None: ...
+    def attach(self, tracking_slots: Records, seeds: Seeds, slot: Ints) -> None: ...
     def reset(self) -> None: ...
     def roads(self) -> Roads: ...
     def tracked_ids(self, env: int) -> list[str | None]: ...
@@ -49,14 +49,14 @@ class Nodes:
         self._field = DeviceField(scenario, self.roads) if scenario.devices else None
         self.device_count = self._field.count if self._field else 0
         self.state: Records = np.zeros(
-            (len(seeds), self.device_count + self._place_count(scenario)), NODE
+            (len(seeds), self.device_count + self._count_tracking_slots(scenario)), NODE
         )
         self.stages: list[Stage] = []
         if self.traffic:
             self.traffic.attach(self.state[:, self.device_count :], seeds, slot)
             self.stages = [self.traffic.advance]
 
-    def _place_count(self, scenario: Scenario) -> int:
+    def _count_tracking_slots(self, scenario: Scenario) -> int:
         if not (scenario.traffic and self.traffic):
             return 0
         tracked = scenario.traffic.tracked

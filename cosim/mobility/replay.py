@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from cosim.formats.network import Roads
 from cosim.mobility.eligibility import eligibility
 from cosim.mobility.frames import Frames, load_frames
-from cosim.mobility.places import OPEN, PlaceRules, fill, follow, place_rules
 from cosim.mobility.trace_files import open_trace
+from cosim.mobility.tracking_slots import OPEN, TrackingRules, fill, follow, tracking_rules
 from cosim.mobility.windows import find_windows
 from cosim.scenario import Scenario
 from cosim.support.jit import Ints, Records, Seeds, Span, bind, kernel
@@ -24,16 +24,16 @@ class ReplayedTraffic:
         self._header = trace.header
         self._frames, self._ids = load_frames(trace, eligibility(scenario.traffic))
         self._windows = find_windows(scenario, trace.header, self._frames)
-        self._rules = place_rules(scenario)
+        self._rules = tracking_rules(scenario)
         self.most_vehicles = max(int(np.diff(self._frames.starts).max()), 1)
 
     def roads(self) -> Roads:
         return self._header.roads
 
-    def attach(self, places: Records, seeds: Seeds, slot: Ints) -> None:
+    def attach(self, tracking_slots: Records, seeds: Seeds, slot: Ints) -> None:
         self._seeds = seeds
         self._first_frames = np.zeros(len(seeds), np.int64)
-        self._holders = np.full(places.shape, OPEN)
+        self._holders = np.full(tracking_slots.shape, OPEN)
         self.advance = bind(
             _advance,
             Span(0, len(seeds)),
@@ -42,7 +42,7 @@ class ReplayedTraffic:
             self._first_frames,
             seeds,
             slot,
-            places,
+            tracking_slots,
             self._holders,
             np.zeros((len(seeds), self.most_vehicles), bool),
         )
@@ -66,24 +66,26 @@ class ReplayedTraffic:
 @kernel
 def _advance(
     span: Span,
-    rules: PlaceRules,
+    rules: TrackingRules,
     frames: Frames,
     first_frames: Ints,
     seeds: Seeds,
     slot: Ints,
-    places: Records,
+    tracking_slots: Records,
     holders: Ints,
     scratch: NDArray[np.bool_],
 ) -> None:
     for env in range(*span):
         has_vacancy = False
-        for place in range(holders.shape[1]):
-            if holders[env, place] >= 0:
-                row = frames.next_rows[holders[env, place]]
+        for tracking_slot in range(holders.shape[1]):
+            if holders[env, tracking_slot] >= 0:
+                row = frames.next_rows[holders[env, tracking_slot]]
                 x_m = frames.positions_m[row, 0] if row >= 0 else math.nan
-                stays = follow(rules, places[env, place], x_m, frames.positions_m[row, 1])
-                holders[env, place] = row if stays else rules.when_left
-            has_vacancy |= holders[env, place] == OPEN
+                stays = follow(
+                    rules, tracking_slots[env, tracking_slot], x_m, frames.positions_m[row, 1]
+                )
+                holders[env, tracking_slot] = row if stays else rules.when_left
+            has_vacancy |= holders[env, tracking_slot] == OPEN
         if has_vacancy:
             frame = first_frames[env] + slot[0]
             start, end = frames.starts[frame], frames.starts[frame + 1]
@@ -93,4 +95,13 @@ def _advance(
                 if row >= 0:
                     is_free[row - start] = False
             positions_m = frames.positions_m[start:end]
-            fill(rules, seeds[env], slot[0], places[env], holders[env], positions_m, is_free, start)
+            fill(
+                rules,
+                seeds[env],
+                slot[0],
+                tracking_slots[env],
+                holders[env],
+                positions_m,
+                is_free,
+                start,
+            )

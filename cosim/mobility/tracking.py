@@ -5,7 +5,7 @@ from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
-from cosim.mobility.places import NODE, OPEN, PlaceRules, fill, follow
+from cosim.mobility.tracking_slots import NODE, OPEN, TrackingRules, fill, follow
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Ints, Records, Seeds, bind, kernel
 
@@ -23,23 +23,28 @@ class Tracker:
     """Asks SUMO about the tracked vehicles only, and about the rest when a place is open."""
 
     def __init__(
-        self, rules: PlaceRules, sumos: Sequence[Sumo], places: Records, seeds: Seeds, slot: Ints
+        self,
+        rules: TrackingRules,
+        sumos: Sequence[Sumo],
+        tracking_slots: Records,
+        seeds: Seeds,
+        slot: Ints,
     ) -> None:
         self._rules, self._sumos = rules, sumos
-        self._places, self._seeds, self._slot = places, seeds, slot
-        self._holders = np.full(places.shape, OPEN)
+        self._tracking_slots, self._seeds, self._slot = tracking_slots, seeds, slot
+        self._holders = np.full(tracking_slots.shape, OPEN)
         # A list is replaced and never changed, so whoever keeps one keeps that slot's ids.
         self.held_ids: list[HeldIds] = [[] for _ in sumos]
-        self._coordinates_m = np.zeros((len(sumos), 2 * places.shape[1]))
+        self._coordinates_m = np.zeros((len(sumos), 2 * tracking_slots.shape[1]))
         self._has_vacancy = np.zeros(len(sumos), np.int64)
         self._follow = bind(
-            _follow, rules, self._coordinates_m, places, self._holders, self._has_vacancy
+            _follow, rules, self._coordinates_m, tracking_slots, self._holders, self._has_vacancy
         )
 
     def reset(self) -> None:
         self._holders[:] = OPEN
         for env in range(len(self._sumos)):
-            self.held_ids[env] = [None] * self._places.shape[1]
+            self.held_ids[env] = [None] * self._tracking_slots.shape[1]
             self._refill(env)
 
     def advance(self) -> None:
@@ -55,10 +60,10 @@ class Tracker:
     def _refill(self, env: int) -> None:
         holders, sumo = self._holders[env], self._sumos[env]
         self.held_ids[env] = held_ids = self.held_ids[env].copy()
-        for place in (holders < 0).nonzero()[0].tolist():
-            held_ids[place] = None
-        open_places = (holders == OPEN).nonzero()[0]
-        if not len(open_places):
+        for tracking_slot in (holders < 0).nonzero()[0].tolist():
+            held_ids[tracking_slot] = None
+        open_slots = (holders == OPEN).nonzero()[0]
+        if not len(open_slots):
             return
         sumo.send("candidates", held_ids)
         ids, positions_m = sumo.receive()
@@ -66,54 +71,63 @@ class Tracker:
             return
         seed, slot, is_free = self._seeds[env], self._slot[0], np.ones(len(ids), bool)
         left_out = fill(
-            self._rules, seed, slot, self._places[env], holders, positions_m, is_free, 0
+            self._rules, seed, slot, self._tracking_slots[env], holders, positions_m, is_free, 0
         )
         if left_out and self._rules.takes_everyone:
             raise InputError(
                 f"traffic.tracked: all made room for {len(holders)} vehicles, and more came. "
                 "Set it to a larger number."
             )
-        for place in open_places[holders[open_places] >= 0].tolist():
-            held_ids[place] = ids[holders[place]]
+        for tracking_slot in open_slots[holders[open_slots] >= 0].tolist():
+            held_ids[tracking_slot] = ids[holders[tracking_slot]]
 
 
 class Scout:
     """Tracks one episode next to its SUMO, in a child process, ahead of the flight."""
 
-    def __init__(self, sumo: Sumo, rules: PlaceRules, seed: int, places: int) -> None:
-        self._places, self._slot = np.zeros((1, places), NODE), np.zeros(1, int)
+    def __init__(self, sumo: Sumo, rules: TrackingRules, seed: int, tracking_slots: int) -> None:
+        self._tracking_slots, self._slot = np.zeros((1, tracking_slots), NODE), np.zeros(1, int)
         self._tracker = Tracker(
-            rules, [sumo], self._places, np.array([seed], np.uint64), self._slot
+            rules, [sumo], self._tracking_slots, np.array([seed], np.uint64), self._slot
         )
         self._slot[0] = -1
 
     def report(self, slots: int) -> tuple[bytes, list[HeldIds]]:
         """The places and their ids in each of the next slots, of which the very first is slot 0."""
-        places, held_ids = [], []
+        tracking_slots, held_ids = [], []
         for _ in range(slots):
             self._slot[0] += 1
             if self._slot[0]:
                 self._tracker.advance()
             else:
                 self._tracker.reset()
-            places.append(self._places.tobytes())
+            tracking_slots.append(self._tracking_slots.tobytes())
             held_ids.append(self._tracker.held_ids[0])
-        return b"".join(places), held_ids
+        return b"".join(tracking_slots), held_ids
 
 
 @kernel
 def _follow(
-    rules: PlaceRules, coordinates_m: Floats, places: Records, holders: Ints, has_vacancy: Ints
+    rules: TrackingRules,
+    coordinates_m: Floats,
+    tracking_slots: Records,
+    holders: Ints,
+    has_vacancy: Ints,
 ) -> bool:
     """Move the places, and flag each environment that lost a vehicle or still lacks one."""
     any_vacancy = False
-    for env in range(len(places)):
+    for env in range(len(tracking_slots)):
         has_vacancy[env] = 0
-        for place in range(places.shape[1]):
-            x_m, y_m = coordinates_m[env, 2 * place], coordinates_m[env, 2 * place + 1]
-            has_left = holders[env, place] >= 0 and not follow(rules, places[env, place], x_m, y_m)
+        for tracking_slot in range(tracking_slots.shape[1]):
+            x_m, y_m = (
+                coordinates_m[env, 2 * tracking_slot],
+                coordinates_m[env, 2 * tracking_slot + 1],
+            )
+            has_left = holders[env, tracking_slot] >= 0 and not follow(
+                rules, tracking_slots[env, tracking_slot], x_m, y_m
+            )
             if has_left:
-                holders[env, place] = rules.when_left
-            if has_left or holders[env, place] == OPEN:
+                holders[env, tracking_slot] = rules.when_left
+            if has_left or holders[env, tracking_slot] == OPEN:
                 has_vacancy[env] = any_vacancy = True
     return any_vacancy

@@ -199,9 +199,9 @@ class _Reader:
         settings, lines = parse_yaml(read_head(path, MAX_BYTES + 1), str(path))
         if not isinstance(settings, dict):
             raise InputError(f"{path}: should hold settings, one 'name: value' to a line.")
-        place = f"{path}, line {lines['version']}" if "version" in lines else path
+        where = f"{path}, line {lines['version']}" if "version" in lines else path
         version = settings.get("version", FORMAT_VERSION)
-        check_format_version(place, "scenario", version, FORMAT_VERSION)
+        check_format_version(where, "scenario", version, FORMAT_VERSION)
         settings = nest(settings)
         if not self._allow_code:
             refuse_code(settings, path)

@@ -18,7 +18,7 @@ from stable_baselines3 import SAC
 
 import cosim
 from benchmarks.timing import report
-from cosim.experiments.training_traffic import prepare_traffic
+from cosim.experiments.training.traffic import prepare_traffic
 
 REWARD = "reward_per_vehicle"
 PATIENCE = 20

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from cosim.experiments.comparing import compare
+from cosim.experiments.evaluation.comparing import compare
+from cosim.experiments.evaluation.running import run
 from cosim.experiments.papers.claims import (
     Verdict,
     judge,
@@ -16,7 +17,6 @@ from cosim.experiments.papers.claims import (
     percent_above,
     spelled,
 )
-from cosim.experiments.running import run
 from cosim.experiments.sweeps.sweeping import Sweep
 from cosim.formats.flight import Flight
 from cosim.support.statistics import (

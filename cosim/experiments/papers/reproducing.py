@@ -6,9 +6,9 @@ from pathlib import Path
 
 import polars as pl
 
+from cosim.experiments.evaluation.running import Progress
 from cosim.experiments.papers import aoi_claims, wireless_power_claims
 from cosim.experiments.papers.claims import RULE, Verdict
-from cosim.experiments.running import Progress
 from cosim.experiments.sweeps import tables
 from cosim.experiments.sweeps.planning import plan_cells
 from cosim.experiments.sweeps.spec import SweepSpec, read_sweep

@@ -7,11 +7,11 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cosim.experiments.flight_plans import plan_flights
-from cosim.experiments.run_folder import BEST_CHECKPOINT
-from cosim.experiments.running import fly_policy
+from cosim.experiments.evaluation.flight_plans import plan_flights
+from cosim.experiments.evaluation.running import fly_policy
+from cosim.experiments.evaluation.tuning import tune_scripts
 from cosim.experiments.sweeps.bundles import Files, unpack
-from cosim.experiments.tuning import tune_scripts
+from cosim.experiments.training.run_folder import BEST_CHECKPOINT
 from cosim.mobility.sumo.child import ChildProcess
 from cosim.scenario import load_scenario
 from cosim.scenario.loading import Settings
@@ -77,7 +77,7 @@ def _run(job: Job, files: list[Files], scratch: Path) -> Outcome:
     policy: str | Path = job.policy
     run_files = {}
     if job.training is not None:
-        from cosim.experiments.training import train
+        from cosim.experiments.training.training import train
 
         first = load_scenario(next(iter(scenarios.values())), job.own_reward)
         first = first.accepting(first.asked)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-from cosim.experiments.running import Progress
+from cosim.experiments.evaluation.running import Progress
 from cosim.experiments.sweeps.bundles import Files
 from cosim.experiments.sweeps.cells import Outcome, run_apart, running_children
 from cosim.experiments.sweeps.planning import Cell

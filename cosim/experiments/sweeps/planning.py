@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cosim.baselines import BASELINES, names_baseline
-from cosim.experiments.flight_plans import plan_flights
-from cosim.experiments.policies import PRETRAINED, find_policy
+from cosim.experiments.evaluation.flight_plans import plan_flights
+from cosim.experiments.evaluation.policies import PRETRAINED, find_policy
 from cosim.experiments.sweeps.bundles import Files, pack
 from cosim.experiments.sweeps.cells import Job
 from cosim.experiments.sweeps.spec import Contender, SweepSpec
-from cosim.experiments.training_traffic import traffic_fingerprint
+from cosim.experiments.training.traffic import traffic_fingerprint
 from cosim.missions import make_simulation
 from cosim.mobility.choices import complete, idle_settings, with_trace_settings
 from cosim.scenario import Scenario, builtin_names, load_scenario
@@ -96,7 +96,10 @@ class _Planner:
         self.acting: set[str] = set()  # and those that have one in some cell
 
     def trained(self, point: Settings, label: str, contender: Contender, seed: int) -> Cell:
-        from cosim.experiments.hyperparameters import as_preset_sees, choose_hyperparameters
+        from cosim.experiments.training.hyperparameters import (
+            as_preset_sees,
+            choose_hyperparameters,
+        )
 
         spec, own = self._spec, flatten(nest(contender.set))
         if clash := own.keys() & flatten(nest(point)).keys():

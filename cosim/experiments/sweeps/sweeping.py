@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from cosim.experiments.running import Progress
+from cosim.experiments.evaluation.running import Progress
 from cosim.experiments.sweeps import tables
 from cosim.experiments.sweeps.executing import EPISODES_FILE, execute, stored_outcome
 from cosim.experiments.sweeps.planning import Cell, plan_cells

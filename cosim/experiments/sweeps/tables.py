@@ -11,7 +11,7 @@ import moocore
 import numpy as np
 import polars as pl
 
-from cosim.experiments.results import notes_with_holders, spell_values
+from cosim.experiments.evaluation.results import notes_with_holders, spell_values
 from cosim.experiments.sweeps.cells import Outcome
 from cosim.experiments.sweeps.planning import Cell, differing_reward_settings
 from cosim.formats.spreadsheets import as_text

@@ -30,7 +30,7 @@ class AoiMission:
             share_bandwidth=settings.share_bandwidth,
             efficiency_price=float(settings.efficiency_price),
             age_price=float(settings.age_price),
-            places=0 if tracks_all else nodes,
+            tracking_slots=0 if tracks_all else nodes,
             ages_s=np.zeros((envs, nodes)),
             tallies=np.zeros(envs, service.TALLY),
         )
@@ -54,7 +54,7 @@ class AoiMission:
     def _reach_m(self, altitude_m: float) -> float:
         """The horizontal distance at which the mean gain just carries an update."""
         channel = self._world.channel
-        nodes_each = round(self.state.places / self._world.uavs.shape[1])
+        nodes_each = round(self.state.tracking_slots / self._world.uavs.shape[1])
         sharers = max(nodes_each, 1) if self.state.share_bandwidth else 1
         needed_gain = gain_for_rate(channel, self.state.update_rate_bps * sharers)
         near_m, far_m = 0.0, 1e5

@@ -4,10 +4,7 @@ import math
 
 import numpy as np
 
-from cosim.engine.flight import length
-from cosim.engine.simulation import Observer
-from cosim.engine.world import World, squared_distance_m2
-from cosim.missions.features import (
+from cosim.engine.features import (
     FLIGHT_FEATURES,
     PEER_FEATURES,
     RANK,
@@ -22,6 +19,9 @@ from cosim.missions.features import (
     squash,
     unit_bounds,
 )
+from cosim.engine.flight import length
+from cosim.engine.simulation import Observer
+from cosim.engine.world import World, squared_distance_m2
 from cosim.scenario import Scenario
 from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel
 
@@ -70,11 +70,11 @@ def observe_rich(world: World, ages_s: Floats, rankings: Records, observations: 
             _put_crowd(uav, index, nodes, ages_s[env], features[FLIGHT_FEATURES:])
 
             count = 0
-            for place, node in enumerate(nodes):
+            for node_index, node in enumerate(nodes):
                 if node.keeper == index and node.present:
                     # Among equal ages, the farthest is the next to go stale.
                     tie_break = 1e-12 * squared_distance_m2(node, uav)
-                    count = rank(stalest, count, ages_s[env, place] + tie_break, place)
+                    count = rank(stalest, count, ages_s[env, node_index] + tie_break, node_index)
             for position in range(count):
                 node = nodes[stalest[position].node]
                 at = FLIGHT_FEATURES + _CROWD_FEATURES + position * _NODE_FEATURES
@@ -88,14 +88,14 @@ def observe_rich(world: World, ages_s: Floats, rankings: Records, observations: 
 def _put_crowd(uav: Record, index: int, nodes: Records, ages_s: Floats, features: Singles) -> None:
     """The centre, the centre weighted by age, the mean velocity and the mean age."""
     count = age_s = east_m = north_m = stale_east_m = stale_north_m = vx_mps = vy_mps = 0.0
-    for place, node in enumerate(nodes):
+    for node_index, node in enumerate(nodes):
         if node.keeper == index and node.present:
             count += 1
-            age_s += ages_s[place]
+            age_s += ages_s[node_index]
             east_m += node.x_m - uav.x_m
             north_m += node.y_m - uav.y_m
-            stale_east_m += (node.x_m - uav.x_m) * ages_s[place]
-            stale_north_m += (node.y_m - uav.y_m) * ages_s[place]
+            stale_east_m += (node.x_m - uav.x_m) * ages_s[node_index]
+            stale_north_m += (node.y_m - uav.y_m) * ages_s[node_index]
             vx_mps += node.vx_mps
             vy_mps += node.vy_mps
     if count:
@@ -114,9 +114,9 @@ def observe_pulls(world: World, ages_s: Floats, observations: Singles) -> None:
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             sums = observations[env, index, RICH_FEATURES : RICH_FEATURES + _PULL_FEATURES]
-            for place, node in enumerate(world.nodes[env]):
+            for node_index, node in enumerate(world.nodes[env]):
                 if node.present:
-                    _add_pull(uav, node, node.keeper == index, ages_s[env, place], sums)
+                    _add_pull(uav, node, node.keeper == index, ages_s[env, node_index], sums)
             for at, value in enumerate(sums):
                 sums[at] = squash(value, _AGE_S)
 
@@ -162,7 +162,7 @@ def observe_paper(
             features = observations[env, index]
             features[0], features[1] = uav.x_m - origin_m[0], uav.y_m - origin_m[1]
             features[2] = uav.altitude_m
-            for place, node in enumerate(world.nodes[env]):
-                features[3 + 2 * place] = node.x_m - origin_m[0] if node.present else 0.0
-                features[4 + 2 * place] = node.y_m - origin_m[1] if node.present else 0.0
-                features[3 + 2 * nodes + place] = ages_s[env, place]
+            for node_index, node in enumerate(world.nodes[env]):
+                features[3 + 2 * node_index] = node.x_m - origin_m[0] if node.present else 0.0
+                features[4 + 2 * node_index] = node.y_m - origin_m[1] if node.present else 0.0
+                features[3 + 2 * nodes + node_index] = ages_s[env, node_index]

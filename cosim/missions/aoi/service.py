@@ -21,7 +21,7 @@ class Freshness(NamedTuple):
     share_bandwidth: bool
     efficiency_price: float
     age_price: float
-    places: int  # what the reward is divided by; 0 for the number of nodes present
+    tracking_slots: int  # what the reward is divided by; 0 for the number of nodes present
     ages_s: Floats  # [env, node]
     tallies: Records  # [env] of TALLY
 
@@ -31,8 +31,8 @@ def choose_links(world: World) -> None:
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             uav.has_links = uav.slot_energy_j > 0
-            for place, link in enumerate(world.links[env, index]):
-                link.wanted = link.in_use = world.nodes[env, place].present and uav.has_links
+            for node_index, link in enumerate(world.links[env, index]):
+                link.wanted = link.in_use = world.nodes[env, node_index].present and uav.has_links
 
 
 @kernel
@@ -41,10 +41,10 @@ def collect_updates(world: World, state: Freshness, rewards: Floats) -> None:
     own_band_gain = gain_for_rate(world.channel, state.update_rate_bps)
     for env in range(*world.span):
         ages_s, tally, present = state.ages_s[env], state.tallies[env], 0
-        for place, node in enumerate(world.nodes[env]):
+        for node_index, node in enumerate(world.nodes[env]):
             present += node.present
             is_older = node.present and not node.entered
-            ages_s[place] = ages_s[place] + world.airframe.slot_s if is_older else 0.0
+            ages_s[node_index] = ages_s[node_index] + world.airframe.slot_s if is_older else 0.0
 
         capacity_bit = energy_j = age_s = 0.0
         for index, uav in enumerate(world.uavs[env]):
@@ -60,10 +60,10 @@ def collect_updates(world: World, state: Freshness, rewards: Floats) -> None:
         tally.age_s += age_s
         tally.capacity_bit += capacity_bit
         tally.efficiency_kbit_per_j += efficiency_kbit_per_j
-        places = state.places or max(present, 1)
+        tracking_slots = state.tracking_slots or max(present, 1)
         for reward in rewards[env]:
-            reward[0] = state.efficiency_price * efficiency_kbit_per_j / places
-            reward[1] = -state.age_price * age_s / places
+            reward[0] = state.efficiency_price * efficiency_kbit_per_j / tracking_slots
+            reward[1] = -state.age_price * age_s / tracking_slots
 
 
 @inlined
@@ -82,11 +82,11 @@ def _receive(
         for link in links:
             sharers += link.in_use
         needed_gain = gain_for_rate(channel, state.update_rate_bps * sharers)
-    for place, link in enumerate(links):
+    for node_index, link in enumerate(links):
         if link.in_use:
             mean_bps = rate_bps(channel, net_gain(channel, link.gain, link.mean_interference))
             capacity_bit += mean_bps * world.airframe.slot_s / sharers
             is_lost = net_gain(channel, link.gain * link.fading, link.interference) < needed_gain
-            ages_s[place] *= is_lost
+            ages_s[node_index] *= is_lost
             tally.updates += not is_lost
     return capacity_bit

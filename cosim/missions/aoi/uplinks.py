@@ -29,17 +29,17 @@ def _attach_nodes(world: World, shares_band: bool, uplinks: Records, loads: Ints
     for env in range(*world.span):
         links = world.links[env]
         loads[env] = 0
-        for place, uplink in enumerate(uplinks[env]):
+        for node_index, uplink in enumerate(uplinks[env]):
             best, best_gain = NOBODY, -1.0
             for index in range(len(links)):
-                link = links[index, place]
+                link = links[index, node_index]
                 gain = link.gain if link.wanted else -1.0
                 best = index if gain > best_gain else best
                 best_gain = max(gain, best_gain)
                 link.wanted, link.in_use = link.wanted and shares_band, False
             uplink.uav = best
             if best != NOBODY:
-                links[best, place].wanted = links[best, place].in_use = True
+                links[best, node_index].wanted = links[best, node_index].in_use = True
                 uplink.channel = loads[env, best]
                 loads[env, best] += 1
 
@@ -58,14 +58,14 @@ def _interfere(
             heard = channels[env]
             for channel in heard[:used]:
                 channel.mean_interference = channel.interference = 0.0
-            for place, uplink in enumerate(uplinks[env]):
+            for node_index, uplink in enumerate(uplinks[env]):
                 number = 0 if take_turns else uplink.channel
                 if uplink.uav != NOBODY and uplink.uav != index and number < used:
-                    gain = links[place].gain / (loads[env, uplink.uav] if take_turns else 1)
+                    gain = links[node_index].gain / (loads[env, uplink.uav] if take_turns else 1)
                     heard[number].mean_interference += gain
-                    heard[number].interference += gain * links[place].fading
-            for place, uplink in enumerate(uplinks[env]):
+                    heard[number].interference += gain * links[node_index].fading
+            for node_index, uplink in enumerate(uplinks[env]):
                 if uplink.uav == index:
                     channel = heard[0 if take_turns else uplink.channel]
-                    links[place].mean_interference = channel.mean_interference
-                    links[place].interference = channel.interference
+                    links[node_index].mean_interference = channel.mean_interference
+                    links[node_index].interference = channel.interference

@@ -2,10 +2,7 @@
 
 import numpy as np
 
-from cosim.engine.flight import length
-from cosim.engine.simulation import Observer
-from cosim.engine.world import NOBODY, World, ground_distance_m, is_within
-from cosim.missions.features import (
+from cosim.engine.features import (
     FLIGHT_FEATURES,
     PEER_FEATURES,
     RANK,
@@ -20,7 +17,10 @@ from cosim.missions.features import (
     squash,
     unit_bounds,
 )
-from cosim.missions.wireless_power.state import Network
+from cosim.engine.flight import length
+from cosim.engine.simulation import Observer
+from cosim.engine.world import NOBODY, World, ground_distance_m, is_within
+from cosim.missions.wireless_power.state import PowerState
 from cosim.scenario import Scenario
 from cosim.support.jit import Record, Records, Singles, bind, inlined, kernel
 
@@ -38,62 +38,62 @@ _DISTANCE_M = 100.0
 _PULL = 0.5
 
 
-def make_observer(scenario: Scenario, world: World, network: Network) -> Observer:
+def make_observer(scenario: Scenario, world: World, state: PowerState) -> Observer:
     if scenario.observation == "paper":
         observer = blank_observer(world, _paper_bounds(scenario, world.nodes.shape[1]))
         origin_m = local_origin_m(scenario)
-        observer.stages.append(bind(observe_paper, world, network, origin_m, observer.observations))
+        observer.stages.append(bind(observe_paper, world, state, origin_m, observer.observations))
         return observer
     sees_fleet = scenario.observation == "fleet"
     observer = blank_observer(world, unit_bounds(RICH_FEATURES + sees_fleet * PEER_FEATURES))
     seen, rankings = observer.observations, np.zeros((len(world.seeds), LISTED_NEIGHBOURS), RANK)
-    observer.stages.append(bind(observe_rich, world, network, rankings, seen))
+    observer.stages.append(bind(observe_rich, world, state, rankings, seen))
     if sees_fleet:
         observer.stages.append(bind(observe_peers, world, seen))
     return observer
 
 
 @kernel
-def observe_rich(world: World, network: Network, rankings: Records, observations: Singles) -> None:
+def observe_rich(world: World, state: PowerState, rankings: Records, observations: Singles) -> None:
     """The flight, the running upload, the target, then the target's nearest neighbours."""
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
-            errand, features = network.errands[env, index], observations[env, index]
+            task, features = state.tasks[env, index], observations[env, index]
             features[:] = 0
             put_flight(world, uav, features)
             features = features[FLIGHT_FEATURES:]
-            features[0] = squash(network.tallies[env].overflowing_nodes, 20.0)
-            if errand.source != NOBODY:
-                remaining_s = errand.unsent_packets * network.packet_bit / (errand.rate_bps + 1)
-                features[1] = errand.sending_s / world.airframe.slot_s
+            features[0] = squash(state.tallies[env].overflowing_nodes, 20.0)
+            if task.source != NOBODY:
+                remaining_s = task.unsent_packets * state.packet_bit / (task.rate_bps + 1)
+                features[1] = task.sending_s / world.airframe.slot_s
                 features[2] = squash(remaining_s, 2.0)
-                features[3] = squash(errand.charging_w, 10e-6)
-            if errand.target != NOBODY:
+                features[3] = squash(task.charging_w, 10e-6)
+            if task.target != NOBODY:
                 features = features[_UPLOAD_FEATURES:]
-                _put_target(world, network, env, uav, errand.target, features)
+                _put_target(world, state, env, uav, task.target, features)
                 features = features[_TARGET_FEATURES:]
-                _put_neighbours(world, network, env, errand.target, rankings[env], features)
+                _put_neighbours(world, state, env, task.target, rankings[env], features)
 
 
 @inlined
 def _put_target(
-    world: World, network: Network, env: int, uav: Record, target: int, features: Singles
+    world: World, state: PowerState, env: int, uav: Record, target: int, features: Singles
 ) -> None:
     node = world.nodes[env, target]
     east_m, north_m = node.x_m - uav.x_m, node.y_m - uav.y_m
     features[2] = put_vector(features, 0, east_m, north_m, _DISTANCE_M)
     # Again at a finer scale, which is linear from wherever one move can start an upload.
-    final_m = network.collection_radius_m + world.airframe.max_speed_mps * world.airframe.slot_s
+    final_m = state.collection_radius_m + world.airframe.max_speed_mps * world.airframe.slot_s
     shrink = 1 / max(length(east_m, north_m), final_m)
     features[3], features[4], features[5] = east_m * shrink, north_m * shrink, final_m * shrink
     put_vector(features, 6, node.vx_mps, node.vy_mps, VEHICLE_SPEED_MPS)
-    features[8] = network.buffers[env, target].packets / network.buffer_packets
+    features[8] = state.buffers[env, target].packets / state.buffer_packets
 
 
 @inlined
 def _put_neighbours(
     world: World,
-    network: Network,
+    state: PowerState,
     env: int,
     target: int,
     nearest: Records,
@@ -103,18 +103,18 @@ def _put_neighbours(
 
     Each is a pull from the target toward it, which is the stronger the nearer it is.
     """
-    nodes, radius_m = world.nodes[env], network.collection_radius_m + network.charging_radius_m
+    nodes, radius_m = world.nodes[env], state.collection_radius_m + state.charging_radius_m
     centre, count = nodes[target], 0
     total_east = total_north = total = 0.0
-    for place, node in enumerate(nodes):
-        if is_within(centre, node, radius_m) and node.present and place != target:
+    for node_index, node in enumerate(nodes):
+        if is_within(centre, node, radius_m) and node.present and node_index != target:
             east, north, closeness = _pull(centre, node, radius_m)
             total_east, total_north, total = (
                 total_east + east,
                 total_north + north,
                 total + closeness,
             )
-            count = rank(nearest, count, closeness, place)
+            count = rank(nearest, count, closeness, node_index)
     put_vector(features, 0, total_east, total_north, _PULL)
     features[2] = squash(total, _PULL)
     for position in range(count):
@@ -141,14 +141,14 @@ def _paper_bounds(scenario: Scenario, nodes: int) -> tuple[Singles, Singles]:
 
 @kernel
 def observe_paper(
-    world: World, network: Network, origin_m: tuple[float, float], observations: Singles
+    world: World, state: PowerState, origin_m: tuple[float, float], observations: Singles
 ) -> None:
     """Eq. 28: the way to the target, the position, boundary hits and overflowing nodes."""
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
-            features, target = observations[env, index], network.errands[env, index].target
+            features, target = observations[env, index], state.tasks[env, index].target
             features[0] = world.nodes[env, target].x_m - uav.x_m if target != NOBODY else 0.0
             features[1] = world.nodes[env, target].y_m - uav.y_m if target != NOBODY else 0.0
             features[2], features[3] = uav.x_m - origin_m[0], uav.y_m - origin_m[1]
             features[4] = uav.boundary_hits
-            features[5] = network.tallies[env].overflowing_nodes
+            features[5] = state.tallies[env].overflowing_nodes

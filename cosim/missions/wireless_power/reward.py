@@ -1,7 +1,7 @@
 """The reward vector: collection, harvest, energy, and an auxiliary term."""
 
 from cosim.engine.world import NOBODY, World
-from cosim.missions.wireless_power.state import Network
+from cosim.missions.wireless_power.state import PowerState
 from cosim.support.jit import Floats, kernel
 
 # Flying straight from target to target on the IoT field, each objective averages 0.7 to 1.7 a slot.
@@ -15,11 +15,11 @@ _OVERFLOWING_NODE = 0.002
 
 
 @kernel
-def pay(world: World, network: Network, rewards: Floats) -> None:
+def compute_reward(world: World, state: PowerState, rewards: Floats) -> None:
     for env in range(*world.span):
-        overflow = _OVERFLOWING_NODE * network.tallies[env].overflowing_nodes
+        overflow = _OVERFLOWING_NODE * state.tallies[env].overflowing_nodes
         for index, uav in enumerate(world.uavs[env]):
-            outcome, reward = network.outcomes[env, index], rewards[env, index]
+            outcome, reward = state.outcomes[env, index], rewards[env, index]
             reward[0] = _COLLECTION_PER_MBPS * outcome.collection
             reward[1] = _HARVEST_PER_UJ * outcome.harvest_j * 1e6
             reward[2] = -_ENERGY_PER_J * uav.slot_energy_j
@@ -27,16 +27,16 @@ def pay(world: World, network: Network, rewards: Floats) -> None:
 
 
 @kernel
-def pay_as_in_paper(world: World, network: Network, rewards: Floats) -> None:
+def compute_paper_reward(world: World, state: PowerState, rewards: Floats) -> None:
     """Eqs. 31 to 34. A hover is paid in the slot in which it ends."""
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
-            outcome, reward = network.outcomes[env, index], rewards[env, index]
+            outcome, reward = state.outcomes[env, index], rewards[env, index]
             reward[0] = 100 * outcome.finished_rate_bps / 1e6
             reward[1] = 100 * (outcome.finished_harvest_j * 1e6 + outcome.finished_nodes)
             reward[2] = -uav.slot_energy_j / world.airframe.slot_s
-            reward[3] = -network.tallies[env].overflowing_nodes - uav.boundary_hits
-            target = network.errands[env, index].target
+            reward[3] = -state.tallies[env].overflowing_nodes - uav.boundary_hits
+            target = state.tasks[env, index].target
             if target != NOBODY:
                 node = world.nodes[env, target]
                 reward[3] -= abs(node.x_m - uav.x_m) + abs(node.y_m - uav.y_m)

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from cosim.engine.flight import LANDED, PILOTED
+from cosim.missions.wireless_power.harvesting import Harvester
 from cosim.physics.arrivals import PoissonTables
-from cosim.physics.harvesting import Harvester
 from cosim.support.jit import Floats, Ints, Record, Records, inlined, record
 
 BUFFER = record(packets=int, rate_index=int)
 
-ERRAND = record(  # what one UAV is doing
+TASK = record(  # what one UAV is doing
     target=int,  # the node to fly to
     target_distance_m=float,
     trigger_radius_m=float,  # a policy may lower this to come closer before the upload
@@ -48,7 +48,7 @@ TALLY = record(
 )
 
 
-class Network(NamedTuple):
+class PowerState(NamedTuple):
     collection_radius_m: float
     trigger_radius_m: float  # 0 if the scenario leaves it to the policy
     charging_radius_m: float
@@ -63,18 +63,18 @@ class Network(NamedTuple):
     given_rates: Ints  # [node]: an index into the rates, or -1 to draw one
     arrivals: PoissonTables  # one table for each of the rates
     buffers: Records  # [env, node] of BUFFER
-    errands: Records  # [env, uav] of ERRAND
+    tasks: Records  # [env, uav] of ERRAND
     outcomes: Records  # [env, uav] of OUTCOME
     tallies: Records  # [env] of TALLY
 
 
 @inlined
-def can_serve(network: Network, uav: Record) -> bool:
+def can_serve(state: PowerState, uav: Record) -> bool:
     """Whether it may begin an upload. The autopilot does not stop for one."""
-    return bool(uav.mode != LANDED if network.serve_in_flight else uav.mode == PILOTED)
+    return bool(uav.mode != LANDED if state.serve_in_flight else uav.mode == PILOTED)
 
 
 @inlined
-def could_send(network: Network, uav: Record) -> bool:
+def could_send(state: PowerState, uav: Record) -> bool:
     """Whether a running upload went on in the slot that it has just flown."""
-    return bool(uav.slot_energy_j > 0 if network.serve_in_flight else uav.mode == PILOTED)
+    return bool(uav.slot_energy_j > 0 if state.serve_in_flight else uav.mode == PILOTED)

@@ -1,0 +1,53 @@
+"""All of an episode's state at a glance, for a centralised critic. Every feature is in [-1, 1]."""
+
+from typing import Any
+
+import numpy as np
+
+from cosim.engine.features import (
+    FLIGHT_FEATURES,
+    VEHICLE_SPEED_MPS,
+    put_flight,
+    put_position,
+    put_vector,
+    squash,
+)
+from cosim.engine.simulation import Simulation
+from cosim.engine.world import World
+from cosim.support.jit import Floats, Singles, bind, kernel
+
+_NODE_FEATURES = 6
+
+
+class GlobalState:
+    """Of the first environment: each UAV's flight features, then each node's."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation = simulation
+        world, mission = simulation.world, simulation.mission
+        _, uavs, nodes = world.links.shape
+        self.shape = (uavs * FLIGHT_FEATURES + nodes * _NODE_FEATURES,)
+        self._state = np.zeros(self.shape, np.float32)
+        self._fill = bind(_fill, world, mission.needs, mission.pressing_need, self._state)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GlobalState, (self._simulation,)
+
+    def __call__(self) -> Singles:
+        self._fill()
+        return self._state.copy()
+
+
+@kernel
+def _fill(world: World, needs: Floats, pressing_need: float, features: Singles) -> None:
+    """A node has its position, velocity, age or backlog, and a 1. An empty place is zeros."""
+    features[:] = 0
+    for uav in world.uavs[0]:
+        put_flight(world, uav, features)
+        features = features[FLIGHT_FEATURES:]
+    for node_index, node in enumerate(world.nodes[0]):
+        if node.present:
+            put_position(world, node, features)
+            put_vector(features, 2, node.vx_mps, node.vy_mps, VEHICLE_SPEED_MPS)
+            features[4], features[5] = squash(needs[0, node_index], pressing_need), 1
+        features = features[_NODE_FEATURES:]

@@ -1,0 +1,1 @@
+"""Fly policies, compare them, and store and draw their flights."""

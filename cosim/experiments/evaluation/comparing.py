@@ -1,0 +1,117 @@
+"""Several policies on the same episodes."""
+
+import contextlib
+import functools
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from cosim.experiments.evaluation.flight_plans import plan_flights
+from cosim.experiments.evaluation.policies import PolicyLike
+from cosim.experiments.evaluation.results import Results, notes_with_holders
+from cosim.experiments.evaluation.running import Progress, fly_policy
+from cosim.experiments.evaluation.tuning import tune_scripts
+from cosim.experiments.traces.recording import record_traffic
+from cosim.scenario import ScenarioLike, load_scenario
+from cosim.support.errors import InputError
+from cosim.support.metrics import HEADLINE_METRICS
+from cosim.support.scratch import ScratchFolder
+from cosim.support.statistics import Estimate, difference
+
+DEFAULT_EPISODES = 30
+
+
+@dataclass(frozen=True)
+class Comparison:
+    results: dict[str, Results]  # the first is the reference
+
+    @functools.cached_property
+    def differences(self) -> dict[str, dict[str, Estimate]]:
+        """Each other policy less the reference, paired episode by episode."""
+        reference, *others = self.results.values()
+        return {
+            other.policy: {
+                metric: difference(other.measured(metric), reference.measured(metric))
+                for metric in reference.mean
+            }
+            for other in others
+        }
+
+    @property
+    def ranking(self) -> list[str]:
+        """The policies by their mean return, the highest first."""
+        return sorted(self.results, key=lambda name: -self.results[name].mean["return"])
+
+    @property
+    def notes(self) -> list[str]:
+        """Each note once. One that does not hold for all policies names those for which it does."""
+        holders: dict[str, list[str]] = {}
+        for name, results in self.results.items():
+            for note in results.notes:
+                holders.setdefault(note, []).append(name)
+        return notes_with_holders(holders, len(self.results))
+
+    def save_figure(self, path: str | os.PathLike[str]) -> None:
+        from cosim.viz import figures
+
+        estimates: figures.Estimates = {
+            name: dict(each.estimates) for name, each in self.results.items()
+        }
+        metrics = [
+            metric for metric in HEADLINE_METRICS if metric in next(iter(estimates.values()))
+        ]
+        figures.save(figures.comparison(estimates, metrics), Path(path))
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "reference": next(iter(self.results)),
+            "ranking": self.ranking,
+            "policies": {name: results.as_dict() for name, results in self.results.items()},
+            "differences": {
+                name: {metric: value._asdict() for metric, value in row.items()}
+                for name, row in self.differences.items()
+            },
+        }
+
+
+def compare(
+    scenario: ScenarioLike,
+    policies: Sequence[PolicyLike] | Mapping[str, PolicyLike],
+    *,
+    episodes: int | None = None,
+    seed: int | None = None,
+    trace: str | os.PathLike[str] | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> Comparison:
+    """As `run`, but with 30 episodes by default. A mapping gives the policies names of its own.
+
+    A script's parameters are chosen on the selection episodes, unless its name states them.
+    """
+    if isinstance(policies, str) or len(policies) < 2:
+        raise InputError("A comparison needs at least two policies.")
+    listed = list(policies.values() if isinstance(policies, Mapping) else policies)
+    stated = load_scenario(scenario, overrides, trace)
+    plan, found = plan_flights(stated, listed, episodes, seed, DEFAULT_EPISODES, tunes=True)
+    names = list(policies) if isinstance(policies, Mapping) else [each.name for each in found]
+    names = [
+        f"{name} ({names[:index].count(name) + 1})" if name in names[:index] else name
+        for index, name in enumerate(names)
+    ]
+
+    report = progress or (lambda _: None)
+    found, notes = tune_scripts(found, plan.scenario, progress)
+    with contextlib.ExitStack() as stack:
+        flown = plan = plan._replace(notes=plan.notes + notes)
+        # A replay is exact, so SUMO need only run once.
+        if plan.scenario.is_live and not plan.scenario.models.on_slot:
+            path = stack.enter_context(ScratchFolder()) / "traffic.parquet"
+            record_traffic(plan.scenario, plan.seeds, report, path)
+            flown = plan._replace(scenario=load_scenario(plan.scenario, trace=path))
+        results = {}
+        for index, (name, policy) in enumerate(zip(names, found, strict=True)):
+            flights = fly_policy(flown, policy, lambda share: report((index + share) / len(found)))  # noqa: B023
+            results[name] = replace(flights, policy=name, scenario=plan.scenario)
+    return Comparison(results)

@@ -1,0 +1,149 @@
+"""Which episodes to fly, of which scenario, with which policies.
+
+Unless the user names the seeds, no episode has traffic on which a policy was trained or tuned.
+"""
+
+import itertools
+from collections.abc import Callable, Container, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cosim.baselines import DEFAULT_BASELINES
+from cosim.experiments.evaluation.policies import FoundPolicy, PolicyLike, find_policy
+from cosim.experiments.training.checkpoints import CheckpointHeader
+from cosim.mobility.choices import complete_and_tell, idle_settings, with_trace_settings
+from cosim.mobility.sumo.preparation import config_as_given, network_of
+from cosim.scenario import Scenario, load_scenario
+from cosim.scenario.relevance import explain_idle
+from cosim.support.errors import InputError
+from cosim.support.files import fingerprint
+from cosim.support.streams import as_seeds
+
+if TYPE_CHECKING:
+    from cosim.mobility.trace_episodes import TraceEpisodes
+
+MAX_EPISODES = 10_000_000
+_SEEDS_THAT_PEOPLE_RECORD = range(1_000_000)
+
+
+class FlightPlan(NamedTuple):
+    scenario: Scenario
+    chosen: dict[str, Any]
+    seeds: list[int]
+    traffic: list[int]  # for each seed; episodes that replay the same traffic have one number
+    notes: list[str]
+
+
+def plan_flights(
+    stated: Scenario,
+    policies: Sequence[PolicyLike | None],
+    episodes: int | None,
+    seed: int | None,
+    default_episodes: int,
+    tunes: bool = False,
+) -> tuple[FlightPlan, list[FoundPolicy]]:
+    """`tunes` says that scripts will have their parameters chosen on the selection episodes."""
+    as_stated = with_trace_settings(stated)
+    found = [
+        find_policy(DEFAULT_BASELINES[as_stated.mission] if policy is None else policy, as_stated)
+        for policy in policies
+    ]
+    scenario, chosen = complete_and_tell(as_stated)
+    notes = explain_idle(idle_settings(as_stated, as_stated.in_own_file))
+    trained = [each.header for each in found if each.header and each.header.trace]
+    trace, tuned_on = None, set[int]()
+    if scenario.traffic and scenario.traffic.trace:
+        from cosim.mobility.trace_episodes import TraceEpisodes
+
+        trace = TraceEpisodes(scenario)
+        trained_here = [header for header in trained if _was_trained_on(header, trace)]
+        if trained_here and scenario.traffic.split in (None, "test"):
+            if any(header.split != trace.split_fingerprint() for header in trained_here):
+                raise InputError(
+                    f"{scenario.traffic.trace} was cut otherwise for training, so none of these is "
+                    "unseen. Keep duration_s and area_m as they were, or pass "
+                    "--set traffic.split=all."
+                )
+            chosen["traffic.split"] = "test"
+            trace = TraceEpisodes(scenario := load_scenario(scenario, {"traffic.split": "test"}))
+        elif trained_here:
+            notes += ["These episodes include traffic on which a policy was trained or chosen."]
+        trained = [header for header in trained if header not in trained_here]
+        if tunes and any(each.candidates for each in found):
+            tuned_on = trace.selection_part()
+
+    trained_on = [_seeds_trained_on(header, scenario, trace) for header in trained]
+    recorded = trace.recorded_seeds if trace else range(0)
+    if recorded and episodes and episodes > len(recorded):  # repeats would add no traffic
+        raise InputError(
+            f"The trace holds {len(recorded)} episodes to fly, not {episodes}. Record more."
+        )
+    traffic_of: Callable[[int], int] = trace.traffic_of if trace else int
+    stored = next((each.seeds for each in found if each.seeds), ())
+    offered = stored or recorded
+    count = (len(offered) or default_episodes) if episodes is None else episodes
+    seeds = seed_range((offered[0] if offered else 0) if seed is None else seed, count)
+    if seed is None and count <= len(stored):
+        seeds = list(stored[:count])
+    elif seed is None and not (scenario.traffic and scenario.traffic.split in ("all", "select")):
+        seeds = _unseen_seeds(offered, count, episodes or 1, traffic_of, trained_on, tuned_on)
+
+    traffic = list(map(traffic_of, seeds))
+    uses: dict[str, Sequence[Container[int]]] = {
+        "train a policy": trained_on,
+        "tune the scripts": [tuned_on],
+    }
+    for purpose, seen in uses.items():
+        if met := sum(_is_among(number, seen) for number in traffic):
+            notes += [f"{met} of these episodes have traffic that may have served to {purpose}."]
+    numbers = {number: index for index, number in enumerate(dict.fromkeys(traffic))}
+    return FlightPlan(scenario, chosen, seeds, [numbers[each] for each in traffic], notes), found
+
+
+def _unseen_seeds(
+    offered: Sequence[int],
+    most: int,
+    fewest: int,
+    traffic_of: Callable[[int], int],
+    trained_on: Sequence[Container[int]],
+    tuned_on: Container[int],
+) -> list[int]:
+    """A user who asks for more episodes than the tuning leaves gets them, but none of training."""
+    for seen in ([*trained_on, tuned_on], trained_on):
+        free = (
+            seed for seed in offered or itertools.count() if not _is_among(traffic_of(seed), seen)
+        )
+        if len(seeds := list(itertools.islice(free, most))) >= fewest:
+            return seeds
+    raise InputError(
+        f"Only {len(seeds)} of these episodes are new to the policies. Record others with --seed, "
+        "or pass --set traffic.split=all."
+    )
+
+
+def _is_among(number: int, groups: Sequence[Container[int]]) -> bool:
+    return any(number in group for group in groups)
+
+
+def _was_trained_on(header: CheckpointHeader, trace: "TraceEpisodes") -> bool:
+    return not trace.identities().isdisjoint(header.trace_identities or [header.trace])
+
+
+def _seeds_trained_on(
+    header: CheckpointHeader, scenario: Scenario, trace: "TraceEpisodes | None"
+) -> range:
+    """The seeds that give this scenario's SUMO the traffic of the policy's own recording."""
+    if not scenario.traffic or (trace and not trace.header.seeds):
+        return range(0)
+    if header.trace_identities is None:  # an early checkpoint, which does not tell its seeds
+        return range(0) if trace else _SEEDS_THAT_PEOPLE_RECORD
+    roads = (trace.header if trace else network_of(config_as_given(scenario.traffic).network)).roads
+    if (recording := header.recording) and recording.roads == fingerprint(roads):
+        return range(recording.first_seed, recording.last_seed + 1)
+    return range(0)
+
+
+def seed_range(first: int, episodes: int) -> list[int]:
+    if not 1 <= episodes <= MAX_EPISODES:
+        raise InputError(f"The number of episodes should be 1 to {MAX_EPISODES:,}, not {episodes}.")
+    as_seeds([first, first + episodes - 1])
+    return list(range(first, first + episodes))

@@ -1,0 +1,54 @@
+"""Chooses a script's parameters like a learner's checkpoint: by the selection episodes' return."""
+
+import contextlib
+from collections.abc import Sequence
+
+from cosim.engine.simulation import Simulation
+from cosim.experiments.evaluation.policies import FoundPolicy
+from cosim.experiments.evaluation.running import Progress
+from cosim.experiments.training.traffic import selection_traffic
+from cosim.missions import make_simulation
+from cosim.mobility.trace_episodes import TraceEpisodes
+from cosim.scenario import Scenario
+from cosim_agents.seeds import SELECTION_SEED
+
+_MOST_LINK_SLOTS = 2e7  # for one set of parameters: about a second
+_FEWEST_EPISODES = 4
+TOO_SHORT = "The trace is too short to spare a part for tuning, so the scripts keep their defaults."
+
+
+def tune_scripts(
+    policies: Sequence[FoundPolicy], scenario: Scenario, progress: Progress | None = None
+) -> tuple[list[FoundPolicy], list[str]]:
+    """The policies with every parameter chosen that the user left open, and notes on that."""
+    if not any(policy.candidates for policy in policies):
+        return list(policies), []
+    if scenario.traffic and scenario.traffic.trace and not TraceEpisodes(scenario).selection_part():
+        return list(policies), [TOO_SHORT]
+    selection, episodes = selection_traffic(scenario, progress)
+    with contextlib.closing(make_simulation(selection)) as one:
+        affordable = int(_MOST_LINK_SLOTS / (one.world.links.size * selection.slots))
+    episodes = min(episodes, max(affordable, _FEWEST_EPISODES))
+    with contextlib.closing(make_simulation(selection, episodes)) as simulation:
+        return [_tuned(policy, simulation) for policy in policies], []
+
+
+def _tuned(policy: FoundPolicy, simulation: Simulation) -> FoundPolicy:
+    """Tries the values of one parameter at a time, until none gains. Ties go to the default."""
+    returns: dict[tuple[float, ...], float] = {}
+
+    def mean_return(parameters: dict[str, float]) -> float:
+        if (key := tuple(parameters.values())) not in returns:
+            act = policy.build(simulation, **parameters)
+            simulation.reset(range(SELECTION_SEED, SELECTION_SEED + len(simulation.actions)))
+            while simulation.slots_left:
+                simulation.step(act(simulation.observations))
+            returns[key] = simulation.metrics()["return"].mean()
+        return returns[key]
+
+    best, before = policy.parameters, None
+    while best != before:
+        before = best
+        for name, values in policy.candidates.items():
+            best = max([best, *(best | {name: value} for value in values)], key=mean_return)
+    return policy._replace(parameters=best)

@@ -1,0 +1,1 @@
+"""Record, import, export and summarise traces."""

@@ -1,0 +1,1 @@
+"""Train agents into run folders."""

@@ -1,0 +1,94 @@
+"""The traffic to train on and to choose a checkpoint by, kept apart from each other."""
+
+import functools
+from typing import NamedTuple
+
+from cosim.experiments.evaluation.running import Progress
+from cosim.experiments.traces.recording import record_traffic
+from cosim.formats import trace
+from cosim.mobility.eligibility import Eligibility
+from cosim.mobility.sumo.preparation import load_config
+from cosim.mobility.sumo.survey import survey_traffic
+from cosim.scenario import Scenario, load_scenario
+from cosim.scenario.settings import COUPLING_REASON
+from cosim.support.cache import cached_file
+from cosim.support.errors import InputError
+from cosim.support.files import fingerprint
+from cosim_agents.seeds import SELECTION_SEED, TRAINING_SEEDS
+
+_SELECTION_EPISODES, _LIVE_SELECTION_EPISODES = 128, 4
+_MOST_EPISODES, _FEWEST_EPISODES = 512, 16
+_SHORT_RUN_EPISODES = 32  # or recording would take far longer than training
+_MOST_VEHICLE_STEPS = 8e6  # about 20 s of SUMO's time
+
+
+class TrainingTraffic(NamedTuple):
+    training: Scenario
+    selection: Scenario
+    selection_episodes: int
+
+
+def traffic_fingerprint(scenario: Scenario) -> str | None:
+    """Changes when the traffic would: with the content of the files, or a setting that matters."""
+    traffic = scenario.traffic
+    if traffic is None:
+        return None
+    if traffic.trace:
+        return fingerprint(traffic.trace)
+    config = load_config(scenario)
+    timing = [scenario.slot_s, scenario.slots, traffic.begin_s, traffic.warmup_s]
+    return fingerprint(config.fingerprint, config.path.name, timing, traffic.with_pedestrians)
+
+
+def prepare_traffic(
+    scenario: Scenario, live: bool, progress: Progress | None, is_short: bool = False
+) -> TrainingTraffic:
+    traffic = scenario.traffic
+    if live and not scenario.is_live:
+        raise InputError("--live needs SUMO traffic, and this scenario has none.")
+    if scenario.models.on_slot and not live:
+        raise InputError(f"{COUPLING_REASON}, so it cannot train on a recording. Pass --live.")
+    selection = selection_traffic(scenario, progress)
+    if traffic is None or scenario.models.on_slot:
+        training = scenario
+    elif traffic.trace:
+        training = load_scenario(scenario, {"traffic.split": "train"})
+    elif live:  # only a SUMO in another process can be restarted when it crashes or hangs
+        apart = {"traffic.backend": "child"} if traffic.backend == "libsumo" else {}
+        training = load_scenario(scenario, apart)
+    else:
+        episodes = recorded_episodes(scenario, is_short)
+        training = _replayed(scenario, TRAINING_SEEDS[0], episodes, progress)
+    return TrainingTraffic(training, *selection)
+
+
+def selection_traffic(scenario: Scenario, progress: Progress | None) -> tuple[Scenario, int]:
+    """Where checkpoints and scripts' parameters are chosen, and on how many episodes."""
+    if scenario.models.on_slot:
+        return scenario, _LIVE_SELECTION_EPISODES
+    if scenario.is_live:  # a replay is exact, so even a live run can choose on a recording
+        scenario = _replayed(scenario, SELECTION_SEED, recorded_episodes(scenario) // 4, progress)
+    elif scenario.traffic:
+        scenario = load_scenario(scenario, {"traffic.split": "select"})
+    return scenario, _SELECTION_EPISODES
+
+
+def recorded_episodes(scenario: Scenario, is_short: bool = False) -> int:
+    """How many episodes of live traffic to record for training."""
+    traffic, config = scenario.traffic, load_config(scenario)
+    assert traffic
+    assert traffic.begin_s
+    anyone = Eligibility(pedestrians=traffic.with_pedestrians)
+    counts = survey_traffic(config, traffic, anyone).counts
+    simulated_s = scenario.slots * scenario.slot_s + (traffic.warmup_s or 0)
+    if not config.can_begin_at(traffic.begin_s[1]):
+        simulated_s += sum(traffic.begin_s) / 2 - config.begin_s
+    vehicle_steps = sum(counts) / len(counts) * simulated_s / config.step_s
+    most = min(_SHORT_RUN_EPISODES, _MOST_EPISODES) if is_short else _MOST_EPISODES
+    return min(max(int(_MOST_VEHICLE_STEPS / vehicle_steps), _FEWEST_EPISODES), most)
+
+
+def _replayed(scenario: Scenario, seed: int, episodes: int, progress: Progress | None) -> Scenario:
+    key = fingerprint(traffic_fingerprint(scenario), seed, episodes, trace.FORMAT_VERSION)
+    write = functools.partial(record_traffic, scenario, range(seed, seed + episodes), progress)
+    return load_scenario(scenario, trace=cached_file("traffic", key, ".parquet", write))

@@ -1,0 +1,99 @@
+"""Tracked places: which vehicles the UAV serves. The one rule for live and replayed traffic.
+
+A vehicle keeps its place while it is inside the flight area. Open places go to a seeded,
+uniformly random choice of the other vehicles there.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cosim.scenario import Scenario
+from cosim.support.jit import Floats, Ints, Record, Records, inlined, kernel, record
+from cosim.support.streams import Purpose, open_stream, uniform
+
+NODE = record(
+    x_m=float,
+    y_m=float,
+    vx_mps=float,
+    vy_mps=float,
+    present=bool,
+    entered=bool,  # this is the first slot of whoever holds the place
+    keeper=np.int16,  # the UAV that looks after it: the engine sets this for a fleet
+)
+
+# What a place's holder is, when it is not the row of a vehicle.
+OPEN = -1
+CLOSED = -2
+
+
+class TrackingRules(NamedTuple):
+    area_m: tuple[float, float, float, float]
+    slot_s: float
+    when_left: int  # OPEN or CLOSED
+    takes_everyone: bool
+
+
+def tracking_rules(scenario: Scenario) -> TrackingRules:
+    assert scenario.traffic
+    takes_everyone = scenario.traffic.tracked == "all"
+    when_left = OPEN if scenario.traffic.refill or takes_everyone else CLOSED
+    return TrackingRules(scenario.area, float(scenario.slot_s), when_left, takes_everyone)
+
+
+@inlined
+def _is_inside(rules: TrackingRules, x_m: float, y_m: float) -> bool:
+    x_min, y_min, x_max, y_max = rules.area_m
+    return x_min <= x_m <= x_max and y_min <= y_m <= y_max
+
+
+@inlined
+def follow(rules: TrackingRules, node: Record, x_m: float, y_m: float) -> bool:
+    """Move a held place to its vehicle, whose position is NaN if it is gone. True if still held."""
+    node.entered = False
+    node.present = _is_inside(rules, x_m, y_m)
+    if node.present:
+        node.vx_mps = (x_m - node.x_m) / rules.slot_s
+        node.vy_mps = (y_m - node.y_m) / rules.slot_s
+        node.x_m, node.y_m = x_m, y_m
+    return bool(node.present)
+
+
+@kernel
+def fill(
+    rules: TrackingRules,
+    seed: np.uint64,
+    slot: int,
+    tracking_slots: Records,
+    holders: Ints,
+    positions_m: Floats,
+    is_free: NDArray[np.bool_],
+    first_row: int,
+) -> int:
+    """Give open places to free vehicles, and return how many of those are left without one."""
+    vacancies = candidates = 0
+    for holder in holders:
+        vacancies += holder == OPEN
+    for index in range(len(positions_m)):
+        is_free[index] &= _is_inside(rules, positions_m[index, 0], positions_m[index, 1])
+        candidates += is_free[index]
+    left_out = max(candidates - vacancies, 0)
+
+    # Selection sampling: one pass, and every subset is equally likely.
+    stream = open_stream(seed, Purpose.TRACKING, slot)
+    tracking_slot = 0
+    for index in range(len(positions_m)):
+        if not is_free[index]:
+            continue
+        if uniform(stream, candidates) * candidates < vacancies:
+            while holders[tracking_slot] != OPEN:
+                tracking_slot += 1
+            holders[tracking_slot] = first_row + index
+            node = tracking_slots[tracking_slot]
+            node.x_m, node.y_m = positions_m[index, 0], positions_m[index, 1]
+            node.vx_mps = node.vy_mps = 0.0
+            node.present = node.entered = True
+            vacancies -= 1
+        candidates -= 1
+    return left_out

@@ -1,0 +1,193 @@
+"""Every hand-written gradient, against autograd on the textbook's loss."""
+
+import dataclasses
+
+import numpy as np
+import pytest
+import torch
+from torch.distributions import Normal, TanhTransform, TransformedDistribution
+
+from cosim_agents.agent import Step, Task
+from cosim_agents.catalogue import AGENTS, make_settings
+from cosim_agents.networks import Parameters
+from cosim_agents.replay import Batch, ReplayBuffer
+
+TASK = Task(observation_size=5, action_size=2, objectives=3, reward_size=4)
+SIZE = 32
+
+
+def make_agent(name, monkeypatch, **changes):
+    """Its optimiser steps do nothing, so all gradients are at the same parameters."""
+    torch.manual_seed(0)
+    monkeypatch.setattr(Parameters, "descend", lambda *_: None)
+    monkeypatch.setattr(Parameters, "follow", lambda *_: None)
+    settings = make_settings(name, hidden=(16, 8), **changes)
+    agent = AGENTS[name](TASK, settings, 0, torch.device("cpu"))
+    for part in vars(agent).values():
+        if isinstance(part, Parameters):
+            part.values += 0.2 * torch.randn_like(part.values)
+    return agent
+
+
+def make_batch(rewards):
+    return Batch(*(torch.randn(rows, SIZE) for rows in (5, 2, 5, rewards)), torch.rand(1, SIZE))
+
+
+class Tracked:
+    """A network as autograd sees it, with the batch first."""
+
+    def __init__(self, network):
+        self.network, self.flat = network, network.values.clone().requires_grad_()
+
+    def __call__(self, *inputs):
+        values = torch.cat(inputs, dim=1)
+        for index, (weight, bias) in enumerate(self.network._split(self.flat)):
+            values = (values.relu() if index else values) @ weight.mT + bias.mT
+        return values
+
+    def check(self, loss):
+        (expected,) = torch.autograd.grad(loss, self.flat, retain_graph=True)
+        assert expected.abs().max() > 1e-3
+        torch.testing.assert_close(self.network.gradients, expected, atol=2e-5, rtol=1e-3)
+
+
+def critic_loss(values, targets):
+    return (values - targets.detach()).square().sum() / SIZE
+
+
+def test_a_teams_critic_fits_the_mean_of_its_members_values(monkeypatch):
+    agent, batch, targets = make_agent("sac", monkeypatch), make_batch(1), torch.randn(1, SIZE)
+    agent.task = dataclasses.replace(TASK, team_size=4)
+    agent.fit_critic(agent.critics, batch, targets)
+    critics = Tracked(agent.critics)
+    teams = critics(batch.observations.T, batch.actions.T).view(2, -1, 4).mean(dim=2)
+    critics.check(4 * critic_loss(teams, targets.view(-1, 4).mean(dim=1)))
+
+
+def test_teams_are_sampled_whole_after_the_buffer_has_wrapped():
+    replay = ReplayBuffer(dataclasses.replace(TASK, team_size=3), 1, 20, 6, 1, 0.9)
+    flags = np.zeros(6, bool)
+    for step in range(7):
+        seen = np.tile(np.arange(6.0 * step, 6 * step + 6)[:, None], 5)
+        replay.add(Step(seen, seen[:, :2], seen[:, :1], seen, flags, flags, ~flags))
+    teams = replay.sample(31, torch.Generator(), torch.device("cpu")).observations[0].view(-1, 3)
+    assert (teams % 3 == torch.arange(3)).all()
+    assert (teams.diff() == 1).all()
+
+
+def test_sac(monkeypatch):
+    agent, batch = make_agent("sac", monkeypatch), make_batch(1)
+    noises = [torch.randn(2, SIZE) for _ in range(2)]
+    queue = iter(noises)
+    agent.noise = lambda *_: next(queue)
+    agent.update(batch)
+
+    seen, actions, seen_next, rewards, discounts = (part.T for part in batch)
+    actor, critics, targets, heat = map(
+        Tracked, (agent.actor, agent.critics, agent.target_critics, agent.log_temperature)
+    )
+    temperature = heat.flat.exp().detach()
+
+    def sample(observations, noise):
+        means, raw = actor(observations)[0].chunk(2, dim=1)
+        normal, squash = Normal(means, (7 * raw.sigmoid() - 5).exp()), TanhTransform(cache_size=1)
+        drawn = squash(normal.loc + normal.scale * noise.T)
+        return drawn, TransformedDistribution(normal, squash).log_prob(drawn).sum(
+            dim=1, keepdim=True
+        )
+
+    drawn, log_density = sample(seen_next, noises[0])
+    soft_values = targets(seen_next, drawn).amin(dim=0) - temperature * log_density
+    critics.check(critic_loss(critics(seen, actions), rewards + discounts * soft_values))
+    drawn, log_density = sample(seen, noises[1])
+    actor.check((temperature * log_density - critics(seen, drawn).amin(dim=0)).mean())
+    heat.check(-(heat.flat * (log_density.detach() + 2 * agent.settings.target_entropy)).mean())
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("ddpg", {}),
+        ("moddpg", {"weights": (0.5, 2, 0)}),
+        ("dw-moddpg", {"weighting": "values"}),
+        ("dw-moddpg", {"weighting": "rewards"}),
+    ],
+)
+def test_ddpg_family(monkeypatch, name, changes):
+    agent = make_agent(name, monkeypatch, saturation_penalty=0.1, target_noise=0.5, **changes)
+    batch, noise = make_batch(1 if name == "ddpg" else 4), torch.randn(2, SIZE)
+    agent.noise = lambda *_: noise
+    agent.update(batch)
+
+    seen, actions, seen_next, rewards, discounts = (part.T for part in batch)
+    actor, critic = Tracked(agent.actor), Tracked(agent.critic)
+    if name == "moddpg":
+        rewards = rewards @ torch.tensor([[0.5], [2], [0], [1]])
+    elif name == "dw-moddpg":
+        weights = Tracked(agent.target_weight_net)(seen)[0].softmax(dim=1).detach()
+
+        def weighted(terms):
+            return (weights * terms[:, :3]).sum(dim=1) + terms[:, 3]
+
+        if changes["weighting"] == "rewards":
+            rewards = torch.column_stack([rewards, weighted(rewards)])
+    next_actions = (Tracked(agent.target_actor)(seen_next)[0].tanh() + 0.5 * noise.T).clamp(-1, 1)
+    next_values = Tracked(agent.target_critic)(seen_next, next_actions)
+    critic.check(critic_loss(critic(seen, actions), rewards + discounts * next_values))
+    unsquashed = actor(seen)[0]
+    values = critic(seen, unsquashed.tanh())[0]
+    aim = weighted(values) if changes.get("weighting") == "values" else values[:, -1]
+    actor.check((0.1 * unsquashed.square().sum(dim=1) - aim).mean())
+
+    if name == "dw-moddpg":
+        own, floor = values[:, :3].detach(), agent.settings.lowest_standing
+        standings = floor + (1 - floor) * (own - own.amin(0)) / (own.amax(0) - own.amin(0))
+        (slopes,) = torch.autograd.grad(standings.requires_grad_().log().sum(), standings)
+        weight_net = Tracked(agent.weight_net)
+        wanted = slopes / slopes.sum(1, keepdim=True)
+        weight_net.check(torch.nn.functional.cross_entropy(weight_net(seen)[0], wanted))
+
+
+def test_ppo(monkeypatch):
+    agent = make_agent("ppo", monkeypatch, max_gradient_norm=1e9, entropy_bonus=0.01)
+    seen, drawn, advantages, returns = (torch.randn(SIZE, columns) for columns in (5, 2, 1, 1))
+    actor, critic, spreads = map(Tracked, (agent.actor, agent.critic, agent.log_stds))
+    policy = Normal(actor(seen)[0], spreads.flat.exp())
+    log_densities = policy.log_prob(drawn).sum(dim=1, keepdim=True)
+    old = log_densities.detach() + 0.3 * torch.randn(SIZE, 1)
+    agent.update(torch.cat([seen, drawn, old + np.log(2 * np.pi), advantages, returns], dim=1).T)
+
+    ratios = (log_densities - old).exp()
+    advantages = (advantages - advantages.mean()) / advantages.std(correction=0)
+    loss = -torch.min(ratios * advantages, ratios.clamp(0.8, 1.2) * advantages).mean()
+    loss -= 0.01 * policy.entropy()[0].sum()
+    actor.check(loss)
+    spreads.check(loss)
+    critic.check(critic_loss(critic(seen), returns))
+
+
+def test_adam_matches_torchs():
+    ours, theirs = Parameters(torch.ones(5)), torch.ones(5, requires_grad=True)
+    optimiser = torch.optim.Adam([theirs], 0.01)
+    for _ in range(20):
+        theirs.grad = ours.gradients.normal_().clone()
+        ours.gradient_step(0.01)
+        optimiser.step()
+    torch.testing.assert_close(ours.values, theirs.detach())
+
+
+def test_replay_bootstraps_through_truncation_only_and_skips_reset_steps():
+    buffer = ReplayBuffer(Task(1, 1, 1, 1), 1, 100, envs=1, return_steps=2, discount=0.5)
+    # Two steps to a truncation, a reset, then two steps to a termination.
+    for time, (terminated, ended, is_real) in enumerate(
+        [(0, 0, 1), (0, 1, 1), (0, 0, 0), (0, 0, 1), (1, 1, 1)]
+    ):
+        flags = (np.array([bool(flag)]) for flag in (terminated, ended, is_real))
+        buffer.add(Step(*(np.array([[value]]) for value in (time, 0, 10**time, time + 1)), *flags))
+    rows = torch.cat(buffer.sample(200, torch.Generator(), torch.device("cpu"))).T.unique(dim=0)
+    assert rows.tolist() == [
+        [0, 0, 2, 6, 0.25],
+        [1, 0, 2, 10, 0.5],
+        [3, 0, 5, 6000, 0],
+        [4, 0, 5, 10_000, 0],
+    ]
