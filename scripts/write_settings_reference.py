@@ -10,9 +10,9 @@ from pydantic.fields import FieldInfo
 
 from cosim.experiments.sweeps.spec import SweepSpec
 from cosim.scenario import Scenario
-from cosim.scenario.loading import flatten
 from cosim.scenario.messages import dotted_fields
-from cosim.scenario.mission_defaults import mission_defaults
+from cosim.scenario.nesting import flatten, nest
+from cosim.scenario.parts import MISSIONS
 from cosim_agents.catalogue import AGENTS, make_settings
 
 INTRODUCTION = """# Settings
@@ -21,8 +21,8 @@ Made by `python scripts/write_settings_reference.py`. Set any of these in a scen
 `--set KEY=VALUE`, or in `overrides={"KEY": value}`. Where the missions' defaults differ, they are
 given as aoi / wireless-power / wireless-power on traffic.
 """
-MISSIONS: list[dict[str, object]] = [
-    {},
+CASES: list[dict[str, object]] = [
+    {"mission": "aoi"},
     {"mission": "wireless-power"},
     {"mission": "wireless-power", "traffic": True},
 ]
@@ -48,16 +48,17 @@ def table(rows: list[list[str]], *columns: str) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in [columns, ["---"] * len(columns), *rows])
 
 
-def leaves(model: type[BaseModel]) -> Iterator[tuple[str, FieldInfo]]:
-    return ((key, field) for key, field in dotted_fields(model) if field.description)
+def leaves(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[str, FieldInfo]]:
+    return ((key, field) for key, field in dotted_fields(model, prefix) if field.description)
 
 
 def scenario_table() -> str:
     rows = []
-    for key, field in leaves(Scenario):
-        defaults = [
-            shown(flatten(mission_defaults(given)).get(key, field.default)) for given in MISSIONS
-        ]
+    missions = [MISSIONS.find(name) for name in MISSIONS.built_in]
+    own = [leaf for each in missions for leaf in leaves(each.Settings, f"{each.section()}.")]
+    cases = [flatten(nest(MISSIONS.find(case["mission"]).defaults_for(case))) for case in CASES]
+    for key, field in (*leaves(Scenario), *own):
+        defaults = [shown(case.get(key, field.default)) for case in cases]
         while len(defaults) > 1 and defaults[-1] == defaults[-2]:
             defaults.pop()
         rows.append([f"`{key}`", " / ".join(defaults), meaning(field)])

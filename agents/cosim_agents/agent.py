@@ -2,16 +2,18 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 import torch
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor
 
+from cosim_agents.autograd_networks import AutogradNetwork
 from cosim_agents.networks import Initialisation, Mlp, Parameters
 from cosim_agents.policy import Array, Arrays
 
+Network: TypeAlias = Mlp | AutogradNetwork
 Share = Annotated[float, Field(ge=0, le=1)]
 LayerSizes = tuple[Annotated[int, Field(ge=1, le=16_384)], ...]
 
@@ -29,6 +31,8 @@ class Settings(BaseModel):
     """Transitions between two evaluations, by which the best policy is chosen."""
     hidden: LayerSizes = (64, 64)
     """Hidden layers of the actor and of the critic."""
+    network: str | None = None
+    """Your own torch network, as module:Class. It is made as Class(inputs, outputs)."""
     initialisation: Initialisation = "uniform"
     """Either has a spread of one over the root of a layer's inputs."""
     learning_rate: PositiveFloat = 2e-3
@@ -74,8 +78,8 @@ class Agent(ABC, Generic[SettingsType]):
     paper_preset: ClassVar[dict[str, Any]]
     is_multi_objective: ClassVar[bool] = False
 
-    actor: Mlp
-    averaged_actor: Mlp
+    actor: Network
+    averaged_actor: Network
 
     def __init__(self, task: Task, settings: SettingsType, seed: int, device: torch.device) -> None:
         self.task, self.settings, self.device = task, settings, device
@@ -118,7 +122,11 @@ class Agent(ABC, Generic[SettingsType]):
 
     def network(
         self, inputs: int, outputs: int, members: int = 1, hidden: LayerSizes | None = None
-    ) -> Mlp:
+    ) -> Network:
+        if self.settings.network and hidden is None:
+            return AutogradNetwork(
+                self.settings.network, inputs, outputs, members, self.generator, self.device
+            )
         sizes = [inputs, *(self.settings.hidden if hidden is None else hidden), outputs]
         return Mlp(sizes, members, self.device).initialise(
             self.settings.initialisation, self.generator
@@ -138,7 +146,7 @@ class Agent(ABC, Generic[SettingsType]):
             rewards = np.maximum(rewards, -knee) - np.log1p(np.maximum(-rewards - knee, 0))
         return rewards
 
-    def critic_backward(self, critic: Mlp, errors: Tensor) -> None:
+    def critic_backward(self, critic: Network, errors: Tensor) -> None:
         """The gradient of the mean squared error of each output."""
         self.critic_loss = errors.square().mean()
         critic.backward(errors.mul_(2 / errors.shape[-1]))

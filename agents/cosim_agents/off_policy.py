@@ -7,8 +7,7 @@ import torch
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor
 
-from cosim_agents.agent import Agent, Settings, Step, Task
-from cosim_agents.networks import Mlp
+from cosim_agents.agent import Agent, Network, Settings, Step, Task
 from cosim_agents.policy import Array, Arrays
 from cosim_agents.replay import Batch, ReplayBuffer
 
@@ -74,7 +73,7 @@ class OffPolicyAgent(Agent[SettingsType]):
             self.update(self.replay.sample(self.settings.batch_size, self.generator, self.device))
             self.finish_update()
 
-    def fit_critic(self, critic: Mlp, batch: Batch, targets: Tensor) -> None:
+    def fit_critic(self, critic: Network, batch: Batch, targets: Tensor) -> None:
         values = critic(torch.cat([batch.observations, batch.actions]))
         errors = values.sub_(targets)
         if self.task.team_size > 1:

@@ -1,6 +1,7 @@
 """A trained policy, as NumPy arrays."""
 
-from collections.abc import Mapping
+import functools
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -20,6 +21,13 @@ class Policy:
     """
 
     arrays: Mapping[str, Array]
+    network: str | None = None  # the actor's class as module:Class, if it is the user's own
+
+    @functools.cached_property
+    def _own_actor(self) -> Callable[[Array], Array]:
+        from cosim_agents.autograd_networks import load_actor
+
+        return load_actor(str(self.network), self.observation_size, dict(self.arrays))
 
     @property
     def observation_size(self) -> int:
@@ -48,6 +56,8 @@ class Policy:
         centred = np.asarray(observations, np.float32) - self.arrays["observation.centre"]
         # One product for each row rounds alike in a batch of any size, so replays are exact.
         values = (centred / self.arrays["observation.half_range"])[..., None, :]
+        if self.network and network == "actor":
+            return self._own_actor(values[..., 0, :])
         layer = 0
         while (weight := self.arrays.get(f"{network}.{layer}.weight")) is not None:
             values = (np.maximum(values, 0) if layer else values) @ weight

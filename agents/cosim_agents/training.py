@@ -60,7 +60,7 @@ class Trainer:
         self.outcome = Outcome(self.policy(), [])
 
     def policy(self) -> Policy:
-        return Policy(self._interaction.scaling | self.agent.export())
+        return Policy(self._interaction.scaling | self.agent.export(), self.settings.network)
 
     def train(self, should_stop: Callable[[], bool] = lambda: False) -> Outcome:
         """Train to the end, or until `should_stop`, which is asked after every step."""
@@ -129,7 +129,7 @@ class Trainer:
             return {k.removeprefix(prefix): v for k, v in state.items() if k.startswith(prefix)}
 
         self.steps_done, self._seconds, history = json.loads(state["trainer.progress"].tobytes())
-        self.outcome = Outcome(Policy(part("best.")), history)
+        self.outcome = Outcome(Policy(part("best."), self.settings.network), history)
         self._interaction.restore(part("envs."))
         self.agent.restore(part("agent."))
         self.agent.generator.set_state(torch.tensor(state["trainer.generator"]))

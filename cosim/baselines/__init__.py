@@ -1,106 +1,124 @@
 """Scripted policies and planners. They read the simulation's state, not the observation."""
 
+import functools
 import math
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from cosim.baselines import chasing, simple
-from cosim.baselines.steering import PACED, Policy
-from cosim.missions.aoi import lookahead
-from cosim.missions.wireless_power import planner
+from cosim.baselines.steering import PACED, Policy, as_policy, blank_actions
+from cosim.engine.actions import continuous_forms
+from cosim.engine.mission import Baseline
+from cosim.engine.own_models import checked
+from cosim.engine.simulation import Simulation
 from cosim.scenario import Scenario
 from cosim.support.errors import InputError, suggest
 
-__all__ = ["BASELINES", "DEFAULT_BASELINES", "Policy", "baseline_names", "find_baseline"]
+__all__ = ["Policy", "baselines_of", "find_baseline", "names_baseline", "spell_parameters"]
 
 _SPEED_SHARES = (1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.35)
-_OTHER_VALUES = {"lead_s": (0, 2, 5, 10, 20), "harvest_price": (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)}
-
-
-class Baseline(NamedTuple):
-    make: Callable[..., Policy]  # from a simulation and the parameters
-    mission: str | None  # None for both
-    summary: str
-    defaults: dict[str, float] = {}  # of its parameters
-
-
-_POWER = "wireless-power"
-_CHASE = {"speed_mps": PACED, "lead_s": 0.0}
-BASELINES = {
-    "random": Baseline(simple.random, None, "uniform random actions"),
-    "hover": Baseline(simple.hover, None, "stays put until the autopilot takes over"),
-    "straight": Baseline(simple.straight, None, "to the destination", {"speed_mps": 0.0}),
-    "centroid": Baseline(chasing.centroid, None, "to the centre of the nodes", _CHASE),
-    "stalest": Baseline(chasing.stalest, "aoi", "to the node with the oldest data", _CHASE),
-    "pull": Baseline(
-        chasing.pull, "aoi", "to where stale and near nodes pull", _CHASE | {"lead_s": 5.0}
+GENERAL_BASELINES = {
+    "random": Baseline(simple.random, "uniform random actions", is_compiled=True),
+    "hover": Baseline(simple.hover, "stays put until the autopilot takes over", is_compiled=True),
+    "straight": Baseline(
+        simple.straight, "to the destination", {"speed_mps": (PACED,)}, is_compiled=True
     ),
-    "lookahead": Baseline(lookahead.Lookahead, "aoi", "plans with 48 s of future traffic in view"),
-    "max-speed": Baseline(simple.max_speed, _POWER, "overhead each target at top speed"),
-    "max-endurance": Baseline(simple.max_endurance, _POWER, "the same at the speed of least power"),
-    "planner": Baseline(
-        planner.planner,
-        _POWER,
-        "picks hover points that also charge neighbours",
-        {"speed_mps": PACED, "harvest_price": 0.2},
-    ),
+    "centroid": chasing.CENTROID,
 }
-DEFAULT_BASELINES = {"aoi": "stalest", _POWER: "max-speed"}
 
 
 class Script(NamedTuple):
-    """A baseline, with a value for each parameter, and other values to try for those not stated."""
+    """A baseline that is ready to fly.
+
+    Attributes:
+        make: From a simulation and the parameters to a policy.
+        parameters: A value for each parameter.
+        candidates: The values to try for those that the user did not state.
+        actions: The optional action terms that it needs.
+    """
 
     make: Callable[..., Policy]
     parameters: dict[str, float]
     candidates: dict[str, list[float]]
+    actions: tuple[str, ...]
 
 
-def baseline_names(mission: str) -> list[str]:
-    return [name for name, baseline in BASELINES.items() if baseline.mission in (None, mission)]
+def baselines_of(mission: Any) -> dict[str, Baseline]:
+    """The scripts that can fly a subclass of `Mission`, by name."""
+    own = mission.baselines.items()
+    return GENERAL_BASELINES | {
+        name: x if isinstance(x, Baseline) else Baseline(x) for name, x in own
+    }
 
 
-def names_baseline(text: str) -> bool:
+def names_baseline(text: str, mission: Any) -> bool:
     """Whether this is a baseline's name, alone or as in stalest:speed_mps=20,lead_s=2."""
     name, colon, parameters = text.partition(":")
-    return name in BASELINES and (not colon or "=" in parameters)
+    return name in baselines_of(mission) and (not colon or "=" in parameters)
 
 
 def find_baseline(text: str, scenario: Scenario) -> Script:
+    """From a text for which `names_baseline` holds."""
     name, _, assignments = text.partition(":")
-    baseline, top_mps = BASELINES[name], scenario.uav.max_speed_mps
-    if name not in (names := baseline_names(scenario.mission)):
-        raise InputError(
-            f"The policy '{name}' is for the {baseline.mission} mission. "
-            f"For {scenario.mission}, choose from: {', '.join(names)}."
-        )
+    baseline, top_mps = baselines_of(scenario.mission_type)[name], scenario.uav.max_speed_mps
     stated = dict(_parameter(text, each, baseline) for each in assignments.split(",") if each)
     if stated.get("speed_mps", 0) > top_mps:
         raise InputError(f"{text}: speed_mps is more than uav.max_speed_mps, {top_mps:g}.")
-    parameters = baseline.defaults | stated
-    if baseline.make is not simple.straight and scenario.uav.battery_j is None:
-        parameters |= {"speed_mps": float(top_mps)} if parameters.get("speed_mps") == PACED else {}
-    values = _OTHER_VALUES | {"speed_mps": [round(top_mps * share, 6) for share in _SPEED_SHARES]}
-    candidates = {
-        key: [default, *map(float, values[key])]
-        for key, default in parameters.items()
-        if key not in stated
-    }
-    return Script(baseline.make, parameters, candidates)
+    values = {key: list(map(float, each)) for key, each in baseline.parameters.items()}
+    if values.get("speed_mps") == [PACED]:
+        values["speed_mps"] += [round(top_mps * share, 6) for share in _SPEED_SHARES]
+        if baseline.act is not simple.straight and scenario.uav.battery_j is None:
+            del values["speed_mps"][0]  # which is then the top speed
+    return Script(
+        baseline.act if baseline.is_compiled else functools.partial(_in_numpy, name, baseline),
+        {key: each[0] for key, each in values.items()} | stated,
+        {key: each for key, each in values.items() if key not in stated},
+        tuple(baseline.actions),
+    )
+
+
+def _in_numpy(
+    name: str, baseline: Baseline, simulation: Simulation, /, **parameters: float
+) -> Policy:
+    layout, actions = simulation.action_layout, blank_actions(simulation)
+    in_use = {term.name: term for term in layout.terms} | {"velocity": layout.terms[0]}
+
+    def decide() -> None:
+        result = baseline.act(simulation.view, **parameters)
+        decided = result if isinstance(result, Mapping) else {"velocity": result}
+        for key, values in decided.items():
+            source = f"The baseline {name}, for '{key}',"
+            if key not in (
+                names := ["velocity", "climb", *(each.name for each in simulation.mission.actions)]
+            ):
+                raise InputError(f"{source} names no action term. {suggest(key, names)}")
+            if term := in_use.get(key):
+                own = actions[..., layout.slices[term.name]]
+                if term.choices and key != "velocity":
+                    values = continuous_forms(term)[
+                        checked(source, values, own.shape[:2]).astype(int)
+                    ]
+                shapes = [own.shape, *[own.shape[:2]] * (own.shape[2] == 1)]
+                own[:] = np.reshape(checked(source, values, *shapes), own.shape)
+
+    return as_policy(decide, actions)
 
 
 def _parameter(text: str, assignment: str, baseline: Baseline) -> tuple[str, float]:
     key, _, value = (part.strip() for part in assignment.partition("="))
-    if key not in baseline.defaults:
-        hint = suggest(key, baseline.defaults) if baseline.defaults else "It has none."
+    if key not in baseline.parameters:
+        hint = suggest(key, baseline.parameters) if baseline.parameters else "It has none."
         raise InputError(f"{text}: there is no parameter '{key}'. {hint}")
     try:
         number = 0.0 if (key, value) == ("speed_mps", "auto") else float(value)
     except ValueError:
         number = math.nan
-    if not 0 <= number < math.inf or (key == "speed_mps" and not number and value != "auto"):
-        least = "above 0, or auto" if key == "speed_mps" else "of 0 or more"
-        raise InputError(f"{text}: {key} should be a number {least}.")
+    is_speed = key == "speed_mps" and value != "auto"
+    if not math.isfinite(number) or (is_speed and number <= 0):
+        least = " above 0, or auto" * is_speed
+        raise InputError(f"{text}: {key} should be a number{least}.")
     return key, number
 
 

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from cosim.baselines.steering import Policy, allowed_speed_mps, as_policy, blank_actions, head_for
-from cosim.engine.flight import length
+from cosim.baselines.steering import PACED, Policy, allowed_speed_mps, as_policy, blank_actions
+from cosim.engine.flight import head_for, length
+from cosim.engine.mission import Baseline
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import World
 from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel
@@ -30,9 +31,21 @@ def pull(simulation: Simulation, speed_mps: float, lead_s: float) -> Policy:
     return _chasing(simulation, _PULL, speed_mps, lead_s)
 
 
+_CHASE = {"speed_mps": (PACED,), "lead_s": (0, 2, 5, 10, 20)}
+CENTROID = Baseline(centroid, "to the centre of the nodes", _CHASE, is_compiled=True)
+# These two suit any mission whose first node column says how urgent a node is.
+STALEST = Baseline(stalest, "to the node with the oldest data", _CHASE, is_compiled=True)
+PULL = Baseline(
+    pull,
+    "to where stale and near nodes pull",
+    _CHASE | {"lead_s": (5, 0, 2, 10, 20)},
+    is_compiled=True,
+)
+
+
 def _chasing(simulation: Simulation, rule: int, speed_mps: float, lead_s: float) -> Policy:
     world, actions = simulation.world, blank_actions(simulation)
-    ages_s = np.zeros(world.nodes.shape) if rule == _CENTRE else simulation.mission.needs
+    ages_s = np.zeros(world.nodes.shape) if rule == _CENTRE else simulation.mission.urgency()[0]
     return as_policy(bind(_chase, world, ages_s, rule, speed_mps, lead_s, actions), actions)
 
 
@@ -47,7 +60,7 @@ def _chase(
             x_m, y_m = _goal_m(world.nodes[env], ages_s[env], uav, index, rule, lead_s)
             if math.isnan(x_m):
                 x_m, y_m = _goal_m(world.nodes[env], ages_s[env], uav, _ANY_UAV, rule, lead_s)
-            actions[env, index] = 0
+            actions[env, index, :2] = 0
             if not math.isnan(x_m):
                 x_m, y_m = min(max(x_m, x_min), x_max), min(max(y_m, y_min), y_max)
                 allowed_mps = allowed_speed_mps(world, uav, speed_mps)

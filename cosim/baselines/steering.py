@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cosim.engine.flight import Airframe, length, slots_to_destination
+from cosim.engine.flight import slots_to_destination
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import World
 from cosim.physics.propulsion import power_w
@@ -19,9 +19,8 @@ PACED = 0.0  # in place of a speed: as fast as the airframe and the battery allo
 
 
 def blank_actions(simulation: Simulation) -> Singles:
-    """Zeros of shape [env, uav, action]."""
-    uavs = simulation.world.uavs
-    return np.zeros(simulation.actions.shape, np.float32).reshape(*uavs.shape, -1)
+    """Each term's default, in an array of shape [env, uav, action]."""
+    return np.tile(simulation.action_layout.defaults, (*simulation.world.uavs.shape, 1))
 
 
 def as_policy(decide: Stage, actions: Singles) -> Policy:
@@ -53,18 +52,3 @@ def allowed_speed_mps(world: World, uav: Record, speed_mps: float) -> float:
         else:
             slow_mps = middle_mps
     return slow_mps
-
-
-@inlined
-def head_for(
-    airframe: Airframe, uav: Record, x_m: float, y_m: float, speed_mps: float, action: Singles
-) -> bool:
-    """Fly toward a point at up to this speed. True if this slot's move gets there."""
-    east_m, north_m = x_m - uav.x_m, y_m - uav.y_m
-    flight_s = max(airframe.slot_s - uav.hover_s, 1e-9)
-    full_speed_mps = airframe.compass_speed_mps or airframe.max_speed_mps
-    speed_mps = airframe.compass_speed_mps or min(speed_mps, full_speed_mps)
-    needed_s = length(east_m, north_m) / speed_mps
-    scale = 1 / (max(needed_s, flight_s) * full_speed_mps)
-    action[0], action[1] = east_m * scale, north_m * scale
-    return needed_s <= flight_s

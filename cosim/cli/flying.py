@@ -10,7 +10,6 @@ import typer
 import cosim
 from cosim.cli import options
 from cosim.cli.output import print_chosen, print_json, print_notes, print_table, progress_bar
-from cosim.support.metrics import heading
 from cosim.support.outputs import reserved_file
 from cosim.support.statistics import with_interval
 
@@ -56,6 +55,7 @@ def run(
             out=out,
             overwrite=overwrite,
             minari=minari,
+            allow_code=allow_code,
             progress=progress,
         )
     if as_json:
@@ -96,7 +96,7 @@ def compare(
     with reserved, progress_bar(scenario) as progress:
         loaded = cosim.load_scenario(scenario, options.overrides(assignments), trace, allow_code)
         comparison = cosim.compare(
-            loaded, policies, episodes=episodes, seed=seed, progress=progress
+            loaded, policies, episodes=episodes, seed=seed, allow_code=allow_code, progress=progress
         )
         if figure:
             comparison.save_figure(figure)
@@ -115,13 +115,10 @@ def compare(
         (f"Paired difference from {reference.policy}: mean ± 95%", comparison.differences),
     ]:
         rows = [
-            [
-                heading(metric, reference.scenario.mission),
-                *(with_interval(*column[metric]) for column in columns.values()),
-            ]
-            for metric in reference.mean
+            [name, metric.title, *(with_interval(*column[name]) for column in columns.values())]
+            for name, metric in reference.metrics.items()
         ]
-        print_table(title, ["metric", *columns], rows)
+        print_table(title, ["metric", "meaning", *columns], rows, text_columns=2)
     print("By return, the best first:", ", ".join(comparison.ranking))
     print_notes(comparison.notes)
 
@@ -141,11 +138,12 @@ def print_results(scenario: str, results: "Results") -> None:
     print_scripts([results], "The script's parameters (`cosim compare` tunes them):")
     print_table(
         f"{results.policy} on {scenario}, {describe_seeds(results.seeds)}",
-        ["metric", "mean ± 95%" if len(set(results.traffic)) > 1 else "value"],
+        ["metric", "meaning", "mean ± 95%" if len(set(results.traffic)) > 1 else "value"],
         [
-            (heading(name, results.scenario.mission), with_interval(*value))
-            for name, value in results.estimates.items()
+            (name, each.title, with_interval(*results.estimates[name]))
+            for name, each in results.metrics.items()
         ],
+        text_columns=2,
     )
     print_notes(results.notes)
 

@@ -26,7 +26,7 @@ Trace = Annotated[Path | None, typer.Option(metavar="FILE", help="Replay this in
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 AllowCode = Annotated[
     bool,
-    typer.Option("--allow-code", help="Let a scenario file run the Python code that it names."),
+    typer.Option("--allow-code", help="Let a file or a run folder run the Python code in it."),
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the output if it exists.")]
 

@@ -15,7 +15,7 @@ def print_json(value: Mapping[str, Any]) -> None:
 
 
 def print_table(
-    title: str, columns: Sequence[str], rows: Iterable[Sequence[str]], numeric: bool = True
+    title: str, columns: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1
 ) -> None:
     from rich import box
     from rich.console import Console
@@ -25,7 +25,9 @@ def print_table(
     console = Console(markup=False, emoji=False, width=None if sys.stdout.isatty() else 200)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False)
     for index, column in enumerate(columns):
-        table.add_column(column, justify="right" if index and numeric else "left", overflow="fold")
+        table.add_column(
+            column, justify="left" if index < text_columns else "right", overflow="fold"
+        )
     for row in rows:
         table.add_row(*row)
     console.print(title, style="bold", highlight=False)

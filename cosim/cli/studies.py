@@ -8,7 +8,6 @@ import typer
 import cosim
 from cosim.cli import options
 from cosim.cli.output import print_json, print_notes, print_table, progress_bar, report_written
-from cosim.support.metrics import HEADLINE_METRICS
 
 Workers = Annotated[int | None, typer.Option(help="Local processes. Default: one for each core.")]
 Scheduler = Annotated[
@@ -74,7 +73,8 @@ def sweep(
             }
         )
     else:
-        table = readable(done.table.filter(done.table["metric"].is_in(HEADLINE_METRICS)))
+        headlines = [name for name, metric in done.metrics.items() if metric.headline]
+        table = readable(done.table.filter(done.table["metric"].is_in(headlines)))
         print_table(
             f"{done.ran} cells run, {done.skipped} already done. Mean ± 95%:",
             table.columns,
@@ -109,5 +109,5 @@ def reproduce(
             {"report": str(done.report), "claims": [each._asdict() for each in done.verdicts]}
         )
     else:
-        print_table(paper, ["claim", "measured", "verdict"], done.verdicts, numeric=False)
+        print_table(paper, ["claim", "measured", "verdict"], done.verdicts, text_columns=3)
         print(f"The report, with its tables and figures, is {done.report}.")

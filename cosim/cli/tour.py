@@ -6,7 +6,6 @@ import cosim
 from cosim.cli import options
 from cosim.cli.flying import describe_seeds
 from cosim.cli.output import print_json, print_table, progress_bar
-from cosim.support.metrics import HEADLINE_METRICS
 from cosim.support.statistics import with_interval
 
 
@@ -21,11 +20,11 @@ def demo(as_json: options.AsJson = False) -> None:
         summary[scenario] = {name: results.mean for name, results in runs.items()}
         if not as_json:
             first = next(iter(runs.values()))
-            metrics = [metric for metric in HEADLINE_METRICS if metric in first.mean]
+            metrics = [name for name, metric in first.metrics.items() if metric.headline]
             print_table(
                 f"{scenario}: {first.scenario.description}\n"
                 f"Mean ± 95% over {describe_seeds(first.seeds)}",
-                ["policy", *metrics],
+                ["policy", *(first.metrics[name].title for name in metrics)],
                 [
                     [name, *(with_interval(*runs[name].estimates[m]) for m in metrics)]
                     for name in runs
@@ -40,16 +39,31 @@ def demo(as_json: options.AsJson = False) -> None:
 
 
 def list_builtins(as_json: options.AsJson = False) -> None:
-    """List the built-in scenarios and policies."""
-    from cosim.baselines import BASELINES
+    """List the scenarios, missions, channels and policies, built in or installed."""
+    from cosim.baselines import GENERAL_BASELINES, baselines_of
+    from cosim.scenario.parts import CHANNELS, MISSIONS
 
     loaded = {name: cosim.load_scenario(name) for name in cosim.builtin_names()}
     tables: dict[str, list[tuple[str, str, str]]] = {
         "scenarios": [(name, each.mission, each.description) for name, each in loaded.items()],
-        "policies": [
-            (name, each.mission or "any", each.summary) for name, each in BASELINES.items()
-        ],
+        **{
+            f"{registry.kind}s": [
+                (
+                    name,
+                    name if registry is MISSIONS else "any",
+                    (registry.find(name).__doc__ or "").partition("\n")[0],
+                )
+                for name in registry.names()
+            ]
+            for registry in (MISSIONS, CHANNELS)
+        },
+        "policies": [(name, "any", each.summary) for name, each in GENERAL_BASELINES.items()],
     }
+    for mission in MISSIONS.names():
+        own = baselines_of(MISSIONS.find(mission)).items()
+        tables["policies"] += [
+            (name, mission, x.summary) for name, x in own if name not in GENERAL_BASELINES
+        ]
     tables["policies"].append(
         ("pretrained", "any", "SAC or DW-MODDPG, trained and shipped with cosim")
     )
@@ -63,7 +77,7 @@ def list_builtins(as_json: options.AsJson = False) -> None:
         )
         return
     for title, rows in tables.items():
-        print_table(title.capitalize(), columns, rows, numeric=False)
+        print_table(title.capitalize(), columns, rows, text_columns=3)
 
 
 def doctor(as_json: options.AsJson = False) -> None:
@@ -77,5 +91,5 @@ def doctor(as_json: options.AsJson = False) -> None:
         print_json({"ok": is_healthy, "checks": [finding._asdict() for finding in findings]})
     else:
         rows = [(name, "ok" if ok else "FAILED", detail) for name, ok, detail in findings]
-        print_table("Installation", ["check", "result", "detail"], rows, numeric=False)
+        print_table("Installation", ["check", "result", "detail"], rows, text_columns=3)
     raise typer.Exit(0 if is_healthy else 1)

@@ -57,7 +57,7 @@ def info(
         summary["seeds"] = f"{seeds[0]} to {seeds[-1]}"
     summary["classes"] = ", ".join(f"{name}: {count}" for name, count in summary["classes"].items())
     rows = [(key, str(value)) for key, value in summary.items() if value]
-    print_table(str(source), ["property", "value"], rows, numeric=False)
+    print_table(str(source), ["property", "value"], rows, text_columns=3)
 
 
 def import_file(

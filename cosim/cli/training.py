@@ -18,7 +18,8 @@ from cosim.cli.output import print_json, progress_bar
 def train(
     scenario: options.ScenarioName,
     agent: Annotated[
-        str, typer.Option(metavar="NAME", help="sac, ddpg, ppo, moddpg or dw-moddpg.")
+        str,
+        typer.Option(metavar="NAME", help="sac, ddpg, ppo, moddpg, dw-moddpg, or module:function."),
     ],
     out: Annotated[Path, typer.Option(metavar="RUN_DIR", help="The run folder to fill.")],
     preset: Annotated[
@@ -64,7 +65,7 @@ def train(
         return
     print(f"Trained for {last['steps']:,} steps in {last['seconds']:.0f} s. On unseen episodes:\n")
     print_results(scenario, training.evaluation)
-    rival = "pull" if training.evaluation.scenario.mission == "aoi" else "planner"
+    rival = training.evaluation.scenario.mission_type.default_baseline
     words = ["cosim", "compare", scenario, "--policy", rival, "--policy", str(out)]
     words += ["--trace", str(trace)] if trace else []
     for assignment in assignments or ():

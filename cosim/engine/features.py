@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from cosim.engine.flight import LANDED, PILOTED, length, slots_to_destination
-from cosim.engine.simulation import Observer
 from cosim.engine.world import World, squared_distance_m2
-from cosim.scenario import Scenario
+from cosim.scenario.fields import Area
 from cosim.support.jit import Floats, Record, Records, Singles, inlined, kernel, record
 
 FLIGHT_FEATURES = 9
 PEER_FEATURES = 8
+DISTANCE_M = 300.0  # the scale of the way to a node
 VEHICLE_SPEED_MPS = 20.0  # the scale of a node's velocity
 _SPARE_TIME_S = 30.0
 _SPARE_ENERGY_J = 10_000.0
@@ -23,22 +23,15 @@ _NEAR_MISS_M = 30.0
 RANK = record(score=float, node=int)
 
 
-def unit_bounds(features: int) -> tuple[Singles, Singles]:
-    return np.full(features, -1, np.float32), np.ones(features, np.float32)
-
-
-def blank_observer(world: World, bounds: tuple[Singles, Singles]) -> Observer:
-    return Observer(np.zeros((*world.uavs.shape, len(bounds[0])), np.float32), bounds, [])
-
-
-def local_origin_m(scenario: Scenario) -> tuple[float, float]:
+def local_origin_m(area_m: Area) -> tuple[float, float]:
     """The area's point nearest to (0, 0). Map coordinates can be too large for float32."""
-    x_m, y_m = np.clip((0.0, 0.0), scenario.area[:2], scenario.area[2:]).tolist()
+    x_m, y_m = np.clip((0.0, 0.0), area_m[:2], area_m[2:]).tolist()
     return x_m, y_m
 
 
-def local_corners_m(scenario: Scenario) -> Floats:
-    return np.array(np.reshape(scenario.area, (2, 2)) - local_origin_m(scenario))
+def local_corners_m(area_m: Area) -> Floats:
+    """The area's lowest and highest corner, counted from `local_origin_m`."""
+    return np.array(np.reshape(area_m, (2, 2)) - local_origin_m(area_m))
 
 
 @inlined
@@ -101,7 +94,8 @@ def observe_peers(world: World, observations: Singles) -> None:
                             second_m2,
                             nearest_m2,
                         )
-            features = observations[env, index, -PEER_FEATURES:]
+            features = observations[env, index]
+            features[:] = 0
             if nearest != index:
                 _put_pull(features, 0, uav, uavs[nearest], _NEAR_MISS_M)
                 features[4] = _put_pull(features, 2, uav, uavs[nearest], _PEER_DISTANCE_M)

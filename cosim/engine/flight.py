@@ -4,17 +4,20 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from cosim.engine.actions import COMPASS_MOVES, ActionLayout, compass_choice
 from cosim.physics.propulsion import PowerCurve, power_w, sample_power
-from cosim.scenario import Scenario
-from cosim.support.jit import Floats, Record, inlined, record
+from cosim.scenario.fields import Area
+from cosim.scenario.model_settings import Uav
+from cosim.support.jit import Floats, Record, Singles, inlined, record
 
 PILOTED, AUTOPILOT, LANDED = range(3)
-COMPASS_DEAD_ZONE = math.sqrt(0.2)  # a fifth of all actions, like each of the four moves
 
 UAV = record(
     x_m=float,
     y_m=float,
     altitude_m=float,
+    vx_mps=float,  # over the last slot
+    vy_mps=float,
     mode=int,
     battery_j=float,
     destination_x_m=float,
@@ -34,6 +37,7 @@ class Airframe(NamedTuple):
     area_m: tuple[float, float, float, float]
     max_speed_mps: float
     compass_speed_mps: float  # 0 with velocity actions
+    climb_index: int  # of that term in an action; 0 if there is none
     max_climb_mps: float
     altitude_range_m: tuple[float, float]
     weight_n: float
@@ -43,15 +47,22 @@ class Airframe(NamedTuple):
     cruise_step_j: float
 
 
-def make_airframe(scenario: Scenario, power_model: Callable[[Floats], Floats]) -> Airframe:
-    uav, slot_s = scenario.uav, float(scenario.slot_s)
+def make_airframe(
+    uav: Uav,
+    slot_s: float,
+    area_m: Area,
+    actions: ActionLayout,
+    power_model: Callable[[Floats], Floats],
+) -> Airframe:
+    """`power_model` gives watts for speeds in m/s."""
     power = sample_power(power_model, uav.max_speed_mps)
     lowest_m, highest_m = uav.altitude_range_m
     return Airframe(
         slot_s=slot_s,
-        area_m=scenario.area,
+        area_m=area_m,
         max_speed_mps=float(uav.max_speed_mps),
-        compass_speed_mps=uav.grid_cell_m / slot_s if scenario.action == "compass" else 0.0,
+        compass_speed_mps=uav.grid_cell_m / slot_s if "compass" in actions.slices else 0.0,
+        climb_index=actions.slices["climb"].start if "climb" in actions.slices else 0,
         max_climb_mps=float(uav.max_climb_mps),
         altitude_range_m=(float(lowest_m), float(highest_m)),
         weight_n=float(uav.weight_n),
@@ -78,12 +89,17 @@ def slots_to_destination(airframe: Airframe, uav: Record, x_m: float, y_m: float
 @inlined
 def fly(airframe: Airframe, uav: Record, action: Floats, slots_after: int) -> None:
     """Move one UAV through one slot, after which `slots_after` remain."""
+    from_x_m, from_y_m = uav.x_m, uav.y_m
     uav.slot_energy_j = 0.0
     uav.was_clipped = False
     if uav.mode == PILOTED and not _try_action(airframe, uav, action, slots_after):
         uav.mode = AUTOPILOT
     if uav.mode == AUTOPILOT:
         _head_home(airframe, uav)
+    uav.vx_mps, uav.vy_mps = (
+        (uav.x_m - from_x_m) / airframe.slot_s,
+        (uav.y_m - from_y_m) / airframe.slot_s,
+    )
     uav.energy_j += uav.slot_energy_j
     uav.boundary_hits += uav.was_clipped
 
@@ -93,11 +109,8 @@ def _velocity_mps(airframe: Airframe, east: float, north: float) -> tuple[float,
     if not airframe.compass_speed_mps:
         speed_mps = airframe.max_speed_mps / max(length(east, north), 1.0)
         return east * speed_mps, north * speed_mps
-    if max(abs(east), abs(north)) < COMPASS_DEAD_ZONE:
-        return 0.0, 0.0
-    if abs(east) >= abs(north):
-        return math.copysign(airframe.compass_speed_mps, east), 0.0
-    return 0.0, math.copysign(airframe.compass_speed_mps, north)
+    east, north = COMPASS_MOVES[compass_choice(east, north)]
+    return east * airframe.compass_speed_mps, north * airframe.compass_speed_mps
 
 
 @inlined
@@ -109,8 +122,9 @@ def _try_action(airframe: Airframe, uav: Record, action: Floats, slots_after: in
     x_m = min(max(wished_x_m, airframe.area_m[0]), airframe.area_m[2])
     y_m = min(max(wished_y_m, airframe.area_m[1]), airframe.area_m[3])
     altitude_m = uav.altitude_m
-    if len(action) == 3:
-        altitude_m += min(max(action[2], -1.0), 1.0) * airframe.max_climb_mps * flight_s
+    if 0 < airframe.climb_index < len(action):
+        up = min(max(action[airframe.climb_index], -1.0), 1.0)
+        altitude_m += up * airframe.max_climb_mps * flight_s
         altitude_m = min(
             max(altitude_m, airframe.altitude_range_m[0]), airframe.altitude_range_m[1]
         )
@@ -145,3 +159,18 @@ def _head_home(airframe: Airframe, uav: Record) -> None:
         uav.mode = LANDED
         if airframe.has_destination:
             uav.x_m, uav.y_m = uav.destination_x_m, uav.destination_y_m
+
+
+@inlined
+def head_for(
+    airframe: Airframe, uav: Record, x_m: float, y_m: float, speed_mps: float, action: Singles
+) -> bool:
+    """Fly toward a point at up to this speed. True if this slot's move gets there."""
+    east_m, north_m = x_m - uav.x_m, y_m - uav.y_m
+    flight_s = max(airframe.slot_s - uav.hover_s, 1e-9)
+    full_speed_mps = airframe.compass_speed_mps or airframe.max_speed_mps
+    speed_mps = airframe.compass_speed_mps or min(speed_mps, full_speed_mps)
+    needed_s = length(east_m, north_m) / speed_mps
+    scale = 1 / (max(needed_s, flight_s) * full_speed_mps)
+    action[0], action[1] = east_m * scale, north_m * scale
+    return needed_s <= flight_s

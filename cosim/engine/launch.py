@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cosim.engine.flight import UAV, Airframe, slots_to_destination
-from cosim.scenario import Scenario
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Records, Seeds
 from cosim.support.streams import Purpose, uniforms
@@ -15,7 +15,7 @@ _LEAST_SPACING_M = 1.0  # UAVs on one spot would see the same, and a shared poli
 
 
 class Launch:
-    def __init__(self, scenario: Scenario, airframe: Airframe) -> None:
+    def __init__(self, scenario: ResolvedScenario, airframe: Airframe) -> None:
         uav = scenario.uav
         self._uavs = uavs = np.zeros(uav.count, UAV).view(np.recarray)
         uavs.altitude_m, uavs.battery_j = uav.altitude_m, uav.battery_j or math.inf
@@ -24,7 +24,7 @@ class Launch:
         if uav.start_m:
             self._lowest_m = self._highest_m = _spread(scenario, "start_m")
         else:
-            assert uav.start_area_m, "the scenario has not been through complete()"
+            assert uav.start_area_m
             corners_m = np.tile(uav.start_area_m, (uav.count, 1))
             self._lowest_m, self._highest_m = corners_m[:, :2], corners_m[:, 2:]
         for index in range(uav.count):
@@ -36,7 +36,7 @@ class Launch:
         uavs[:] = self._uavs
         uavs["x_m"], uavs["y_m"] = starts_m[..., 0], starts_m[..., 1]
 
-    def _check_reachable(self, scenario: Scenario, airframe: Airframe, index: int) -> None:
+    def _check_reachable(self, scenario: ResolvedScenario, airframe: Airframe, index: int) -> None:
         uav, (xs_m, ys_m) = self._uavs[index], np.c_[self._lowest_m[index], self._highest_m[index]]
         slots = max(slots_to_destination(airframe, uav, x_m, y_m) for x_m in xs_m for y_m in ys_m)
         whose = f" of UAV {index}" * (len(self._uavs) > 1)
@@ -56,7 +56,7 @@ class Launch:
             )
 
 
-def _spread(scenario: Scenario, name: str) -> Floats:
+def _spread(scenario: ResolvedScenario, name: str) -> Floats:
     """A point for each UAV. One point for a whole fleet is the centre of a square grid."""
     uav, points_m = scenario.uav, np.array(scenario.uav.points(name))
     if len(points_m) == uav.count:
@@ -64,7 +64,7 @@ def _spread(scenario: Scenario, name: str) -> Floats:
     rows, columns = np.divmod(np.arange(uav.count), math.ceil(math.sqrt(uav.count)))
     spacing_m = max(_SPACING_IN_SEPARATIONS * uav.min_separation_m, _LEAST_SPACING_M)
     grid_m = spacing_m * np.column_stack([columns, rows])
-    lowest_m, highest_m = np.reshape(scenario.area, (2, 2))
+    lowest_m, highest_m = np.reshape(scenario.area_m, (2, 2))
     size_m = grid_m.max(axis=0)
     if (size_m > highest_m - lowest_m).any():
         raise InputError(

@@ -1,9 +1,11 @@
 """The stages that work out the wanted links: mean gain, buildings, fading."""
 
+import numpy as np
+
 from cosim.engine.world import World, ground_distance_m
-from cosim.physics.channel import Channel, mean_gain, net_gain, rate_bps, rician_power
+from cosim.physics.channel import LinkBudget, mean_gain, net_gain, rate_bps, rician_power
 from cosim.physics.sight import Skyline, is_blocked, is_indoors
-from cosim.support.jit import Record, inlined, kernel
+from cosim.support.jit import Floats, Record, inlined, kernel
 from cosim.support.streams import Purpose, open_stream, uniform
 
 
@@ -23,8 +25,6 @@ def compute_gains(world: World) -> None:
 def shade_links(world: World, skyline: Skyline, nlos_attenuation: float) -> None:
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
-            if uav.slot_energy_j:
-                uav.building_hits += is_indoors(skyline, uav.x_m, uav.y_m, uav.altitude_m)
             if not uav.has_links:
                 continue
             for node_index, link in enumerate(world.links[env, index]):
@@ -34,6 +34,15 @@ def shade_links(world: World, skyline: Skyline, nlos_attenuation: float) -> None
                         skyline, node.x_m, node.y_m, uav.x_m, uav.y_m, uav.altitude_m
                     )
                     link.gain *= nlos_attenuation if link.is_blocked else 1.0
+
+
+@kernel
+def count_building_hits(world: World, skyline: Skyline) -> None:
+    """Count the UAVs that end a slot of flight inside a building."""
+    for env in range(*world.span):
+        for uav in world.uavs[env]:
+            if uav.slot_energy_j:
+                uav.building_hits += is_indoors(skyline, uav.x_m, uav.y_m, uav.altitude_m)
 
 
 @kernel
@@ -53,6 +62,21 @@ def draw_fading(world: World) -> None:
 
 
 @inlined
-def capacity_bps(channel: Channel, link: Record) -> float:
+def capacity_bps(channel: LinkBudget, link: Record) -> float:
     """What an uplink carries in this slot, with its fading and interference."""
     return rate_bps(channel, net_gain(channel, link.gain * link.fading, link.interference))
+
+
+def capacities_mbps(world: World) -> Floats:
+    """`capacity_bps` of the first environment's links in use, in Mbit/s: [uav, node]."""
+    capacities = np.zeros(world.links.shape[1:])
+    _fill_capacities(world, capacities)
+    return capacities
+
+
+@kernel
+def _fill_capacities(world: World, capacities: Floats) -> None:
+    for index, links in enumerate(world.links[0]):
+        for node_index, link in enumerate(links):
+            if link.in_use:
+                capacities[index, node_index] = capacity_bps(world.channel, link) / 1e6

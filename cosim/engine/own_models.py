@@ -1,4 +1,4 @@
-"""Stages that call a user's NumPy functions in place of the built-in kernels."""
+"""Checks on what a user's NumPy code returns, and the stage of `models.reward`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,36 +6,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cosim.engine.world import World
 from cosim.support.errors import InputError
-from cosim.support.jit import Floats, Stage
+from cosim.support.jit import Floats
 
 
-def checked(name: str, result: ArrayLike, shape: tuple[int, ...], positive: bool = False) -> Floats:
-    values = np.asarray(result, np.float64)
-    if values.shape != shape:
-        raise InputError(f"models.{name} should return shape {shape}, not {values.shape}.")
+def checked(
+    source: str, result: ArrayLike, *shapes: tuple[int, ...], positive: bool = False
+) -> Floats:
+    """The result as floats, if it is finite and has one of these shapes. Errors name `source`."""
+    try:
+        values = np.asarray(result, np.float64)
+    except (TypeError, ValueError):
+        raise InputError(f"{source} should return an array of numbers.") from None
+    if values.shape not in shapes:
+        wanted = " or ".join(map(str, shapes))
+        raise InputError(f"{source} should return shape {wanted}, not {values.shape}.")
     if not np.isfinite(values).all() or (positive and (values <= 0).any()):
-        raise InputError(f"models.{name} should return finite{' positive' * positive} numbers.")
+        raise InputError(
+            f"{source} should return finite{' positive' * positive} numbers, and no NaN."
+        )
     return values
-
-
-def channel_stage(channel: Callable[[Floats, Floats], ArrayLike], world: World) -> Stage:
-    def compute_gains() -> None:
-        envs, uav_indices, node_indices = world.links["wanted"].nonzero()
-        if len(envs):
-            uavs, nodes = world.uavs[envs, uav_indices], world.nodes[envs, node_indices]
-            uavs_m = np.column_stack([uavs["x_m"], uavs["y_m"], uavs["altitude_m"]])
-            gains = checked(
-                "channel",
-                channel(uavs_m, np.column_stack([nodes["x_m"], nodes["y_m"]])),
-                envs.shape,
-            )
-            if (gains < 0).any():
-                raise InputError("models.channel should return linear power gains, not decibels.")
-            world.links["gain"][envs, uav_indices, node_indices] = gains
-
-    return compute_gains
 
 
 class OwnReward:
@@ -51,6 +41,6 @@ class OwnReward:
         self.rewards = np.zeros(self._shape).reshape(len(terms), -1)
 
     def __call__(self) -> None:
-        self.rewards[:] = checked("reward", self._compute(), self._shape).reshape(
+        self.rewards[:] = checked("models.reward", self._compute(), self._shape).reshape(
             self.rewards.shape
         )

@@ -2,131 +2,154 @@
 
 import functools
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from cosim.engine.actions import ActionLayout, choose_terms
+from cosim.engine.channels import ProbabilisticLos, make_channel
+from cosim.engine.copying import restored, state_of
 from cosim.engine.cores import Stages
 from cosim.engine.fleet import Fleet
 from cosim.engine.flight import UAV, fly, make_airframe
 from cosim.engine.launch import Launch
-from cosim.engine.links import compute_gains, draw_fading, shade_links
-from cosim.engine.own_models import OwnReward, channel_stage, checked
+from cosim.engine.links import count_building_hits, draw_fading
+from cosim.engine.mission import Mission
+from cosim.engine.mission_steps import MissionSteps
+from cosim.engine.observations import ObservationLayout
+from cosim.engine.own_models import OwnReward, checked
+from cosim.engine.view import WorldView
 from cosim.engine.world import LINK, World
 from cosim.mobility.buildings import find_buildings
-from cosim.mobility.choices import complete
 from cosim.mobility.live import LiveTraffic
 from cosim.mobility.nodes import Nodes
-from cosim.physics.channel import make_channel
+from cosim.mobility.resolved import ResolvedScenario
+from cosim.physics.channel import GainTable, link_budget
 from cosim.physics.propulsion import rotor_power_w
 from cosim.physics.sight import make_skyline
-from cosim.scenario import Scenario
 from cosim.scenario.settings import COUPLING_REASON
 from cosim.support.code import load_code
 from cosim.support.errors import CosimError, InputError
-from cosim.support.jit import Floats, Ints, Records, Singles, Span, Stage, bind, kernel
+from cosim.support.jit import Floats, Ints, Records, Span, Stage, bind, kernel
 from cosim.support.streams import as_seeds
 
 
-class Observer(NamedTuple):
-    observations: Singles  # [env, uav, feature]
-    bounds: tuple[Singles, Singles]
-    stages: list[Stage]  # that fill the observations
-
-
-class Mission(Protocol):
-    """What the UAV is for: which links it uses, what they achieve, and what a policy sees."""
-
-    objectives: Sequence[str]
-    auxiliary_terms: Sequence[str]
-    reach_m: float  # the radius to draw round the UAV
-    observer: Observer
-    rewards: Floats  # [env, uav, term]: the objectives, then the auxiliary terms
-    needs: Floats  # [env, node]: each node's age or backlog
-    need_name: str
-    pressing_need: float  # what counts as stale or full
-    arrays: list[Records]  # all else that changes during an episode
-    before_links: list[Stage]
-    before_fading: list[Stage]
-    after_links: list[Stage]
-
-    def reset(self) -> None: ...
-    def has_met_nodes(self) -> NDArray[np.bool_]: ...
-    def metrics(self) -> dict[str, Floats]: ...
-
-
 class Simulation:
-    """Its arrays are live: read them, and copy what must last beyond the next step.
+    """A batch of episodes of one scenario, which share a clock.
 
-    A deep copy, or one that went through pickle, goes on exactly as its original does.
+    Its arrays are live: read them, and copy what must last beyond the next step. A deep copy, or
+    one that went through pickle, goes on exactly as its original does.
+
+    Attributes:
+        world: The record arrays that kernels work on.
+        view: The same as plain NumPy arrays.
+        actions: The continuous action of the last slot, [env, uav × action].
+        observations: [env, uav × feature].
+        rewards: The team's reward, [env, term]. `total_rewards` is its sum, [env].
+        uav_rewards: Each UAV's own, [env, uav, term].
+        has_met_nodes: Whether any node has been present in the episode, [env].
     """
 
-    def __init__(
-        self, scenario: Scenario, make_mission: Callable[["Simulation"], Mission], envs: int
-    ) -> None:
+    def __init__(self, scenario: ResolvedScenario, envs: int = 1) -> None:
         if envs < 1:
             raise InputError(f"The number of environments should be at least 1, not {envs}.")
-        self.scenario = scenario = complete(scenario)
-        airframe = make_airframe(scenario, _power_model(scenario))
-        self._launch = Launch(scenario, airframe)
-        self.buildings = find_buildings(scenario) if scenario.radio.channel == "buildings" else []
-        seeds, slot = np.zeros(envs, np.uint64), np.zeros(1, int)
-        self.nodes = Nodes(scenario, seeds, slot)
-        uavs = np.zeros((envs, scenario.uav.count), UAV)
-        links = np.zeros((*uavs.shape, self.nodes.state.shape[1]), LINK)
-        links["fading"] = 1
-        channel, span = make_channel(scenario.radio), Span(0, envs)
-        self.world = world = World(
-            span, seeds, slot, scenario.slots, airframe, channel, uavs, self.nodes.state, links
-        )
-        self._make_mission = make_mission
-        self.mission = mission = make_mission(self)
-        self._fleet = fleet = (
-            Fleet(scenario.uav, world, mission.rewards) if uavs.shape[1] > 1 else None
-        )
+        self.scenario = scenario
+        self._make_world(envs)
+        world, shape = self.world, self.world.uavs.shape
+        self.mission: Mission = scenario.mission_type(scenario, world.links.shape)
+        mission, self.view = self.mission, WorldView(self)
+        self._fleet = fleet = Fleet(scenario.uav, world, mission.rewards) if shape[1] > 1 else None
 
-        actions = np.zeros((*uavs.shape, 3 if scenario.action == "velocity-3d" else 2))
+        actions = np.zeros((*shape, self.action_layout.width))
         self.actions = actions.reshape(envs, -1)
-        self.observations = mission.observer.observations.reshape(envs, -1)
-        self.total_rewards = np.zeros(envs)
-        self._returns = np.zeros(envs)
+        self.total_rewards, self._returns = np.zeros((2, envs))
+        self.has_met_nodes = np.zeros(envs, bool)
         self.slots_left = 0
-
         self.uav_rewards = fleet.uav_rewards if fleet else mission.rewards
         self.rewards = fleet.rewards if fleet else mission.rewards.reshape(envs, -1)
         self.objectives = mission.objectives
         self.auxiliary_terms = [*mission.auxiliary_terms, *(fleet.auxiliary_terms if fleet else ())]
 
-        models = scenario.models
-        self._begin_slot = bind(_begin_slot, slot, self.actions)
+        compiled_stages = mission.stages(self)
+        self._steps = steps = MissionSteps(mission, world, self.view)
+        terms = [
+            term.compile(self) if term.compile else steps.observation_term(term)
+            for term in mission.observation_terms(scenario.observation)
+        ]
+        self.observation_layout = ObservationLayout(terms, *shape)
+        self.observations = self.observation_layout.buffer.reshape(envs, -1)
+
+        own_reward = scenario.models.reward
+        self._begin_slot = bind(_begin_slot, world.slot, self.actions)
         stages = [
             *self.nodes.stages,
             bind(_fly, world, actions),
+            *([bind(count_building_hits, world, self.skyline)] if self.skyline else []),
             *([fleet.assign_nodes] if fleet else []),
-            *mission.before_links,
-            *self._link_stages(),
-            *mission.after_links,
+            *compiled_stages,
+            *steps.stages,
             *([fleet.compute_reward] if fleet else []),
-            *([self._own_reward(load_code(models.reward))] if models.reward else []),
-            bind(_sum_rewards, span, self.rewards, self.total_rewards, self._returns),
-            *mission.observer.stages,
+            *([self._own_reward(load_code(own_reward))] if own_reward else []),
+            bind(
+                _end_slot,
+                world.span,
+                world.nodes,
+                self.rewards,
+                self.total_rewards,
+                self._returns,
+                self.has_met_nodes,
+            ),
+            *self.observation_layout.stages,
             *self._sumo_stages(),
         ]
         self._stages = Stages(stages, envs)
         self.on_close = [self._stages.close, self.nodes.close]
 
-    def _link_stages(self) -> Iterator[Stage]:
-        scenario, world = self.scenario, self.world
-        own = scenario.models.channel
-        yield channel_stage(load_code(own), world) if own else bind(compute_gains, world)
-        if self.buildings:
-            skyline = make_skyline(self.buildings, scenario.buildings.default_height_m)
-            yield bind(shade_links, world, skyline, float(scenario.radio.nlos_attenuation))
-        yield from self.mission.before_fading
-        if scenario.radio.fading == "rician":
-            yield bind(draw_fading, world)
+    def _make_world(self, envs: int) -> None:
+        scenario, seeds, slot = self.scenario, np.zeros(envs, np.uint64), np.zeros(1, int)
+        self.nodes = Nodes(scenario, seeds, slot)
+        uavs = np.zeros((envs, scenario.uav.count), UAV)
+        links = np.zeros((*uavs.shape, self.nodes.state.shape[1]), LINK)
+        links["fading"] = 1
+        terms = choose_terms(scenario.action_names, scenario.mission_type.actions)
+        self.action_layout = ActionLayout(terms, links.shape[2])
+        flight = scenario.uav, float(scenario.slot_s), scenario.area_m, self.action_layout
+        airframe = make_airframe(*flight, _power_model(scenario))
+        self._launch = Launch(scenario, airframe)
+        self.channel = make_channel(scenario)
+        self.buildings = find_buildings(scenario) if scenario.channel_type.uses_buildings else []
+        height_m = scenario.buildings.default_height_m
+        self.skyline = make_skyline(self.buildings, height_m) if self.buildings else None
+        budget = link_budget(scenario.radio, isinstance(self.channel, ProbabilisticLos))
+        self.world = World(
+            Span(0, envs),
+            seeds,
+            slot,
+            scenario.slots,
+            airframe,
+            budget,
+            uavs,
+            self.nodes.state,
+            links,
+        )
+
+    def gain_stages(self, world: World) -> list[Stage]:
+        """The stages that give the wanted links their mean gains."""
+        return self.channel.stages(world, self.skyline)
+
+    def fading_stages(self, world: World) -> list[Stage]:
+        """The stages that draw the wanted links' fast fading for the slot."""
+        return [bind(draw_fading, world)] if self.scenario.radio.fading == "rician" else []
+
+    @functools.cached_property
+    def gain_table(self) -> GainTable:
+        """The channel as planners see it. Read it with `planned_gain`."""
+        uav, climbs = self.scenario.uav, self.world.airframe.climb_index
+        return self.channel.gain_table(
+            self.world, uav.altitude_range_m if climbs else [uav.altitude_m]
+        )
 
     def _sumo_stages(self) -> Iterator[Stage]:
         if isinstance(traffic := self.nodes.traffic, LiveTraffic):
@@ -149,12 +172,12 @@ class Simulation:
         return stage
 
     def _arrays(self) -> list[Records]:
-        """All that changes during an episode, but for the state of the traffic's source."""
-        world, mission = self.world, self.mission
+        """All that changes during an episode, but for the mission and the traffic's source."""
+        world = self.world
         return [
-            *(world.seeds, world.slot, world.uavs, world.nodes, world.links),
+            *(world.seeds, world.slot, world.uavs, world.nodes, world.links, self.has_met_nodes),
             *(self.actions, self.observations, self.rewards, self.total_rewards, self._returns),
-            *(mission.rewards, *mission.arrays, *(self._fleet.arrays if self._fleet else ())),
+            *(self._steps.totals, *(self._fleet.arrays if self._fleet else ())),
         ]
 
     def __getstate__(self) -> tuple[Any, ...]:
@@ -163,13 +186,13 @@ class Simulation:
                 f"{COUPLING_REASON}, so a copy could not bring its own SUMO to this point. "
                 "Copy the environment before its first step."
             )
-        return self.scenario, self._make_mission, self.slots_left, self._arrays()
+        return self.scenario, state_of(self.mission), self.slots_left, self._arrays()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         """Traffic follows from the seeds, so the copy's own source can catch up."""
-        scenario, make_mission, slots_left, arrays = state
+        scenario, mission_state, slots_left, arrays = state
         seeds, (slot,) = arrays[:2]
-        Simulation.__init__(self, scenario, make_mission, len(seeds))
+        Simulation.__init__(self, scenario, len(seeds))
         if slots_left:
             self.reset(seeds)
             for _ in range(slot):
@@ -178,6 +201,8 @@ class Simulation:
                     stage()
         for own, array in zip(self._arrays(), arrays, strict=True):
             own[...] = array
+        vars(self.mission).update(restored(vars(self.mission), mission_state))
+        self.view.forget()
         self.slots_left = slots_left
 
     def reset(self, seeds: Iterable[int]) -> None:
@@ -190,9 +215,10 @@ class Simulation:
         self._launch.take_off(world.seeds, world.uavs)
         if self._fleet:
             self._fleet.reset()
-        self.mission.reset()
-        self.rewards[:] = self.total_rewards[:] = self._returns[:] = 0
-        for observe in self.mission.observer.stages:
+        self.view.forget()
+        self._steps.reset()
+        self.rewards[:] = self.total_rewards[:] = self._returns[:] = self.has_met_nodes[:] = 0
+        for observe in self.observation_layout.stages:
             observe()
         self.slots_left = world.slots
 
@@ -222,7 +248,7 @@ class Simulation:
         uavs = self.world.uavs
         energy_j = uavs["energy_j"].sum(axis=1)
         return {
-            **self.mission.metrics(),
+            **self._steps.metrics(),
             "energy_j": energy_j,
             "mean_power_w": energy_j / (max(self.world.slot[0], 1) * self.scenario.slot_s),
             "boundary_hits": uavs["boundary_hits"].sum(axis=1),
@@ -235,7 +261,8 @@ class Simulation:
         uavs, nodes = self.world.uavs, self.world.nodes
         for env, bridge in enumerate(traffic.bridges):
             nodes_m = nodes[env][nodes["present"][env]][["x_m", "y_m"]].tolist()
-            bridge.call("draw", uavs[env][["x_m", "y_m"]].tolist(), self.mission.reach_m, nodes_m)
+            reach_m = next(iter(self.mission.circles_m), 0)
+            bridge.call("draw", uavs[env][["x_m", "y_m"]].tolist(), reach_m, nodes_m)
 
     def close(self) -> None:
         self.slots_left = 0
@@ -243,11 +270,13 @@ class Simulation:
             close()
 
 
-def _power_model(scenario: Scenario) -> Callable[[Floats], Floats]:
+def _power_model(scenario: ResolvedScenario) -> Callable[[Floats], Floats]:
     if not scenario.models.propulsion:
         return functools.partial(rotor_power_w, scenario.uav.rotor)
     own = load_code(scenario.models.propulsion)
-    return lambda speeds: checked("propulsion", own(speeds.copy()), speeds.shape, positive=True)
+    return lambda speeds: checked(
+        "models.propulsion", own(speeds.copy()), speeds.shape, positive=True
+    )
 
 
 @kernel
@@ -268,7 +297,17 @@ def _fly(world: World, actions: Floats) -> None:
 
 
 @kernel
-def _sum_rewards(span: Span, rewards: Floats, totals: Floats, returns: Floats) -> None:
+def _end_slot(
+    span: Span,
+    nodes: Records,
+    rewards: Floats,
+    totals: Floats,
+    returns: Floats,
+    has_met_nodes: NDArray[np.bool_],
+) -> None:
     for env in range(*span):
         totals[env] = rewards[env].sum()
         returns[env] += totals[env]
+        if not has_met_nodes[env]:
+            for node in nodes[env]:
+                has_met_nodes[env] |= node.present

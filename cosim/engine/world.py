@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cosim.engine.flight import Airframe, length
-from cosim.physics.channel import Channel
+from cosim.physics.channel import LinkBudget
 from cosim.support.jit import Ints, Record, Records, Seeds, Span, inlined, record
 
 NOBODY = -1  # in place of the number of a node or a UAV
@@ -11,6 +11,7 @@ NOBODY = -1  # in place of the number of a node or a UAV
 LINK = record(
     wanted=bool,  # set by the mission: only these links are worked out
     in_use=bool,  # it carries data or power; a link that is merely wanted can still interfere
+    is_active=bool,  # pictures draw it: it is in use, and something got through
     is_blocked=bool,  # by a building
     gain=float,  # mean power gain
     fading=float,  # power factor of this slot
@@ -27,7 +28,7 @@ class World(NamedTuple):
     slot: Ints  # [1]: the slots begun so far
     slots: int
     airframe: Airframe
-    channel: Channel
+    channel: LinkBudget
     uavs: Records  # [env, uav] of UAV
     nodes: Records  # [env, node] of NODE
     links: Records  # [env, uav, node] of LINK

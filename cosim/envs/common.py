@@ -1,13 +1,16 @@
 """What the single and the vector environment share."""
 
+import logging
 import os
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
-from gymnasium.spaces import Box
+from gymnasium.spaces import Box, Space
 
 from cosim.engine.simulation import Simulation
+from cosim.mobility.resolving import resolve
+from cosim.scenario import Overrides, ScenarioLike, load_scenario
 from cosim.support.errors import InputError
 from cosim.support.streams import plain_seed
 
@@ -27,22 +30,20 @@ def check_seed(seed: int | None) -> int | None:
     return None if seed is None else plain_seed(seed)
 
 
-def uav_spaces(simulation: Simulation) -> tuple[Box[Any], Box[Any]]:
-    """One UAV's observation and action spaces."""
-    axes = simulation.actions.shape[1] // simulation.scenario.uav.count
-    low, high = simulation.mission.observer.bounds
-    return Box(low, high, dtype=np.float32), Box(-1, 1, (axes,), np.float32)
+def open_simulation(
+    scenario: ScenarioLike, overrides: Overrides, trace: TracePath, envs: int = 1
+) -> Simulation:
+    """From the arguments of an environment."""
+    resolved = resolve(load_scenario(scenario, overrides, trace))
+    for note in resolved.notes * (resolved is not scenario):
+        logging.getLogger("cosim").warning(note)
+    return Simulation(resolved, envs)
 
 
-def make_spaces(simulation: Simulation) -> tuple[Box[Any], Box[Any], Box[Any]]:
-    """One environment's observation, action and vector reward spaces: its UAVs' in a row."""
-    uavs = simulation.scenario.uav.count
-    low, high = (np.tile(bound, uavs) for bound in simulation.mission.observer.bounds)
-    return (
-        Box(low, high, dtype=np.float32),
-        Box(-1, 1, simulation.actions.shape[1:], np.float32),
-        Box(-np.inf, np.inf, simulation.rewards.shape[1:], np.float32),
-    )
+def make_spaces(simulation: Simulation, uavs: int) -> tuple[Space[Any], Space[Any], Box[Any]]:
+    """The observation and action spaces of this many UAVs, and the space of the vector reward."""
+    rewards = Box(-np.inf, np.inf, simulation.rewards.shape[1:], np.float32)
+    return simulation.observation_layout.space(uavs), simulation.action_layout.space(uavs), rewards
 
 
 def make_renderer(simulation: Simulation, mode: str | None) -> Callable[..., list[Any]] | None:

@@ -4,52 +4,55 @@ from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Box
-from gymnasium.vector import VectorEnv
+from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
 
-from cosim.envs.common import uav_spaces
-from cosim.envs.vector import Array, UavVectorEnv
-from cosim.scenario import ScenarioLike
+from cosim.engine.simulation import Simulation
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.support.jit import Floats, Singles
+
+Array = NDArray[Any]
 
 
 class EachUavVectorEnv(VectorEnv[Singles, Singles, Array]):
-    """Row `fleet × count + uav` has that UAV's own observation, action and reward."""
+    """Row `fleet × count + uav` has that UAV's own reward, and its flat observation and action.
 
-    single_action_space: Box[Any]
+    Reset it with a seed after each episode. `metrics` holds the figures of those that ended last.
+    """
 
-    def __init__(self, fleets: int, scenario: ScenarioLike) -> None:
-        self._fleets = UavVectorEnv(fleets, scenario)
-        self.simulation, self.metadata = self._fleets.simulation, self._fleets.metadata
-        self._count = self.simulation.scenario.uav.count
-        scenario = self.simulation.scenario
-        shares_reward = scenario.mission == "aoi" or scenario.models.reward
-        self.team_size = self._count if shares_reward else 1
-        self.num_envs = fleets * self._count
-        self.single_observation_space, self.single_action_space = uav_spaces(self.simulation)
+    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(self, fleets: int, scenario: ResolvedScenario) -> None:
+        self.simulation = simulation = Simulation(scenario, fleets)
+        self.num_envs = fleets * scenario.uav.count
+        self.metrics: dict[str, Floats] = {}
+        layout = simulation.observation_layout
+        self.single_observation_space = Box(layout.low, layout.high, dtype=np.float32)
+        self.single_action_space = Box(-1, 1, (simulation.action_layout.width,), np.float32)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-
-    @property
-    def metrics(self) -> dict[str, Floats]:
-        return self._fleets.metrics
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Singles, dict[str, Any]]:
-        return self._fleets.reset(seed=seed)[0].reshape(self.num_envs, -1), {}
+        assert seed is not None
+        self.simulation.reset(range(seed, seed + len(self.simulation.actions)))
+        return self.simulation.observations.reshape(self.num_envs, -1).copy(), {}
 
     def step(self, actions: Singles) -> tuple[Singles, Array, Array, Array, dict[str, Any]]:
-        joint_actions = actions.reshape(self._fleets.num_envs, -1)
-        observations, _, terminated, truncated, _ = self._fleets.step(joint_actions)
-        terms = self.simulation.uav_rewards.astype(np.float32).reshape(self.num_envs, -1)
+        simulation = self.simulation
+        simulation.step(actions.reshape(simulation.actions.shape))
+        if not simulation.slots_left:
+            self.metrics = simulation.metrics()
+        terms = simulation.uav_rewards.astype(np.float32).reshape(self.num_envs, -1)
         return (
-            observations.reshape(self.num_envs, -1),
+            simulation.observations.reshape(self.num_envs, -1).copy(),
             terms.sum(axis=1),
-            terminated.repeat(self._count),
-            truncated.repeat(self._count),
+            np.zeros(self.num_envs, bool),
+            np.full(self.num_envs, not simulation.slots_left),
             {"vector_reward": terms},
         )
 
     def close_extras(self, **kwargs: Any) -> None:
-        self._fleets.close()
+        self.simulation.close()

@@ -28,7 +28,8 @@ class GlobalState:
         _, uavs, nodes = world.links.shape
         self.shape = (uavs * FLIGHT_FEATURES + nodes * _NODE_FEATURES,)
         self._state = np.zeros(self.shape, np.float32)
-        self._fill = bind(_fill, world, mission.needs, mission.pressing_need, self._state)
+        urgencies, full_scale = mission.urgency()
+        self._fill = bind(_fill, world, urgencies, full_scale, self._state)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return GlobalState, (self._simulation,)
@@ -39,7 +40,7 @@ class GlobalState:
 
 
 @kernel
-def _fill(world: World, needs: Floats, pressing_need: float, features: Singles) -> None:
+def _fill(world: World, urgencies: Floats, full_scale: float, features: Singles) -> None:
     """A node has its position, velocity, age or backlog, and a 1. An empty place is zeros."""
     features[:] = 0
     for uav in world.uavs[0]:
@@ -49,5 +50,5 @@ def _fill(world: World, needs: Floats, pressing_need: float, features: Singles) 
         if node.present:
             put_position(world, node, features)
             put_vector(features, 2, node.vx_mps, node.vy_mps, VEHICLE_SPEED_MPS)
-            features[4], features[5] = squash(needs[0, node_index], pressing_need), 1
+            features[4], features[5] = squash(urgencies[0, node_index], full_scale), 1
         features = features[_NODE_FEATURES:]

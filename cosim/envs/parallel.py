@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from gymnasium.spaces import Box
+from gymnasium.spaces import Box, Space
 from gymnasium.utils import seeding
 
 from cosim.envs.common import (
@@ -13,11 +13,11 @@ from cosim.envs.common import (
     check_seed,
     draw_seed,
     make_renderer,
-    uav_spaces,
+    make_spaces,
+    open_simulation,
 )
 from cosim.envs.global_state import GlobalState
-from cosim.missions import make_simulation
-from cosim.scenario import Overrides, ScenarioLike, load_scenario
+from cosim.scenario import Overrides, ScenarioLike
 from cosim.support.errors import InputError
 from cosim.support.jit import Singles
 
@@ -45,10 +45,10 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
         trace: TracePath = None,
         render_mode: str | None = None,
     ) -> None:
-        self.simulation = simulation = make_simulation(load_scenario(scenario, overrides, trace))
+        self.simulation = simulation = open_simulation(scenario, overrides, trace)
         self.possible_agents = [f"uav_{index}" for index in range(simulation.scenario.uav.count)]
         self.agents: list[str] = []
-        spaces = {agent: uav_spaces(simulation) for agent in self.possible_agents}
+        spaces = {agent: make_spaces(simulation, 1) for agent in self.possible_agents}
         self.observation_spaces = {agent: pair[0] for agent, pair in spaces.items()}
         self.action_spaces = {agent: pair[1] for agent, pair in spaces.items()}
         self._state = GlobalState(simulation)
@@ -61,10 +61,10 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
     def unwrapped(self) -> "UavParallelEnv":
         return self
 
-    def observation_space(self, agent: str) -> Box[Any]:
+    def observation_space(self, agent: str) -> Space[Any]:
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> Box[Any]:
+    def action_space(self, agent: str) -> Space[Any]:
         return self.action_spaces[agent]
 
     def reset(
@@ -81,12 +81,11 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
     ) -> tuple[dict[str, Singles], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         simulation, agents = self.simulation, self.agents
         rows = simulation.actions.reshape(len(self.possible_agents), -1)
-        shape = rows.shape[1:]
         for index, agent in enumerate(agents):
-            action = actions.get(agent)
-            if np.asarray(action).shape != shape:
-                raise InputError(f"{agent} needs an action of shape {shape}, not {action!r}.")
-            rows[index] = action
+            try:
+                rows[index] = simulation.action_layout.encode(actions.get(agent), (), 1)
+            except InputError as error:
+                raise InputError(f"{agent}: {error}") from None
         simulation.run_slot()
         truncated = not simulation.slots_left
         if truncated:
@@ -99,8 +98,11 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
         return self._observations(), rewards, *ends, self._infos()
 
     def _observations(self) -> dict[str, Singles]:
-        rows = self.simulation.mission.observer.observations[0].copy()
-        return {agent: rows[index] for index, agent in enumerate(self.possible_agents)}
+        layout = self.simulation.observation_layout
+        return {
+            agent: layout.show(layout.buffer[0, i], 1)
+            for i, agent in enumerate(self.possible_agents)
+        }
 
     def _infos(self) -> Infos:
         terms = self.simulation.uav_rewards[0].astype(np.float32)

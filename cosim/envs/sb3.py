@@ -15,15 +15,18 @@ from cosim.support.errors import InputError
 
 
 class SB3VecEnv(VecEnv):
-    """Takes the arguments of `gym.make_vec`, and acts as a `DummyVecEnv` of single environments.
+    """Acts as a `DummyVecEnv` of single environments.
 
+    It takes the arguments of `gym.make_vec`, or the vector environment that those made.
     An episode's last info also holds its `metrics`, and the `episode` that a `Monitor` would add.
     """
 
-    def __init__(self, num_envs: int, **arguments: Any) -> None:
-        self.envs = envs = UavVectorEnv(
-            num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **arguments
+    def __init__(self, num_envs: int | UavVectorEnv, **arguments: Any) -> None:
+        envs = (
+            num_envs if isinstance(num_envs, UavVectorEnv) else UavVectorEnv(num_envs, **arguments)
         )
+        envs.metadata["autoreset_mode"] = AutoresetMode.SAME_STEP
+        self.envs, num_envs = envs, envs.num_envs
         self._rows = [_Row(envs, row) for row in range(num_envs)]
         super().__init__(num_envs, envs.single_observation_space, envs.single_action_space)
         self.metadata = RENDERING.copy()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.vector.utils import batch_space
+from gymnasium.vector.utils import batch_space, iterate
 from numpy.typing import NDArray
 
 from cosim.envs.common import (
@@ -17,16 +17,16 @@ from cosim.envs.common import (
     draw_seed,
     make_renderer,
     make_spaces,
+    open_simulation,
 )
-from cosim.missions import make_simulation
-from cosim.scenario import Overrides, ScenarioLike, load_scenario
+from cosim.scenario import Overrides, ScenarioLike
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Singles
 
 Array = NDArray[Any]
 
 
-class UavVectorEnv(VectorEnv[Singles, Singles, Array]):
+class UavVectorEnv(VectorEnv[Any, Any, Array]):
     """Row i runs exactly as a single environment with the seed `seed + i` would.
 
     All episodes are equally long, so all rows end and restart together. `metrics` holds the
@@ -44,13 +44,13 @@ class UavVectorEnv(VectorEnv[Singles, Singles, Array]):
         max_episode_steps: int | None = None,
     ) -> None:
         limit = None if max_episode_steps == -1 else max_episode_steps  # as in `gym.make`
-        if limit is not None and not (isinstance(limit, int) and limit > 0):
+        if limit is not None and not (isinstance(limit, int | np.integer) and limit > 0):
             raise InputError(f"max_episode_steps should be at least 1, not {limit!r}.")
-        self._autoreset_mode = AutoresetMode(autoreset_mode)
-        self.metadata = RENDERING | {"autoreset_mode": self._autoreset_mode}
+        self.metadata = RENDERING | {"autoreset_mode": AutoresetMode(autoreset_mode)}
         self.num_envs = num_envs
-        self.simulation = make_simulation(load_scenario(scenario, overrides, trace), num_envs)
-        spaces = make_spaces(self.simulation)
+        self.simulation = open_simulation(scenario, overrides, trace, num_envs)
+        self._uavs = self.simulation.scenario.uav.count
+        spaces = make_spaces(self.simulation, self._uavs)
         self.single_observation_space, self.single_action_space, self.reward_space = spaces
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
@@ -105,9 +105,9 @@ class UavVectorEnv(VectorEnv[Singles, Singles, Array]):
             if given is not None:
                 self.seed_row(row, given)
             episode_seeds.append(draw_seed(self.generator(row)) if given is None else given)
-        self.simulation.reset(episode_seeds)
+        self.simulation.reset(map(self._episode_seed, episode_seeds))
         self._restarts_next = False
-        return self.simulation.observations.copy(), self._info()
+        return self._observations(), self._info()
 
     def step(self, actions: Singles) -> tuple[Singles, Array, Array, Array, dict[str, Any]]:
         simulation = self.simulation
@@ -115,18 +115,29 @@ class UavVectorEnv(VectorEnv[Singles, Singles, Array]):
             observations, info = self.reset()
             return observations, self._rewards(), self._none.copy(), self._none.copy(), info
 
-        simulation.step(actions)
-        observations, rewards, info = simulation.observations.copy(), self._rewards(), self._info()
+        simulation.step(simulation.action_layout.encode(actions, (self.num_envs,), self._uavs))
+        observations, rewards, info = self._observations(), self._rewards(), self._info()
         is_over = simulation.slots_left <= self._slots_spared
         truncations = self._all if is_over else self._none
         if is_over:
             self.metrics = simulation.metrics()
-            self._restarts_next = self._autoreset_mode == AutoresetMode.NEXT_STEP
-            if self._autoreset_mode == AutoresetMode.SAME_STEP:
-                final = {"final_obs": observations, "final_info": info}
+            self._restarts_next = self.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP
+            if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP:
+                final = {"final_obs": self._by_row(observations), "final_info": info}
                 observations, info = self.reset()
                 info |= final | {f"_{key}": self._all.copy() for key in final}
         return observations, rewards, self._none.copy(), truncations.copy(), info
+
+    def _episode_seed(self, seed: int) -> int:
+        return seed
+
+    def _observations(self) -> Any:
+        return self.simulation.observation_layout.show(self.simulation.observations, self._uavs)
+
+    def _by_row(self, observations: Any) -> Array:
+        if not isinstance(observations, dict):
+            return np.asarray(observations)
+        return np.fromiter(iterate(self.observation_space, observations), object)
 
     def _rewards(self) -> Array:
         return self.simulation.total_rewards.copy()

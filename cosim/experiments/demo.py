@@ -4,9 +4,10 @@ import os
 from pathlib import Path
 
 from cosim.experiments.evaluation.comparing import Comparison, compare
-from cosim.experiments.evaluation.running import Progress, run
+from cosim.experiments.evaluation.running import run
 from cosim.experiments.evaluation.viewing import view
 from cosim.support.cache import cache_folder
+from cosim.support.progress import Progress
 from cosim.support.scratch import ScratchFolder
 
 PAGE = "cosim-demo.html"

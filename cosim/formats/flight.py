@@ -1,5 +1,6 @@
 """A folder of stored flights."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,6 @@ FORMAT_VERSION = 1
 SUMMARY, SCENE = "flight.json", "scene.json"
 REPLAY_PAGE = "replay.html"  # where `cosim view` draws by default
 TABLES = ("uavs", "actions", "nodes", "links", "rewards")
-ACTION_AXES = ("east", "north", "up")
 
 
 def write_summary(folder: Path, results: dict[str, Any], settings: dict[str, Any]) -> None:
@@ -32,11 +32,13 @@ class Flight:
         except (ValueError, KeyError, TypeError):
             raise InputError(f"{folder}: its {SUMMARY} or {SCENE} is damaged.") from None
         check_format_version(folder, "flight", version, FORMAT_VERSION)
+        # For each table of an early flight, what adds the columns that it lacks.
+        self.upgrades: dict[str, Callable[[pl.LazyFrame], pl.LazyFrame]] = {}
         self.settings: dict[str, Any] = self.summary["settings"]
 
     def table(self, name: str, episode: int | None = None) -> pl.DataFrame:
         path, episodes = self.folder / f"{name}.parquet", len(self.summary["seeds"])
-        rows = pl.scan_parquet(path, glob=False)
+        rows = self.upgrades.get(name, lambda rows: rows)(pl.scan_parquet(path, glob=False))
         if episode is not None and not 0 <= episode < episodes:
             raise InputError(f"{self.folder} has no episode {episode}, only 0 to {episodes - 1}.")
         return collect(path, rows if episode is None else rows.filter(episode=episode))

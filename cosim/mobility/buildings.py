@@ -10,9 +10,10 @@ from cosim.formats.buildings import Building, Footprints, read_osm, read_polygon
 from cosim.formats.geography import Georeference, local_georeference, project
 from cosim.formats.kinds import Kind, kind_of
 from cosim.formats.xml_files import root_element
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.sumo.preparation import config_as_given, file_beside, network_of
 from cosim.scenario import Scenario
-from cosim.scenario.loading import Settings
+from cosim.scenario.nesting import SettingsDict
 from cosim.support.errors import InputError
 from cosim.support.files import per_file_version
 from cosim.support.jit import Floats
@@ -23,10 +24,10 @@ _WHAT_COUNTS = (
 )
 
 
-def choose_buildings(scenario: Scenario) -> Settings:
+def choose_buildings(scenario: Scenario) -> SettingsDict:
     """The files that come with the roads, if the radio needs buildings and no trace has them."""
     traffic = scenario.traffic
-    is_open = scenario.radio.channel == "buildings" and not scenario.buildings.file
+    is_open = scenario.channel_type.uses_buildings and not scenario.buildings.file
     if not (is_open and traffic and traffic.sumo_file and traffic.sumo_file.is_file()):
         return {}
     files = [] if _from_trace(scenario) else _traffics_files(scenario)
@@ -45,7 +46,7 @@ def buildings_to_record(scenario: Scenario) -> list[Building]:
     try:
         return _read(scenario, building_files(scenario))
     except InputError:
-        if scenario.radio.channel == "buildings":
+        if scenario.channel_type.uses_buildings:
             raise
         return []
 
@@ -61,7 +62,7 @@ def _from_trace(scenario: Scenario) -> list[Building]:
     return header.buildings if types == list(scenario.buildings.types) else []
 
 
-def find_buildings(scenario: Scenario) -> list[Building]:
+def find_buildings(scenario: ResolvedScenario) -> list[Building]:
     """Those that can stand between two points of the flight area."""
     files = scenario.buildings.file
     buildings = _read(scenario, files) if files else _from_trace(scenario)
@@ -71,11 +72,11 @@ def find_buildings(scenario: Scenario) -> list[Building]:
             if files
             else "none of these types came with the nodes: set buildings.file"
         )
-        raise InputError(f"radio.channel is buildings, and {cause}. {_WHAT_COUNTS}")
-    inside = [building for building in buildings if _may_touch(building, scenario.area)]
+        raise InputError(f"radio.channel is {scenario.radio.channel}, and {cause}. {_WHAT_COUNTS}")
+    inside = [building for building in buildings if _may_touch(building, scenario.area_m)]
     if not inside:
         raise InputError(
-            f"No building stands in area_m {list(scenario.area)}; the first is at "
+            f"No building stands in area_m {list(scenario.area_m)}; the first is at "
             f"{list(buildings[0].rings[0][0])}. Are they in the coordinates of the nodes?"
         )
     return inside

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from cosim.formats.network import Roads
-from cosim.scenario import Scenario
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Seeds
 from cosim.support.streams import Purpose, uniforms
@@ -16,13 +16,13 @@ _SITE_SPACING_M = 2
 
 
 class DeviceField:
-    def __init__(self, scenario: Scenario, roads: Callable[[], Roads]) -> None:
+    def __init__(self, scenario: ResolvedScenario, roads: Callable[[], Roads]) -> None:
         assert scenario.devices
         self._devices = devices = scenario.devices
         self.count = len(devices.positions_m) if devices.positions_m else devices.count
         self._given_m = np.array(devices.positions_m or ())
-        self._lowest_m = np.add(scenario.area[:2], devices.margin_m)
-        self._highest_m = np.subtract(scenario.area[2:], devices.margin_m)
+        self._lowest_m = np.add(scenario.area_m[:2], devices.margin_m)
+        self._highest_m = np.subtract(scenario.area_m[2:], devices.margin_m)
         if devices.layout == "roadside" and not devices.positions_m:
             sites_m = _roadside_sites(roads())
             inside = ((sites_m >= self._lowest_m) & (sites_m <= self._highest_m)).all(axis=1)

@@ -8,30 +8,30 @@ import numpy as np
 
 from cosim.formats.network import Roads
 from cosim.mobility.eligibility import eligibility
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.sumo.bridge import Bridge, episode_start
-from cosim.mobility.sumo.preparation import load_config, network_of
+from cosim.mobility.sumo.preparation import network_of
 from cosim.mobility.sumo.survey import survey_traffic
 from cosim.mobility.tracking import HeldIds, Tracker
 from cosim.mobility.tracking_slots import NODE, TrackingRules, tracking_rules
-from cosim.scenario import Scenario
 from cosim.support.jit import Ints, Records, Seeds
 
 _SLOTS_PER_REPORT = 25
 _REPORTS_AHEAD = 2
 
 
-def can_work_ahead(scenario: Scenario) -> bool:
+def can_work_ahead(scenario: ResolvedScenario) -> bool:
     """Whether SUMO can run in child processes that need not wait for the flight."""
     assert scenario.traffic
     return scenario.traffic.backend in ("libsumo", "child") and not scenario.models.on_slot
 
 
 class LiveTraffic:
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: ResolvedScenario) -> None:
         assert scenario.traffic
         self._scenario = scenario
         self._traffic = scenario.traffic
-        self._config = load_config(scenario)
+        self._config = scenario.sumo_config
         self.awaited_ids = set(eligibility(self._traffic).ids or ())  # asked for, and not yet seen
         self.bridges: list[Bridge] = []
 
@@ -45,9 +45,10 @@ class LiveTraffic:
         return network_of(self._config.network).roads
 
     def attach(self, tracking_slots: Records, seeds: Seeds, slot: Ints) -> None:
-        self._seeds, traffic, rules = seeds, self._traffic, tracking_rules(self._scenario)
-        if traffic.backend == "libsumo" and len(seeds) > 1:  # this process has enough to do
-            traffic = traffic.model_copy(update={"backend": "child"})
+        self._seeds, rules = seeds, tracking_rules(self._scenario)
+        # With several environments, this process has enough to do.
+        traffic = self._scenario.with_sumo_apart().traffic if len(seeds) > 1 else self._traffic
+        assert traffic
         self.bridges = [Bridge(self._config, traffic) for _ in seeds]
         self._tracker = (
             _TrackerAhead(rules, self.bridges, tracking_slots, seeds, slot, self._scenario.slots)

@@ -7,8 +7,8 @@ import numpy as np
 from cosim.formats.network import Roads
 from cosim.mobility.devices import DeviceField
 from cosim.mobility.live import LiveTraffic
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.tracking_slots import NODE
-from cosim.scenario import Scenario
 from cosim.support.jit import Ints, Records, Seeds, Stage
 
 
@@ -27,7 +27,7 @@ class TrafficSource(Protocol):
     def close(self) -> None: ...
 
 
-def _open_traffic(scenario: Scenario) -> TrafficSource | None:
+def _open_traffic(scenario: ResolvedScenario) -> TrafficSource | None:
     if scenario.traffic is None:
         return None
     if scenario.traffic.trace:
@@ -43,7 +43,7 @@ class Nodes:
     `seeds` and `slot` belong to the caller, who sets them before `reset` and each stage.
     """
 
-    def __init__(self, scenario: Scenario, seeds: Seeds, slot: Ints) -> None:
+    def __init__(self, scenario: ResolvedScenario, seeds: Seeds, slot: Ints) -> None:
         self._seeds = seeds
         self.traffic = _open_traffic(scenario)
         self._field = DeviceField(scenario, self.roads) if scenario.devices else None
@@ -56,7 +56,7 @@ class Nodes:
             self.traffic.attach(self.state[:, self.device_count :], seeds, slot)
             self.stages = [self.traffic.advance]
 
-    def _count_tracking_slots(self, scenario: Scenario) -> int:
+    def _count_tracking_slots(self, scenario: ResolvedScenario) -> int:
         if not (scenario.traffic and self.traffic):
             return 0
         tracked = scenario.traffic.tracked

@@ -8,17 +8,17 @@ from numpy.typing import NDArray
 from cosim.formats.network import Roads
 from cosim.mobility.eligibility import eligibility
 from cosim.mobility.frames import Frames, load_frames
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.trace_files import open_trace
 from cosim.mobility.tracking_slots import OPEN, TrackingRules, fill, follow, tracking_rules
 from cosim.mobility.windows import find_windows
-from cosim.scenario import Scenario
 from cosim.support.jit import Ints, Records, Seeds, Span, bind, kernel
 
 
 class ReplayedTraffic:
     """A recorded seed replays its own episode; any other seed wraps round to one of them."""
 
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: ResolvedScenario) -> None:
         assert scenario.traffic
         trace = open_trace(scenario)
         self._header = trace.header

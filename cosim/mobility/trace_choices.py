@@ -8,18 +8,13 @@ from cosim.formats.trace import TraceHeader
 from cosim.mobility.census import DEFAULT_DURATION_S, choose_area_and_start, count_cells
 from cosim.mobility.eligibility import eligibility
 from cosim.mobility.frames import load_frames
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.trace_files import open_trace
-from cosim.scenario import Scenario, load_scenario
-from cosim.scenario.loading import (
-    Settings,
-    flatten,
-    from_stored,
-    merge,
-    nest,
-    with_fallbacks,
-    without_folders,
-)
+from cosim.scenario import Scenario
+from cosim.scenario.loading import from_stored, with_changes, with_fallbacks
+from cosim.scenario.nesting import SettingsDict, code_among, flatten, nest, without_folders
 from cosim.scenario.node_settings import Traffic
+from cosim.scenario.parts import REGISTRIES, part_with_section
 from cosim.support.errors import InputError
 
 _SHAPING_THE_TRAFFIC = ("begin_s", "warmup_s", "scale", "density_per_km", "left_hand")
@@ -31,30 +26,47 @@ def with_recorded_settings(scenario: Scenario) -> Scenario:
     assert scenario.traffic
     if scenario.traffic.sumo_file:
         return scenario
-    return with_fallbacks(scenario, _recorded(open_trace(scenario).header))
+    return with_fallbacks(scenario, _recorded(open_trace(scenario).header, scenario))
 
 
 def as_recorded(scenario: Scenario, keys: Iterable[str]) -> set[str]:
     """Those of these dotted keys that shaped a recording, and have the value that they had then."""
     then = flatten(open_trace(scenario).header.settings)
-    now = flatten(without_folders(scenario.model_dump(mode="json")))
+    now = flatten(without_folders(scenario.as_json()))
     return {key for key in keys if key.startswith("traffic.") and then.get(key) == now.get(key)}
 
 
-def _recorded(header: TraceHeader) -> Settings:
-    # A trace may come from a stranger, so it names neither code to run nor files to read.
-    settings = without_folders({**nest(header.scenario), "models": {}})
-    settings = merge(settings, {"buildings": {"file": None}} if settings.get("buildings") else {})
-    return {key: value for key, value in settings.items() if key not in ("models", "extends")}
+def _recorded(header: TraceHeader, scenario: Scenario) -> SettingsDict:
+    """A trace may come from a stranger, so it names neither code to run nor files to read."""
+    flat = flatten(nest(header.scenario))
+    dropped = {"extends", "models", "buildings.file", *code_among(flat)}
+    dropped |= {
+        key for key in REGISTRIES if key in flat and flat[key] not in REGISTRIES[key].names()
+    }
+    dropped |= {"action", "observation"} if "mission" in dropped else set()
+    sections = {
+        *Scenario.model_fields,
+        scenario.mission_type.section(),
+        scenario.channel_type.section(),
+    }
+    kept = {
+        key: value
+        for key, value in flat.items()
+        if key not in dropped
+        and ((name := key.partition(".")[0]) in sections or part_with_section(name))
+    }
+    return without_folders(
+        nest(kept | ({"buildings.file": None} if "buildings.file" in flat else {}))
+    )
 
 
-def choose_from_trace(scenario: Scenario) -> Settings:
+def choose_from_trace(scenario: Scenario) -> SettingsDict:
     assert scenario.traffic
     trace = open_trace(scenario)
     frames, _ = load_frames(trace, eligibility(scenario.traffic))
-    recorded = flatten(_recorded(trace.header))
+    recorded = flatten(_recorded(trace.header, scenario))
     if scenario.area_m is None and "area_m" in recorded:
-        scenario = load_scenario(scenario, {"area_m": recorded["area_m"]})
+        scenario = with_changes(scenario, {"area_m": recorded["area_m"]})
     cells = count_cells(frames.positions_m[:: len(frames.positions_m) // _MOST_SAMPLES + 1])
     choices = choose_area_and_start(scenario, cells)
     fits = np.size(recorded.get("uav.start_m") or ()) in (2, 2 * scenario.uav.count)
@@ -72,7 +84,7 @@ def choose_from_trace(scenario: Scenario) -> Settings:
     }
 
 
-def check_fit(scenario: Scenario) -> None:
+def check_fit(scenario: ResolvedScenario) -> None:
     traffic, header = scenario.traffic, open_trace(scenario).header
     assert traffic
     path, length_s = traffic.trace, header.slots * header.slot_s
@@ -89,7 +101,7 @@ def check_fit(scenario: Scenario) -> None:
         raise InputError(
             f"{path} was recorded from {header.source}, not {traffic.sumo_file.name}. {mend}"
         )
-    recorded = from_stored(_recorded(header)).traffic
+    recorded = from_stored(_recorded(header, scenario)).traffic
     assert recorded
     for key in _SHAPING_THE_TRAFFIC:
         if getattr(traffic, key) not in (None, then := getattr(recorded, key)):

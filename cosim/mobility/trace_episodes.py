@@ -8,9 +8,9 @@ from cosim.formats.parquet import collect
 from cosim.formats.trace import scan_rows
 from cosim.mobility.eligibility import eligibility
 from cosim.mobility.frames import load_frames
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.trace_files import open_trace
 from cosim.mobility.windows import FEWEST_TO_SPLIT, Windows, find_windows
-from cosim.scenario import Scenario, load_scenario
 from cosim.support.cache import cached_json
 from cosim.support.files import fingerprint
 
@@ -21,7 +21,7 @@ class TraceEpisodes:
     That is its seed in a recording, and its first slot in an imported trace.
     """
 
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: ResolvedScenario) -> None:
         self._scenario, self._trace = scenario, open_trace(scenario)
         self.header = header = self._trace.header
         windows = self._windows(scenario)
@@ -56,10 +56,10 @@ class TraceEpisodes:
         of_files = [fingerprint(self._scenario.traffic.trace), self.header.source_fingerprint]
         return {of_rows, *filter(None, of_files)}
 
-    def _part(self, split: str) -> Scenario:
-        return load_scenario(self._scenario, {"traffic.split": split})
+    def _part(self, split: str) -> ResolvedScenario:
+        return self._scenario.varied({"traffic.split": split})
 
-    def _windows(self, scenario: Scenario) -> Windows:
+    def _windows(self, scenario: ResolvedScenario) -> Windows:
         assert scenario.traffic
         frames, _ = load_frames(self._trace, eligibility(scenario.traffic))
         return find_windows(scenario, self._trace.header, frames)

@@ -1,22 +1,16 @@
 """Follows the tracked vehicles of SUMO simulations, slot by slot, and fills open places."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
+from cosim.mobility.sumo.session import Caller
 from cosim.mobility.tracking_slots import NODE, OPEN, TrackingRules, fill, follow
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Ints, Records, Seeds, bind, kernel
 
 HeldIds: TypeAlias = list[str | None]
-
-
-class Sumo(Protocol):
-    """Has a `Session` run one of its methods."""
-
-    def send(self, method: str, *arguments: Any) -> None: ...
-    def receive(self) -> Any: ...
 
 
 class Tracker:
@@ -25,7 +19,7 @@ class Tracker:
     def __init__(
         self,
         rules: TrackingRules,
-        sumos: Sequence[Sumo],
+        sumos: Sequence[Caller],
         tracking_slots: Records,
         seeds: Seeds,
         slot: Ints,
@@ -85,7 +79,7 @@ class Tracker:
 class Scout:
     """Tracks one episode next to its SUMO, in a child process, ahead of the flight."""
 
-    def __init__(self, sumo: Sumo, rules: TrackingRules, seed: int, tracking_slots: int) -> None:
+    def __init__(self, sumo: Caller, rules: TrackingRules, seed: int, tracking_slots: int) -> None:
         self._tracking_slots, self._slot = np.zeros((1, tracking_slots), NODE), np.zeros(1, int)
         self._tracker = Tracker(
             rules, [sumo], self._tracking_slots, np.array([seed], np.uint64), self._slot

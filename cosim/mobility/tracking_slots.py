@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cosim.scenario import Scenario
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.support.jit import Floats, Ints, Record, Records, inlined, kernel, record
 from cosim.support.streams import Purpose, open_stream, uniform
 
@@ -35,11 +35,11 @@ class TrackingRules(NamedTuple):
     takes_everyone: bool
 
 
-def tracking_rules(scenario: Scenario) -> TrackingRules:
+def tracking_rules(scenario: ResolvedScenario) -> TrackingRules:
     assert scenario.traffic
     takes_everyone = scenario.traffic.tracked == "all"
     when_left = OPEN if scenario.traffic.refill or takes_everyone else CLOSED
-    return TrackingRules(scenario.area, float(scenario.slot_s), when_left, takes_everyone)
+    return TrackingRules(scenario.area_m, float(scenario.slot_s), when_left, takes_everyone)
 
 
 @inlined

@@ -6,7 +6,7 @@ import numpy as np
 
 from cosim.formats.trace import TraceHeader
 from cosim.mobility.frames import Frames
-from cosim.scenario import Scenario
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.support.errors import InputError
 from cosim.support.jit import Ints
 
@@ -28,7 +28,7 @@ class Windows(NamedTuple):
         return int(self.first_frames[index]) + lap * _SLIDE_STRIDE % (self.slack + 1)
 
 
-def find_windows(scenario: Scenario, header: TraceHeader, frames: Frames) -> Windows:
+def find_windows(scenario: ResolvedScenario, header: TraceHeader, frames: Frames) -> Windows:
     assert scenario.traffic
     if header.seeds:
         windows = Windows(np.arange(header.episodes) * (header.slots + 1), 0, header.seeds[0])
@@ -47,9 +47,9 @@ def find_windows(scenario: Scenario, header: TraceHeader, frames: Frames) -> Win
     return windows._replace(first_frames=windows.first_frames[is_in_split])
 
 
-def _busy_windows(scenario: Scenario, header: TraceHeader, frames: Frames) -> Windows:
+def _busy_windows(scenario: ResolvedScenario, header: TraceHeader, frames: Frames) -> Windows:
     """Equal parts of the trace, less those in which the area is mostly empty."""
-    x_min, y_min, x_max, y_max = scenario.area
+    x_min, y_min, x_max, y_max = scenario.area_m
     x_m, y_m = frames.positions_m.T
     is_inside = (x_m >= x_min) & (x_m <= x_max) & (y_m >= y_min) & (y_m <= y_max)
     is_occupied = np.diff(frames.starts) > 0

@@ -57,11 +57,27 @@ def one_or_each(kind: Any, depth: int) -> WrapValidator:
     return WrapValidator(validate)
 
 
+def _names(value: object) -> object:
+    if isinstance(value, list | tuple) and value and all(isinstance(each, str) for each in value):
+        return value[0] if len(value) == 1 else tuple(value)
+    if not isinstance(value, str):
+        raise ValueError("should be a name, or a list of names")
+    return value
+
+
+Names = Annotated[str | tuple[str, ...], BeforeValidator(_names)]
+
+
 def listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
-class Section(BaseModel):
+class Settings(BaseModel):
+    """`cosim.Settings`: a group of typed settings, as a pydantic model.
+
+    An unknown key is refused. A string under a setting describes it.
+    """
+
     model_config = ConfigDict(
         extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
     )

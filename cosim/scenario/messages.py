@@ -1,9 +1,10 @@
 """Turns pydantic's findings into lines that name the place, the cause and the mend."""
 
 import difflib
+import functools
 import reprlib
 import typing
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
@@ -15,12 +16,17 @@ _MOST_LINES = 5
 
 
 def explain(
-    error: ValidationError, model: type[BaseModel], origins: Mapping[str, str]
+    error: ValidationError, model: type[BaseModel], origins: Mapping[str, str], section: str = ""
 ) -> InputError:
-    """`origins` tells where each dotted key was set; its key "" names the whole."""
+    """`origins` tells where each dotted key was set; its key "" names the whole.
+
+    `section` is the part of `model` in which the error was found.
+    """
     lines: dict[str, str] = {}
     for finding in error.errors():
-        key = ".".join(part for part in finding["loc"] if isinstance(part, str))
+        key = ".".join(
+            part for part in (section, *finding["loc"]) if part and isinstance(part, str)
+        )
         origin = origins.get(key, origins.get(""))
         lines.setdefault(key, ": ".join(filter(None, [origin, _cause(finding, key, model)])))
     return InputError("\n".join(list(lines.values())[:_MOST_LINES]))
@@ -44,12 +50,16 @@ def _cause(finding: ErrorDetails, key: str, model: type[BaseModel]) -> str:
     return f"{key} {problem} (got {reprlib.repr(value)})."
 
 
-def dotted_fields(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[str, FieldInfo]]:
+@functools.lru_cache
+def dotted_fields(model: type[BaseModel], prefix: str = "") -> list[tuple[str, FieldInfo]]:
+    """Every setting and section of a model, with its dotted key."""
+    fields = []
     for name, field in model.model_fields.items():
-        yield prefix + name, field
+        fields.append((prefix + name, field))
         for option in (field.annotation, *typing.get_args(field.annotation)):
             if isinstance(option, type) and issubclass(option, BaseModel):
-                yield from dotted_fields(option, f"{prefix}{name}.")
+                fields += dotted_fields(option, f"{prefix}{name}.")
+    return fields
 
 
 def _nearest_key(key: str, valid_keys: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""The settings of the aircraft, the radio, buildings and the missions."""
+"""The settings of the aircraft, the radio and buildings."""
 
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -12,13 +12,12 @@ from pydantic import (
 
 from cosim.scenario.fields import (
     Area,
-    ArrivalRate,
     Decibels,
     NotNegative,
     Number,
     Point,
     Positive,
-    Section,
+    Settings,
     Whole,
     in_order,
     listed,
@@ -30,7 +29,7 @@ MAX_UAVS = 1000
 Points = Annotated[Point | tuple[Point, ...], one_or_each(Point, depth=1)]
 
 
-class Rotor(Section):
+class Rotor(Settings):
     """The rotary-wing power model."""
 
     blade_power_w: Positive = 79.86
@@ -51,14 +50,14 @@ class Rotor(Section):
     """Rotor disc area."""
 
 
-class Uav(Section):
+class Uav(Settings):
     """The aircraft and its flight plan."""
 
     count: Annotated[Whole, Field(ge=1, le=MAX_UAVS)] = 1
     """The number of UAVs."""
-    altitude_m: Positive
+    altitude_m: Positive = 50
     """Flying height, or the height at the start with velocity-3d actions."""
-    max_speed_mps: Annotated[Positive, Field(le=200)]
+    max_speed_mps: Annotated[Positive, Field(le=200)] = 30
     """Top horizontal speed."""
     start_m: Points | None = None
     """A point, or one for each UAV. Default: in start_area_m, else amid the nodes."""
@@ -97,26 +96,26 @@ class Uav(Section):
         return self
 
 
-class Radio(Section):
+class Radio(Settings):
     """The link between a node and the UAV."""
 
-    channel: Literal["free-space", "probabilistic-los", "buildings"]
-    """What decides the line of sight: nothing, chance, or the buildings in between."""
+    channel: str = "free-space"
+    """The channel model: free-space, probabilistic-los, buildings, or your own module:Class."""
     bands: Literal["separate", "shared"] = "separate"
     """Whether each UAV of a fleet has a band of its own, or their uplinks interfere."""
-    fading: Literal["rician", "none"]
+    fading: Literal["rician", "none"] = "rician"
     """Small-scale fading, drawn for each link and slot."""
     rician_k: NotNegative = 10
     """Direct over scattered power, linear. 0 is Rayleigh fading."""
-    bandwidth_hz: Positive
+    bandwidth_hz: Positive = 4e6
     """Bandwidth of one uplink."""
-    uplink_power_dbm: Decibels
+    uplink_power_dbm: Decibels = 30
     """A node's transmit power."""
-    noise_dbm: Decibels
+    noise_dbm: Decibels = -100
     """Noise power at the UAV."""
     reference_gain_db: Decibels = -30
     """Power gain at 1 m."""
-    path_loss_exponent: Annotated[Positive, Field(le=10)]
+    path_loss_exponent: Annotated[Positive, Field(le=10)] = 2
     """How fast the gain falls with distance."""
     nlos_attenuation: Annotated[Number, Field(gt=0, le=1)] = 0.2
     """The share of the gain left without a line of sight."""
@@ -126,7 +125,7 @@ class Radio(Section):
     """probabilistic-los: its second constant, per degree of elevation."""
 
 
-class Buildings(Section):
+class Buildings(Settings):
     """What blocks links. Setting any of these makes radio.channel default to buildings."""
 
     file: Annotated[tuple[Path, ...], BeforeValidator(listed), Field(min_length=1)] | None = None
@@ -135,53 +134,3 @@ class Buildings(Section):
     """The types of SUMO polygon that are buildings, with * and ? as wildcards."""
     default_height_m: Positive = 15
     """For a building with neither a height nor a number of storeys."""
-
-
-class Aoi(Section):
-    """The Age of Information mission."""
-
-    update_size_mbit: Positive = 72
-    """An update is delivered when one slot's faded capacity carries this. Default: 72 × slot_s."""
-    share_bandwidth: bool = False
-    """Whether the nodes split one band equally, or each has its own."""
-    efficiency_price: NotNegative = 0.002
-    """Reward per kbit/J."""
-    age_price: NotNegative = 0.1
-    """Penalty per second of age."""
-
-
-class WirelessPower(Section):
-    """The data collection and wireless power mission."""
-
-    scheduler: Literal["priority", "route"] = "priority"
-    """The next target: the most urgent node, or the most backlog per second spent."""
-    collection_radius_m: Positive = 10
-    """Horizontal reach of an upload."""
-    trigger_radius_m: Positive | None = None
-    """An upload starts only this near to its target. Default: the collection radius."""
-    charging_radius_m: Positive = 30
-    """Horizontal reach of charging."""
-    serve_in_flight: bool = False
-    """Whether the UAV flies on during an upload, or hovers."""
-    charging_power_dbm: Decibels = 40
-    """The UAV's transmit power."""
-    harvester_limit_uw: Positive = 9.079
-    """The most that a harvester puts out."""
-    harvester_steepness_per_w: Positive = 47_083
-    """Steepness of the harvester's curve."""
-    harvester_turn_on_uw: NotNegative = 2.9
-    """Input power at the curve's steepest point."""
-    buffer_packets: Annotated[Whole, Field(ge=1, le=10**9)] = 5000
-    """Capacity of a node's buffer."""
-    buffer_mbit: Positive = 10
-    """The size of a full buffer."""
-    start_packets: Whole = 499
-    """A buffer starts with anything from no packets to this many."""
-    arrival_rates_pps: Annotated[tuple[ArrivalRate, ...], Field(min_length=1)] = (4, 8, 15, 20)
-    """Each node draws its mean packets per second from these."""
-
-    @model_validator(mode="after")
-    def _start_fits(self) -> Self:
-        if self.start_packets > self.buffer_packets:
-            raise ValueError(f"start_packets ({self.start_packets}) exceeds buffer_packets")
-        return self

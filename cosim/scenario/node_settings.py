@@ -17,7 +17,7 @@ from cosim.scenario.fields import (
     NotNegative,
     Point,
     Positive,
-    Section,
+    Settings,
     Whole,
     in_order,
     listed,
@@ -38,7 +38,7 @@ def _tracked(value: object) -> object:
     raise ValueError(f"should be a number from 1 to {MAX_NODES:,}, a list of ids, or all")
 
 
-class Traffic(Section):
+class Traffic(Settings):
     """Moving nodes."""
 
     config: Path | None = None
@@ -105,7 +105,7 @@ class Traffic(Section):
         return self
 
 
-class Devices(Section):
+class Devices(Settings):
     """Static nodes."""
 
     count: Annotated[Whole, Field(ge=1, le=MAX_NODES)] = 100

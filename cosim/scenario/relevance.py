@@ -7,11 +7,15 @@ from cosim.formats.kinds import Kind, kind_of
 from cosim.formats.people import PEDESTRIAN
 from cosim.formats.xml_files import root_element
 from cosim.scenario.node_settings import Devices, Traffic
+from cosim.scenario.parts import IdleRule
 from cosim.scenario.settings import Scenario
 from cosim.support.errors import InputError
 
-# Whether the rule applies, the settings that it covers (with * as a wildcard), and why.
-Rule = tuple[object, str, str]
+_FOR_SOME_MISSIONS = ("models.scheduler", "devices.rates_pps", "devices.table.rate", "reward")
+_OF_SOME_CHANNELS = {
+    f"radio.{name}"
+    for name in ("reference_gain_db", "path_loss_exponent", "nlos_attenuation", "los_a", "los_b")
+}
 
 
 def without_effect(scenario: Scenario, keys: Iterable[str]) -> dict[str, str]:
@@ -33,8 +37,8 @@ def explain_idle(reasons: dict[str, str]) -> list[str]:
     return [f"{key} has no effect here: {reason}." for key, reason in reasons.items()]
 
 
-def _rules(scenario: Scenario) -> Iterator[Rule]:
-    yield from _of_missions(scenario)
+def _rules(scenario: Scenario) -> Iterator[IdleRule]:
+    yield from _of_parts(scenario)
     yield from _of_aircraft(scenario)
     yield from _of_radio(scenario)
     if scenario.devices:
@@ -42,52 +46,44 @@ def _rules(scenario: Scenario) -> Iterator[Rule]:
     if scenario.traffic:
         yield from _of_traffic(scenario.traffic)
         yield (
-            scenario.traffic.trace and scenario.radio.channel != "buildings",
+            scenario.traffic.trace and not scenario.channel_type.uses_buildings,
             "traffic.config traffic.network",
             "the traffic is a trace; set traffic.trace to null",
         )
 
 
-def _of_missions(scenario: Scenario) -> Iterator[Rule]:
-    power, mission = scenario.wireless_power, f"the mission is {scenario.mission}"
-    yield scenario.mission != "aoi", "aoi.*", mission
-    of_power = "wireless_power.* models.scheduler devices.rates_pps devices.table.rate"
-    yield scenario.mission != "wireless-power", of_power, mission
-    yield scenario.models.scheduler, "wireless_power.scheduler", "models.scheduler takes its place"
-    yield (
-        (power.trigger_radius_m or 0) > power.collection_radius_m,
-        "wireless_power.trigger_radius_m",
-        "it is more than wireless_power.collection_radius_m",
+def _of_parts(scenario: Scenario) -> Iterator[IdleRule]:
+    mission, channel = scenario.mission_type, scenario.channel_type
+    yield from (*mission.idle_rules(scenario), *channel.idle_rules(scenario))
+    others = (
+        scenario.given.keys()
+        - Scenario.model_fields.keys()
+        - {mission.section(), channel.section()}
     )
-    own_rates = scenario.devices and scenario.devices.rates_pps
-    yield (
-        own_rates and None not in own_rates and not scenario.traffic,
-        "wireless_power.arrival_rates_pps",
-        "every device has a rate of its own",
-    )
+    unread = [*(f"{name}.*" for name in others), *set(_FOR_SOME_MISSIONS) - set(mission.reads)]
+    yield True, " ".join(unread), f"the mission is {mission.name}, and the channel {channel.name}"
 
 
-def _of_aircraft(scenario: Scenario) -> Iterator[Rule]:
+def _of_aircraft(scenario: Scenario) -> Iterator[IdleRule]:
     uav = scenario.uav
     of_fleets = "uav.min_separation_m uav.breach_penalty radio.bands"
     yield uav.count == 1, of_fleets, "there is one UAV"
     yield uav.start_m, "uav.start_area_m", "uav.start_m comes first; set that to null"
-    yield scenario.action != "compass", "uav.grid_cell_m", "it needs action: compass"
+    yield "compass" not in scenario.action_names, "uav.grid_cell_m", "it needs action: compass"
     of_climbing = "uav.altitude_range_m uav.max_climb_mps uav.weight_n"
-    yield scenario.action != "velocity-3d", of_climbing, "it needs action: velocity-3d"
+    yield "climb" not in scenario.action_names, of_climbing, "it needs action: velocity-3d"
     yield scenario.models.propulsion, "uav.rotor.*", "models.propulsion takes its place"
 
 
-def _of_radio(scenario: Scenario) -> Iterator[Rule]:
+def _of_radio(scenario: Scenario) -> Iterator[IdleRule]:
     radio, files = scenario.radio, scenario.buildings.file or ()
-    channel, has_buildings = f"radio.channel is {radio.channel}", radio.channel == "buildings"
     yield radio.fading == "none", "radio.rician_k", "radio.fading is none"
-    yield radio.channel != "probabilistic-los", "radio.los_a radio.los_b", channel
-    yield radio.channel == "free-space", "radio.nlos_attenuation", channel
-    yield not has_buildings, "buildings.*", channel
-    of_gain = "radio.reference_gain_db radio.path_loss_exponent radio.los_a radio.los_b"
-    of_gain += " radio.channel radio.nlos_attenuation" * (not has_buildings)
-    yield scenario.models.channel, of_gain, "models.channel takes its place"
+    has_buildings = scenario.channel_type.uses_buildings
+    unread = " ".join(_OF_SOME_CHANNELS - set(scenario.channel_type.reads))
+    yield True, unread + " buildings.*" * (not has_buildings), f"radio.channel is {radio.channel}"
+    replaced = {*_OF_SOME_CHANNELS, "radio.channel", f"{scenario.channel_type.section()}.*"}
+    replaced -= {"radio.channel", "radio.nlos_attenuation"} if has_buildings else set()
+    yield scenario.models.channel, " ".join(replaced), "models.channel takes its place"
     yield (
         files and all(root_element(path)[0] == "osm" for path in files),
         "buildings.types",
@@ -95,7 +91,7 @@ def _of_radio(scenario: Scenario) -> Iterator[Rule]:
     )
 
 
-def _of_devices(devices: Devices) -> Iterator[Rule]:
+def _of_devices(devices: Devices) -> Iterator[IdleRule]:
     of_layout = " ".join(
         f"devices.{name}" for name in ("count", "layout", "cluster*", "margin_m", "seed")
     )
@@ -107,7 +103,7 @@ def _of_devices(devices: Devices) -> Iterator[Rule]:
     yield True, "devices.table.time*", "devices stand still"
 
 
-def _of_traffic(traffic: Traffic) -> Iterator[Rule]:
+def _of_traffic(traffic: Traffic) -> Iterator[IdleRule]:
     def named(names: str) -> str:
         return " ".join(f"traffic.{name}" for name in names.split())
 

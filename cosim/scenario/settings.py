@@ -15,17 +15,28 @@ from pydantic import (
 
 from cosim.scenario.fields import (
     Area,
+    Names,
     Number,
     Positive,
-    Section,
+    Settings,
 )
-from cosim.scenario.model_settings import Aoi, Buildings, Radio, Uav, WirelessPower
+from cosim.scenario.model_settings import Buildings, Radio, Uav
 from cosim.scenario.node_settings import Devices, Traffic
 from cosim.support.code import code_name, is_code_name
 
 FORMAT_VERSION = 1
 COUPLING_REASON = "models.on_slot lets the flight change the traffic"
 MAX_SLOTS = 10_000_000
+
+
+def action_names(action: str | tuple[str, ...]) -> list[str]:
+    """The terms that a value of the setting `action` stands for."""
+    names = [action] if isinstance(action, str) else action
+    return [
+        term
+        for name in names
+        for term in (["velocity", "climb"] if name == "velocity-3d" else [name])
+    ]
 
 
 def _code(value: object) -> object:
@@ -37,7 +48,7 @@ def _code(value: object) -> object:
 Code = Annotated[Any, AfterValidator(_code), PlainSerializer(code_name)]
 
 
-class Models(Section):
+class Models(Settings):
     """Your own functions, as objects or as module:attribute. A file needs --allow-code for them."""
 
     channel: Code | None = None
@@ -52,7 +63,7 @@ class Models(Section):
     """(sumo, simulation, env) is called after each slot, and may change the traffic."""
 
 
-class Scenario(Section):
+class Scenario(Settings):
     """Nodes, area, aircraft and mission. Make one with `load_scenario`."""
 
     version: Literal[1] = 1
@@ -61,33 +72,57 @@ class Scenario(Section):
     """One line for `cosim list`."""
     pretrained: Annotated[str, Field(pattern=r"^[a-z-]+$")] | None = None
     """The built-in whose policy `--policy pretrained` flies. Default: city or iot-field."""
-    mission: Literal["aoi", "wireless-power"] = "aoi"
-    """What the UAV is for. It brings the defaults of the radio, height and top speed."""
+    mission: str = "aoi"
+    """What the UAV is for: aoi, wireless-power, or a `cosim.Mission` of your own."""
     duration_s: Positive | None = None
     """Length of an episode. Default: 500 s, or less if the traffic is over sooner."""
     slot_s: Annotated[Number, Field(ge=0.001, le=3600)] = 1
     """Length of one step."""
     area_m: Area | None = None
     """The flight area [x_min, y_min, x_max, y_max]. Default: where the nodes are."""
-    observation: Literal["rich", "fleet", "paper"] = "rich"
-    """Relative and of fixed size; that with the peers, a fleet's default; or the paper's state."""
-    action: Literal["velocity", "compass", "velocity-3d"] = "velocity"
-    """How an action in [-1, 1] becomes a move."""
+    observation: Names = "rich"
+    """What a policy sees: rich, fleet (for fleets), dict, image, paper, or a list of terms."""
+    action: Names = "velocity"
+    """What a policy decides: velocity, compass, velocity-3d, or a list of terms."""
     reward: Literal["default", "paper"] = "default"
     """The two differ in the wireless-power mission only."""
     traffic: Traffic | None = None
     devices: Devices | None = None
-    uav: Uav
-    radio: Radio
+    uav: Uav = Uav()
+    radio: Radio = Radio()
     buildings: Buildings = Buildings()
-    aoi: Aoi = Aoi()
-    wireless_power: WirelessPower = WirelessPower()
     models: Models = Models()
 
     _given: dict[str, Any] = PrivateAttr(default_factory=dict)
+    _parts: tuple[Any, ...] = PrivateAttr(())
+    _sections: dict[str, Settings] = PrivateAttr(default_factory=dict)
     _files: tuple[Path, ...] = PrivateAttr(())
     _asked: frozenset[str] = PrivateAttr(frozenset())
     _in_own_file: frozenset[str] = PrivateAttr(frozenset())
+
+    @property
+    def mission_type(self) -> Any:
+        """The subclass of `cosim.Mission` that `mission` names."""
+        return self._parts[0]
+
+    @property
+    def channel_type(self) -> Any:
+        """The subclass of `cosim.Channel` that `radio.channel` names."""
+        return self._parts[1]
+
+    def settings_of(self, part: Any) -> Any:
+        """The settings of its mission's or its channel's class."""
+        return self._sections.get(part.section()) or part.Settings()
+
+    def as_json(self) -> dict[str, Any]:
+        """Every setting with its default filled in, nested in sections."""
+        sections = {name: each.model_dump(mode="json") for name, each in self._sections.items()}
+        return self.model_dump(mode="json") | sections
+
+    @property
+    def action_names(self) -> list[str]:
+        """The terms that `action` stands for."""
+        return action_names(self.action)
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -116,18 +151,8 @@ class Scenario(Section):
         return self._given
 
     @property
-    def area(self) -> tuple[float, float, float, float]:
-        assert self.area_m is not None, "the scenario has not been through complete()"
-        return self.area_m
-
-    @property
     def is_live(self) -> bool:
         return self.traffic is not None and self.traffic.trace is None
-
-    @property
-    def slots(self) -> int:
-        assert self.duration_s is not None, "the scenario has not been through complete()"
-        return round(self.duration_s / self.slot_s)
 
     def whole_slots_s(self, duration_s: float) -> float:
         """The longest whole number of slots within this time, and at least one."""
@@ -140,23 +165,27 @@ class Scenario(Section):
         if self.models.on_slot and not self.is_live:
             raise ValueError(f"{COUPLING_REASON}, so it needs live SUMO and cannot use a trace")
         if self.duration_s is not None:
-            if not math.isclose(self.slots * self.slot_s, self.duration_s):
+            slots = round(self.duration_s / self.slot_s)
+            if not math.isclose(slots * self.slot_s, self.duration_s):
                 raise ValueError(
                     f"duration_s ({self.duration_s:g}) is no multiple of slot_s ({self.slot_s:g})"
                 )
-            if self.slots > MAX_SLOTS:
+            if slots > MAX_SLOTS:
                 raise ValueError(f"duration_s is more than {MAX_SLOTS:,} slots")
         lowest_m, highest_m = self.uav.altitude_range_m
-        if self.action == "velocity-3d" and not lowest_m <= self.uav.altitude_m <= highest_m:
+        if "climb" in self.action_names and not lowest_m <= self.uav.altitude_m <= highest_m:
             raise ValueError("uav.altitude_m lies outside uav.altitude_range_m")
-        if self.action == "compass" and self.uav.grid_cell_m > self.uav.max_speed_mps * self.slot_s:
+        if (
+            "compass" in self.action_names
+            and self.uav.grid_cell_m > self.uav.max_speed_mps * self.slot_s
+        ):
             raise ValueError("uav.grid_cell_m is more than uav.max_speed_mps covers in one slot")
         if self.area_m is not None:
-            self._check_inside_area()
+            self._check_inside(self.area_m)
         return self
 
-    def _check_inside_area(self) -> None:
-        x_min, y_min, x_max, y_max = self.area
+    def _check_inside(self, area_m: Area) -> None:
+        x_min, y_min, x_max, y_max = area_m
         points = [
             (f"uav.{name}", point)
             for name in ("start_m", "destination_m")
@@ -174,4 +203,4 @@ class Scenario(Section):
             raise ValueError("devices.margin_m leaves no room in area_m")
         for name, point in points:
             if not (x_min <= point[0] <= x_max and y_min <= point[1] <= y_max):
-                raise ValueError(f"{name} {list(point)} lies outside area_m {list(self.area)}")
+                raise ValueError(f"{name} {list(point)} lies outside area_m {list(area_m)}")

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from cosim.scenario.loading import BUILTIN_FOLDER, flatten, map_files, nest, with_code_named
+from cosim.scenario.loading import BUILTIN_FOLDER
 from cosim.scenario.messages import dotted_fields
+from cosim.scenario.nesting import flatten, map_files, nest, with_code_named
 from cosim.scenario.settings import FORMAT_VERSION, Scenario
 
 
@@ -23,7 +24,9 @@ def scenario_text(scenario: Scenario, folder: Path, also: Mapping[str, Any] | No
         if [path.parent for path in scenario.buildings.file or ()] == [config.parent]:
             del settings["buildings.file"]  # it will be found there again
     fields = dict(dotted_fields(Scenario))
-    ordered = {key: settings[key] for key in ["extends", *fields] if key in settings}
+    for part in (scenario.mission_type, scenario.channel_type):
+        fields |= dotted_fields(part.Settings, f"{part.section()}.")
+    ordered = {key: settings[key] for key in ["extends", *fields] if key in settings} | settings
     comments = {key: field.description for key, field in fields.items() if key != "version"}
     return "\n".join(_lines(nest(ordered), comments, "")) + "\n"
 

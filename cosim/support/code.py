@@ -6,19 +6,26 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from cosim.support.cache import cache_folder, remember
 from cosim.support.errors import InputError
+from cosim.support.files import fingerprint
 
 
 def is_code_name(text: str) -> bool:
     return bool(re.fullmatch(r"\w[\w.]*:\w[\w.]*", text))
 
 
+def look_in(folder: Path) -> None:
+    """Let modules be imported from this folder too, after those installed."""
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+
+
 def load_code(code: object) -> Any:
     """Modules are looked for in the working directory too, after those installed."""
     if not isinstance(code, str):
         return code
-    if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
+    look_in(Path.cwd())
     try:
         return pkgutil.resolve_name(code)
     except (ImportError, AttributeError) as error:
@@ -37,3 +44,14 @@ def source_file(code: object) -> Path | None:
     module = sys.modules.get(code_name(code).partition(":")[0]) if load_code(code) else None
     path = getattr(module, "__file__", None)
     return Path(path) if path else None
+
+
+def trust(code: str | Path) -> None:
+    """Note that this user has asked for this code to run: a name, or a file with this content."""
+    remember(cache_folder() / "trusted" / fingerprint(code), b"")
+
+
+def check_trusted(code: str | Path, holder: Path, allow_code: bool) -> None:
+    """Refuse code that `holder` names or holds, unless it was allowed or `trust` has noted it."""
+    if not allow_code and not (cache_folder() / "trusted" / fingerprint(code)).exists():
+        raise InputError(f"{holder} would run Python code. If you trust it, pass --allow-code.")

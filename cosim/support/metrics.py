@@ -1,44 +1,53 @@
-"""What each metric of an episode is called, and which way is better."""
+"""A metric's declaration, from which every table and figure takes its words."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
 
-
-class Metric(NamedTuple):
-    label: str
-    better: Literal["higher", "lower"]
-    is_reward: bool = False  # its value depends on how the reward is set
+from cosim.support.errors import InputError
 
 
-METRICS = {
-    "mean_aoi_s": Metric("Mean AoI (s)", "lower"),
-    "peak_aoi_s": Metric("Peak AoI (s)", "lower"),
-    "reward_per_vehicle": Metric("Reward per vehicle", "higher", is_reward=True),
-    "efficiency_kbit_per_j": Metric("Link capacity per energy (kbit/J)", "higher"),
-    "data_mbit": Metric("Data (Mbit)", "higher"),
-    "delivered_mbit": Metric("Delivered data (Mbit)", "higher"),
-    "sum_rate_mbps": Metric("Sum rate (Mbit/s)", "higher"),
-    "harvested_uj": Metric("Harvested energy (µJ)", "higher"),
-    "dropped_fraction": Metric("Share of packets dropped", "lower"),
-    "hovers": Metric("Finished uploads", "higher"),
-    "mean_charged_devices": Metric("Devices charged during an upload", "higher"),
-    "energy_j": Metric("Energy (J)", "lower"),
-    "mean_power_w": Metric("Mean power (W)", "lower"),
-    "boundary_hits": Metric("Moves clipped at the area's edge", "lower"),
-    "building_hits": Metric("Slots inside a building", "lower"),
-    "separation_breaches": Metric("Breaches of separation", "lower"),
-    "return": Metric("Return", "higher", is_reward=True),
-}
-HEADLINE_METRICS = (
-    "mean_aoi_s",
-    "reward_per_vehicle",
-    "delivered_mbit",
-    "harvested_uj",
-    "mean_power_w",
-)
-# These count what the links could carry, as the AoI paper's reward does, and not what arrived.
-_CAPACITIES = ("data_mbit", "efficiency_kbit_per_j")
+@dataclass(frozen=True)
+class Metric:
+    """One figure of an episode.
+
+    Attributes:
+        name: Its key in results and in what `Mission.step` returns.
+        label: Its name in tables and figures. Default: `name`.
+        unit: Shown in brackets after the label.
+        better: Which direction is good, for hypervolumes and Pareto fronts.
+        over_time: How the values of the slots become one: "mean", "sum", "max" or "last". A value
+            for each UAV is summed for "sum", maximised for "max", and else averaged. None for a
+            metric that `Mission.measure` gives.
+        headline: Whether short tables and learning curves show it.
+        is_reward: Whether it depends on the mission's `reward_settings`.
+    """
+
+    name: str
+    label: str = ""
+    unit: str = ""
+    better: Literal["higher", "lower"] = "higher"
+    over_time: Literal["mean", "sum", "max", "last"] | None = "mean"
+    headline: bool = True
+    is_reward: bool = False
+
+    def __post_init__(self) -> None:
+        choices = {"better": ("higher", "lower"), "over_time": ("mean", "sum", "max", "last", None)}
+        for key, allowed in choices.items():
+            if getattr(self, key) not in allowed:
+                raise InputError(f"The metric {self.name}: {key} should be one of {allowed}.")
+
+    @property
+    def title(self) -> str:
+        """The label with the unit, such as "Mean AoI (s)"."""
+        return (self.label or self.name) + f" ({self.unit})" * bool(self.unit)
 
 
-def heading(metric: str, mission: str) -> str:
-    """A metric's name in a table."""
-    return f"{metric} (capacity)" if mission == "aoi" and metric in _CAPACITIES else metric
+def metrics_as_json(metrics: Iterable[Metric]) -> list[dict[str, Any]]:
+    """For stored files, which must be readable without the mission's code."""
+    return list(map(asdict, metrics))
+
+
+def metrics_from_json(stored: Iterable[Mapping[str, Any]]) -> dict[str, Metric]:
+    """The inverse of `metrics_as_json`, by name."""
+    return {each["name"]: Metric(**each) for each in stored}

@@ -15,6 +15,8 @@ def reserved_file(path: Path, overwrite: bool, inputs: Iterable[Path] = ()) -> I
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file.")
     check_spares_inputs([path], inputs)
+    if path.suffix == ".py" and path.exists():  # it may be the module of a model in use
+        raise InputError(f"{path} is Python code. Choose another name.")
     with _reserved(path, path.with_name(f".{path.name}{_LOCK}")):
         if path.exists() and not overwrite:
             raise InputError(f"{path} exists already. Choose another name, or pass --overwrite.")

@@ -4,13 +4,14 @@ Nothing is carried from draw to draw. So an episode is the same alone and in any
 policies on one seed meet the same fading and the same packets.
 """
 
+import zlib
 from collections.abc import Iterable
 from enum import IntEnum
 
 import numpy as np
 
 from cosim.support.errors import InputError
-from cosim.support.jit import Floats, Seeds, inlined, kernel
+from cosim.support.jit import Floats, Ints, Seeds, inlined, kernel
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -55,11 +56,28 @@ def _fill_uniform(seeds: Seeds, purpose: int, slot: int, draws: Floats) -> None:
             draws[env, index] = uniform(stream, index)
 
 
-def uniforms(seeds: Seeds, purpose: Purpose, *shape: int, slot: int = 0) -> Floats:
+def uniforms(seeds: Seeds, purpose: Purpose | str, *shape: int, slot: int = 0) -> Floats:
     """Uniform draws of shape [seed, *shape]."""
     draws = np.empty((len(seeds), *shape))
-    _fill_uniform(seeds, purpose.value, slot, draws.reshape(len(seeds), -1))
+    _fill_uniform(seeds, _number(purpose), slot, draws.reshape(len(seeds), -1))
     return draws
+
+
+def uniform_for_each(seeds: Seeds, name: str, slot: int, indices: Ints) -> Floats:
+    """One uniform draw for each pair of a seed and an index, from the stream with this name."""
+    draws = np.empty(len(seeds))
+    _fill_each(seeds, _number(name), slot, indices, draws)
+    return draws
+
+
+@kernel
+def _fill_each(seeds: Seeds, purpose: int, slot: int, indices: Ints, draws: Floats) -> None:
+    for at, seed in enumerate(seeds):
+        draws[at] = uniform(open_stream(seed, purpose, slot), indices[at])
+
+
+def _number(purpose: Purpose | str) -> int:
+    return 2**32 + zlib.crc32(purpose.encode()) if isinstance(purpose, str) else purpose.value
 
 
 def plain_seed(seed: int) -> int:

@@ -17,7 +17,7 @@ from matplotlib.ticker import EngFormatter
 from cosim.formats.flight import Flight
 from cosim.support.errors import InputError
 from cosim.support.files import atomic_path
-from cosim.support.metrics import METRICS
+from cosim.support.metrics import Metric
 from cosim.support.statistics import estimate
 from cosim.viz import palette
 from cosim.viz.scene import building_patches
@@ -26,9 +26,6 @@ Estimates: TypeAlias = dict[str, dict[str, tuple[float, float]]]  # name, metric
 
 SUFFIXES = (".png", ".pdf", ".svg")
 _WIDTH_IN = 7.0
-_LABELS = {name: metric.label for name, metric in METRICS.items()} | {
-    "wireless_power.collection_radius_m": "Collection radius (m)",
-}
 _styled = matplotlib.rc_context(
     {
         "font.size": 8,
@@ -115,7 +112,7 @@ def trajectories(flights: Mapping[str, Flight], episode: int = 0) -> Figure:
 
 @_styled
 def learning_curves(
-    histories: Mapping[str, Sequence[pl.DataFrame]], metrics: Sequence[str]
+    histories: Mapping[str, Sequence[pl.DataFrame]], metrics: Sequence[Metric]
 ) -> Figure:
     """Each name has a history for each seed. The band is the 95% interval of their mean."""
     figure, panels = _panels(len(metrics))
@@ -124,7 +121,7 @@ def learning_curves(
         settled = []
         for (name, runs), style in zip(histories.items(), _styles(), strict=False):
             steps = min(runs, key=lambda run: run["steps"][-1])["steps"].to_numpy()
-            curves = np.array([np.interp(steps, run["steps"], run[metric]) for run in runs])
+            curves = np.array([np.interp(steps, run["steps"], run[metric.name]) for run in runs])
             means, ci95s = np.array([estimate(column) for column in curves.T]).T
             (handles[name],) = axes.plot(steps, means, markevery=0.2, **style)
             axes.fill_between(
@@ -135,7 +132,7 @@ def learning_curves(
         margin = 0.25 * np.ptp(settled) or 1
         axes.set(
             xlabel="Training steps",
-            ylabel=_LABELS.get(metric, metric),
+            ylabel=metric.title,
             ylim=(min(settled) - margin, max(settled) + margin),
         )
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
@@ -144,61 +141,59 @@ def learning_curves(
 
 
 @_styled
-def comparison(estimates: Estimates, metrics: Sequence[str]) -> Figure:
+def comparison(estimates: Estimates, metrics: Sequence[Metric]) -> Figure:
     figure, panels = _panels(len(metrics), min(0.7 + 0.2 * len(estimates), 30), sharey=True)
     for axes, metric in zip(panels, metrics, strict=True):
         means, ci95s = np.array(
-            [row.get(metric, (math.nan, math.nan)) for row in estimates.values()]
+            [row.get(metric.name, (math.nan, math.nan)) for row in estimates.values()]
         ).T
         axes.errorbar(
             means, range(len(means)), xerr=ci95s, fmt="o", color=palette.SERIES[0], capsize=2
         )
-        axes.set(xlabel=_LABELS.get(metric, metric), ylim=(len(means) - 0.5, -0.5))
+        axes.set(xlabel=metric.title, ylim=(len(means) - 0.5, -0.5))
         axes.grid(axis="y", alpha=0.3)
     panels[0].set_yticks(range(len(estimates)), list(estimates))
     return figure
 
 
 @_styled
-def pareto_front(estimates: Estimates, metrics: Sequence[str]) -> Figure:
+def pareto_front(estimates: Estimates, metrics: Sequence[Metric]) -> Figure:
     """The first metric against each other. The steps join the points that none beats in both."""
     figure, panels = _panels(len(metrics) - 1, 3)
     handles = {}
     for axes, pair in zip(panels, itertools.product(metrics[:1], metrics[1:]), strict=True):
         known = {
-            name: [row[metric] for metric in pair]
+            name: [row[metric.name] for metric in pair]
             for name, row in estimates.items()
-            if row.keys() >= set(pair)
+            if row.keys() >= {metric.name for metric in pair}
         }
         for (name, ((x, x_ci95), (y, y_ci95))), style in zip(
             known.items(), _styles(), strict=False
         ):
             handles[name] = axes.errorbar(x, y, y_ci95, x_ci95, ls="none", lw=0.7, **style)
-        signs = np.array([-1 if METRICS[metric].better == "lower" else 1 for metric in pair])
+        signs = np.array([-1 if metric.better == "lower" else 1 for metric in pair])
         gains = np.array(list(known.values()))[..., 0] * signs
         gains = gains[np.lexsort(-gains.T[::-1])]
         front = gains[gains[:, 1] >= np.fmax.accumulate(gains[:, 1])] * signs
         axes.step(*front.T, where="post", color="#999999", lw=0.8, ls="--", zorder=0)
-        axes.set(xlabel=_LABELS.get(pair[0], pair[0]), ylabel=_LABELS.get(pair[1], pair[1]))
+        axes.set(xlabel=pair[0].title, ylabel=pair[1].title)
     _legend(figure, handles)
     return figure
 
 
 @_styled
-def against_setting(table: pl.DataFrame, metrics: Sequence[str]) -> Figure:
-    """From a sweep's table, whose first column is a numeric setting."""
+def against_setting(table: pl.DataFrame, label: str, metrics: Sequence[Metric]) -> Figure:
+    """From a sweep's table, whose first column is the numeric setting with this label."""
     figure, panels = _panels(len(metrics))
     setting, handles = table.columns[0], {}
     for axes, metric in zip(panels, metrics, strict=True):
         for rows, style in zip(
-            table.filter(metric=metric).partition_by("policy"), _styles(), strict=False
+            table.filter(metric=metric.name).partition_by("policy"), _styles(), strict=False
         ):
             values = rows[setting].cast(pl.Float64)
             handles[rows["policy"][0]] = axes.errorbar(
                 values, rows["mean"], rows["ci95"].to_numpy(), capsize=2, **style
             )
-        axes.set(
-            xlabel=_LABELS.get(setting, setting), ylabel=_LABELS.get(metric, metric), xticks=values
-        )
+        axes.set(xlabel=label, ylabel=metric.title, xticks=values)
     _legend(figure, handles)
     return figure

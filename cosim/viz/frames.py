@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from cosim.engine.simulation import Simulation
-from cosim.missions.aoi.mission import AoiMission
 from cosim.support.files import atomic_path
 from cosim.support.jit import Floats, Ints
 from cosim.viz import palette
@@ -70,7 +69,7 @@ class LiveFrames:
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
-        self._painter = Painter(simulation.scenario.area, describe_scene(simulation))
+        self._painter = Painter(simulation.scenario.area_m, describe_scene(simulation))
         self._trails_m: list[Floats] = []
         self._episode: tuple[bytes, int] = (b"", 0)
 
@@ -83,10 +82,8 @@ class LiveFrames:
         if not self._trails_m or slot != self._episode[1]:
             self._trails_m.append(np.stack([world.uavs["x_m"], world.uavs["y_m"]], axis=-1))
         self._episode = seeds, slot
-        levels = mission.needs / mission.pressing_need
-        is_linked = world.links["in_use"] & (slot > 0)
-        if isinstance(mission, AoiMission):  # a link shows when it carried an update
-            is_linked &= (levels == 0)[:, None]
+        values, full_scale = mission.urgency()
+        levels, is_linked = values / full_scale, world.links["is_active"] & (slot > 0)
         linked = np.where(is_linked.any(axis=1), is_linked.argmax(axis=1), -1)
         trails_m, caption = np.stack(self._trails_m, axis=2), f"{slot * world.airframe.slot_s:g} s"
         pictures = []

@@ -13,6 +13,7 @@ import polars as pl
 
 from cosim.formats.flight import Flight
 from cosim.support.files import to_json
+from cosim.support.metrics import metrics_from_json
 from cosim.viz import palette
 from cosim.viz.replay import load_replay
 
@@ -75,11 +76,18 @@ def _flight_data(name: str, flight: Flight, episode: int) -> tuple[dict[str, Any
         .cast(pl.Int32)
         .with_columns(nodes["value"].cast(pl.Float32))
     )
-    is_aoi = settings["mission"] == "aoi"
+    column, values = flight.scene["node_column"], flight.summary["episodes"][episode]
+    headlines = (
+        each for each in metrics_from_json(flight.scene["metrics"]).values() if each.headline
+    )
     return {
         "name": name,
         "seed": str(flight.summary["seeds"][episode]),
-        "metrics": flight.summary["episodes"][episode],
+        "metrics": [
+            [each.title, values[each.name]]
+            for each in headlines
+            if values.get(each.name) is not None
+        ],
         "slots": slots,
         "slotS": settings["slot_s"],
         "origin": [x_min, y_min],
@@ -89,9 +97,8 @@ def _flight_data(name: str, flight: Flight, episode: int) -> tuple[dict[str, Any
             {"rings": list(map(from_corner, building["rings"])), "heightM": building["height_m"]}
             for building in flight.scene["buildings"]
         ],
-        "reachM": flight.scene["reach_m"],
-        "chargingM": None if is_aoi else settings["wireless_power"]["charging_radius_m"],
-        "quantity": ["age", "s"] if is_aoi else ["backlog", "packets"],
+        "circlesM": flight.scene["circles_m"],
+        "quantity": column and [column["label"] or column["name"], column["unit"]],
         "fullScale": replay.full_scale,
         "deviceCount": len(devices.get("positions_m") or ()) or devices.get("count", 0),
         "uavCount": settings["uav"]["count"],

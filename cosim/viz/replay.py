@@ -6,12 +6,11 @@ import numpy as np
 import polars as pl
 
 from cosim.formats.flight import Flight
-from cosim.missions.aoi.mission import STALE_S
 
 
 class Replay(NamedTuple):
     uavs: pl.DataFrame
-    nodes: pl.DataFrame  # with `value`, its age or backlog, and `linked`
+    nodes: pl.DataFrame  # with `value`, its first node column, and `linked`
     full_scale: float  # the value that is drawn as the most urgent
     series: dict[
         str, dict[str, list[float | None]]
@@ -23,17 +22,9 @@ def load_replay(flight: Flight, episode: int) -> Replay:
         flight.table(name, episode) for name in ("uavs", "nodes", "links", "rewards")
     )
     settings = flight.settings
-    is_aoi = settings["mission"] == "aoi"
-    nodes = nodes.with_columns(value=pl.col("age_s" if is_aoi else "packets"))
-    if is_aoi:  # a link shows when it carried an update
-        needed_mbps = pl.lit(settings["aoi"]["update_size_mbit"] / settings["slot_s"])
-        sharers = pl.len().over("slot", "uav") if settings["aoi"]["share_bandwidth"] else pl.lit(1)
-        carrying = links = links.with_columns(pl.col("capacity_mbps") / sharers)
-        links = links.filter(pl.col("capacity_mbps") >= needed_mbps)
-    else:
-        uploads = uavs.select("slot", "uav", node="uploading_node")
-        carrying = links.join(uploads, on=["slot", "uav", "node"])
-    linked = links.group_by("slot", "node").agg(linked=pl.col("uav").first())
+    column = flight.scene["node_column"]
+    nodes = nodes.with_columns(value=pl.col(column["name"]) if column else pl.lit(0.0))
+    linked = links.filter("is_active").group_by("slot", "node").agg(linked=pl.col("uav").first())
     nodes = nodes.join(linked, on=["slot", "node"], how="left", maintain_order="left")
 
     def by_slot(
@@ -51,23 +42,27 @@ def load_replay(flight: Flight, episode: int) -> Replay:
     lines = {"": pl.col("kj").mean()}
     if settings["uav"]["count"] > 1:
         lines = {"lowest": pl.col("kj").min(), "highest": pl.col("kj").max()}
-    series = {
-        "Age of Information, s" if is_aoi else "Backlog, packets": {
+    series = {}
+    if column:
+        title = ", ".join(filter(None, [column["label"] or column["name"], column["unit"]]))
+        series[title] = {
             "mean": by_slot(nodes, value.mean()),
             "highest": by_slot(nodes, value.max()),
-        },
-        "Battery, kJ" if battery_j else "Energy spent, kJ": {
-            name: by_slot(energies, line) for name, line in lines.items()
-        },
-        "Uplink, Mbit/s": {"capacity": by_slot(carrying, pl.col("capacity_mbps").sum(), 0)},
+        }
+    series["Battery, kJ" if battery_j else "Energy spent, kJ"] = {
+        name: by_slot(energies, line) for name, line in lines.items()
     }
-    if is_aoi:
-        series["Uplink, Mbit/s"]["delivered"] = by_slot(links, pl.len() * needed_mbps, 0)
+    rates = {"capacity": "uplink_mbps", "delivered": "delivered_mbps"}
+    if "uplink_mbps" in links.columns:
+        stored = ((line, name) for line, name in rates.items() if name in links.columns)
+        series["Uplink, Mbit/s"] = {
+            line: by_slot(links, pl.col(name).sum(), 0) for line, name in stored
+        }
+    else:
+        series["Reward"] = {"": by_slot(rewards, pl.col("reward").first())}
     if weights := [name for name in rewards.columns if name.startswith("weight_")]:
         series["Weights"] = {
             name.removeprefix("weight_"): by_slot(rewards, pl.col(name).first().round(2))
             for name in weights
         }
-    return Replay(
-        uavs, nodes, STALE_S if is_aoi else settings["wireless_power"]["buffer_packets"], series
-    )
+    return Replay(uavs, nodes, column["full_scale"] if column else 1, series)

@@ -1,18 +1,52 @@
 """What stands still in a picture of a flight."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from cosim.engine.simulation import Simulation
 from cosim.formats.buildings import Ring
+from cosim.scenario.parts import MISSIONS
+from cosim.support.errors import InputError
+from cosim.support.metrics import metrics_as_json
 from cosim.viz import palette
+
+if TYPE_CHECKING:
+    from cosim.formats.flight import Flight
+
+
+def describe_mission(mission: Any) -> dict[str, Any]:
+    """What pictures need to know of a mission or its class, so that they need not run its code."""
+    return {
+        "reach_m": float(next(iter(mission.circles_m), 0)),
+        "circles_m": list(map(float, mission.circles_m)),
+        "node_column": asdict(mission.node_columns[0]) if mission.node_columns else None,
+        "metrics": metrics_as_json(mission.all_metrics().values()),
+    }
+
+
+def open_flight(folder: Path) -> "Flight":
+    """A stored flight. One from before release 0.3.0 gets what it lacks from its mission."""
+    from cosim.formats.flight import Flight
+
+    flight = Flight(folder)
+    if "metrics" not in flight.scene:
+        if flight.settings["mission"] not in MISSIONS.built_in:
+            raise InputError(f"{folder}: its scene.json is damaged.")
+        mission = MISSIONS.find(flight.settings["mission"])
+        flight.scene = (
+            describe_mission(mission) | flight.scene | {"circles_m": [flight.scene["reach_m"]]}
+        )
+        mission.upgrade_flight(flight)
+    return flight
 
 
 def describe_scene(simulation: Simulation) -> dict[str, Any]:
     """Plain enough for JSON. It has buildings only if they block links."""
     default_m = simulation.scenario.buildings.default_height_m
     return {
-        "reach_m": simulation.mission.reach_m,
+        **describe_mission(simulation.mission),
         "roads": simulation.nodes.roads(),
         "buildings": [
             {"rings": rings, "height_m": height_m or default_m}
@@ -33,6 +67,6 @@ def building_patches(scene: Mapping[str, Any]) -> Iterator[tuple[Ring, str]]:
 
 
 def _encloses(outer: Ring, inner: Ring) -> bool:
-    from matplotlib.path import Path  # slow to import, and few buildings have a second ring
+    from matplotlib import path  # slow to import, and few buildings have a second ring
 
-    return bool(Path(outer).contains_point(inner[0]))
+    return bool(path.Path(outer).contains_point(inner[0]))

@@ -19,6 +19,7 @@ from stable_baselines3 import SAC
 import cosim
 from benchmarks.timing import report
 from cosim.experiments.training.traffic import prepare_traffic
+from cosim.mobility.resolving import resolve
 
 REWARD = "reward_per_vehicle"
 PATIENCE = 20
@@ -27,7 +28,7 @@ STEPS_BETWEEN_LOOKS = 2000
 
 def main() -> None:
     torch.set_num_threads(1)
-    selection = prepare_traffic(cosim.load_scenario("z-road"), False, None).selection
+    selection = prepare_traffic(resolve(cosim.load_scenario("z-road")), False, None).selection
     goal = cosim.run(selection, "centroid").mean[REWARD]
 
     with tempfile.TemporaryDirectory() as folder:

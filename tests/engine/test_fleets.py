@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import cosim
-from cosim.baselines import baseline_names
+from cosim.baselines import baselines_of
+from cosim.scenario.parts import MISSIONS
 from helpers import make, rollout, wander
 
 MISSIONS = ["aoi", "wireless-power"]
@@ -83,7 +84,7 @@ def test_on_a_shared_band_the_nodes_of_one_channel_interfere():
         aoi_rate_mbps(gain(100), gain(1000)),
     ]
     assert env.metrics["data_mbit"] == pytest.approx(sum(rates_mbps))
-    assert env.simulation.mission.needs.tolist() == [[1, 0, 1]]
+    assert env.simulation.mission.urgency()[0].tolist() == [[1, 0, 1]]
 
 
 def test_nodes_that_take_turns_interfere_with_their_mean_power():
@@ -343,7 +344,7 @@ def test_a_fleet_flies_the_same_live_in_a_batch_and_from_its_stored_actions(
 ):
     overrides = {"mission": mission, "uav.count": 3, "radio.bands": "shared", "duration_s": 60}
     options = {"seed": 10, "episodes": 2, "overrides": overrides}
-    for policy in [*baseline_names(mission), "pretrained"]:
+    for policy in [*baselines_of(MISSIONS.find(mission)), "pretrained"]:
         live = cosim.run("city", policy, out=tmp_path / policy, **options).episodes
         assert cosim.run("city", policy, trace=city_trace, **options).episodes == live
     assert cosim.run(tmp_path / policy, tmp_path / policy).episodes == live

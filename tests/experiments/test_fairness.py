@@ -9,7 +9,7 @@ import pytest
 
 import cosim
 from cosim.experiments.training import traffic as training_traffic
-from cosim.support.metrics import METRICS
+from cosim.scenario.parts import MISSIONS
 from cosim_agents.seeds import SELECTION_SEED
 from helpers import cli, make, scripted_trace
 
@@ -253,5 +253,6 @@ def test_every_metric_has_a_direction(city_trace):
         cosim.run(city_trace, overrides=among | {"mission": each}).mean
         for each in ("aoi", "wireless-power")
     ]
-    assert {*names[0], *names[1]} == METRICS.keys()
-    assert {METRICS[name].better for name in ("separation_breaches", "building_hits")} == {"lower"}
+    metrics = MISSIONS.find("aoi").all_metrics() | MISSIONS.find("wireless-power").all_metrics()
+    assert {*names[0], *names[1]} == metrics.keys()
+    assert {metrics[name].better for name in ("separation_breaches", "building_hits")} == {"lower"}

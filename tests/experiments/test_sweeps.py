@@ -249,11 +249,11 @@ def test_a_cluster_without_our_files_survives_a_killed_worker(own_city, tmp_path
 def test_hypervolume_worked_by_hand():
     points = {"a": (3, 8), "b": (1, 5), "worse than the reference": (9, 11)}
     rows = [
-        ("s", name, metric, float(value))
+        ("s", name, metric, float(value), "higher" if metric == "hovers" else "lower")
         for name, point in points.items()
         for metric, value in zip(("hovers", "energy_j"), point, strict=True)
     ]
-    summary = pl.DataFrame(rows, ["scenario", "policy", "metric", "mean"], orient="row")
+    summary = pl.DataFrame(rows, ["scenario", "policy", "metric", "mean", "better"], orient="row")
     volumes = tables.hypervolumes(summary, {"hovers": 0, "energy_j": 10})
     assert volumes["hypervolume"].to_list() == [3 * 2, 1 * 5, 0, 3 * 2 + 1 * 3]
 

@@ -86,14 +86,17 @@ def test_rich_observation_is_relative_and_lists_the_stalest_first(tmp_path):
 
 def test_reach_is_where_the_mean_gain_just_delivers():
     reach_m = math.sqrt(1e10 / (2**18 - 1) - 50**2)
-    assert make("iot-field", mission="aoi").simulation.mission.reach_m == pytest.approx(
+    assert make("iot-field", mission="aoi").simulation.mission.circles_m[0] == pytest.approx(
         reach_m, 1e-3
     )
 
 
 @pytest.mark.parametrize("slot_s", [0.5, 2])
 def test_the_reach_does_not_depend_on_the_slot(slot_s):
-    assert round(make("iot-field", mission="aoi", slot_s=slot_s).simulation.mission.reach_m) == 189
+    assert (
+        round(make("iot-field", mission="aoi", slot_s=slot_s).simulation.mission.circles_m[0])
+        == 189
+    )
 
 
 def test_an_episode_without_a_vehicle_has_no_age_and_still_has_its_energy():

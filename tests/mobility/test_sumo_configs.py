@@ -164,6 +164,6 @@ def test_an_edited_scenario_is_surveyed_again(own_city):
         flow = f'<flow id="f" end="300" period="5"><route edges="{edges}"/></flow>'
         (own_city / "included.xml").write_text(f"<routes>{flow}</routes>")
         routes = write_routes(own_city, '<include href="included.xml"/>')
-        return make(write_config(own_city, route_files=routes)).simulation.scenario.area
+        return make(write_config(own_city, route_files=routes)).simulation.scenario.area_m
 
     assert area("A0B0")[3] < 200 < area("A4B4")[1]

@@ -39,7 +39,7 @@ def test_best_speeds_respect_the_top_speed():
 
 @pytest.mark.parametrize(("ground_m", "mbps"), [(0, 87.726), (100, 78.439), (500, 61.094)])
 def test_free_space_rate(ground_m, mbps):
-    link = channel.make_channel(Z_ROAD.radio)
+    link = channel.link_budget(Z_ROAD.radio)
     assert round(channel.rate_bps(link, channel.mean_gain(link, ground_m, 50)) / 1e6, 3) == mbps
 
 
@@ -53,7 +53,7 @@ def test_free_space_rate(ground_m, mbps):
     ],
 )
 def test_line_of_sight_channel_and_harvester(ground_m, gain, mbps, harvested_uw):
-    link = channel.make_channel(FIELD.radio)
+    link = channel.link_budget(FIELD.radio, True)
     harvester = harvesting.make_harvester(FIELD.wireless_power)
     actual_gain = channel.mean_gain(link, ground_m, 10)
     assert f"{actual_gain:e}" == gain

@@ -107,7 +107,9 @@ CHANGES = {
     "models.channel": [lambda uavs_m, _: np.full(len(uavs_m), 2e-7)],
     "models.propulsion": [lambda speeds_mps: 90 + speeds_mps**2],
     "models.scheduler": [
-        lambda simulation: -simulation.mission.needs[:, None] + 0 * simulation.world.links["gain"]
+        lambda simulation: (
+            -simulation.mission.urgency()[0][:, None] + 0 * simulation.world.links["gain"]
+        )
     ],
     "models.reward": [lambda _, terms: 2 * terms],
     "models.on_slot": [lambda sumo, *_: sumo.lane.setMaxSpeed("A0B0_0", 1)],
@@ -119,7 +121,7 @@ OWN_MODELS = {
     "channel": lambda uavs_m, nodes_m: 1e-4 / (1 + np.square(uavs_m[:, :2] - nodes_m).sum(axis=1)),
     "propulsion": lambda speeds_mps: 100 + speeds_mps,
     "scheduler": lambda simulation: (
-        simulation.mission.needs[:, None] + 0 * simulation.world.links["gain"]
+        simulation.mission.urgency()[0][:, None] + 0 * simulation.world.links["gain"]
     ),
 }
 BASES = {

@@ -172,7 +172,8 @@ def test_learning_curves_band_the_seeds(tmp_path):
 def test_the_pareto_front_leaves_out_dominated_points():
     points = {"a": (1, 1), "b": (3, 5), "dominated": (2, 6), "c": (2, 2)}
     estimates = {name: {"hovers": (x, 0), "energy_j": (y, 0)} for name, (x, y) in points.items()}
-    front = figures.pareto_front(estimates, ["hovers", "energy_j"]).axes[0].lines[-1]
+    metrics = [cosim.Metric("hovers"), cosim.Metric("energy_j", better="lower")]
+    front = figures.pareto_front(estimates, metrics).axes[0].lines[-1]
     assert front.get_path().vertices.tolist() == [[3, 5], [2, 5], [2, 2], [1, 2], [1, 1]]
 
 

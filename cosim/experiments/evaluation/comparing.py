@@ -11,12 +11,12 @@ from typing import Any
 from cosim.experiments.evaluation.flight_plans import plan_flights
 from cosim.experiments.evaluation.policies import PolicyLike
 from cosim.experiments.evaluation.results import Results, notes_with_holders
-from cosim.experiments.evaluation.running import Progress, fly_policy
+from cosim.experiments.evaluation.running import fly_policy
 from cosim.experiments.evaluation.tuning import tune_scripts
 from cosim.experiments.traces.recording import record_traffic
 from cosim.scenario import ScenarioLike, load_scenario
 from cosim.support.errors import InputError
-from cosim.support.metrics import HEADLINE_METRICS
+from cosim.support.progress import Progress
 from cosim.support.scratch import ScratchFolder
 from cosim.support.statistics import Estimate, difference
 
@@ -60,7 +60,7 @@ class Comparison:
             name: dict(each.estimates) for name, each in self.results.items()
         }
         metrics = [
-            metric for metric in HEADLINE_METRICS if metric in next(iter(estimates.values()))
+            each for each in next(iter(self.results.values())).metrics.values() if each.headline
         ]
         figures.save(figures.comparison(estimates, metrics), Path(path))
 
@@ -84,6 +84,7 @@ def compare(
     seed: int | None = None,
     trace: str | os.PathLike[str] | None = None,
     overrides: Mapping[str, Any] | None = None,
+    allow_code: bool = False,
     progress: Progress | None = None,
 ) -> Comparison:
     """As `run`, but with 30 episodes by default. A mapping gives the policies names of its own.
@@ -93,8 +94,10 @@ def compare(
     if isinstance(policies, str) or len(policies) < 2:
         raise InputError("A comparison needs at least two policies.")
     listed = list(policies.values() if isinstance(policies, Mapping) else policies)
-    stated = load_scenario(scenario, overrides, trace)
-    plan, found = plan_flights(stated, listed, episodes, seed, DEFAULT_EPISODES, tunes=True)
+    stated = load_scenario(scenario, overrides, trace, allow_code)
+    plan, found = plan_flights(
+        stated, listed, episodes, seed, DEFAULT_EPISODES, tunes=True, allow_code=allow_code
+    )
     names = list(policies) if isinstance(policies, Mapping) else [each.name for each in found]
     names = [
         f"{name} ({names[:index].count(name) + 1})" if name in names[:index] else name
@@ -109,9 +112,9 @@ def compare(
         if plan.scenario.is_live and not plan.scenario.models.on_slot:
             path = stack.enter_context(ScratchFolder()) / "traffic.parquet"
             record_traffic(plan.scenario, plan.seeds, report, path)
-            flown = plan._replace(scenario=load_scenario(plan.scenario, trace=path))
+            flown = plan._replace(scenario=plan.scenario.varied({"traffic.trace": path}))
         results = {}
         for index, (name, policy) in enumerate(zip(names, found, strict=True)):
             flights = fly_policy(flown, policy, lambda share: report((index + share) / len(found)))  # noqa: B023
-            results[name] = replace(flights, policy=name, scenario=plan.scenario)
+            results[name] = replace(flights, policy=name, scenario=policy.fitted(plan.scenario))
     return Comparison(results)

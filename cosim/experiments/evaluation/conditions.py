@@ -6,25 +6,32 @@ from collections.abc import Mapping
 from typing import Any
 
 from cosim.scenario import Scenario
-from cosim.scenario.loading import flatten
+from cosim.scenario.nesting import flatten
 from cosim.scenario.relevance import without_effect
 
 _PATTERNS = (
     *("slot_s", "radio.*", "models.channel", "models.propulsion", "models.scheduler"),
     *("uav.altitude_m", "uav.max_*_mps", "uav.grid_cell_m", "uav.rotor.*"),
-    *("aoi.update_size_mbit", "aoi.share_bandwidth", "wireless_power.*"),
 )
 
 
-def conditions_among(settings: Mapping[str, Any]) -> dict[str, Any]:
+def conditions_among(settings: Mapping[str, Any], mission: Any) -> dict[str, Any]:
     """From a scenario as JSON, by dotted key."""
     flat = flatten(settings)
-    return {key: flat[key] for pattern in _PATTERNS for key in fnmatch.filter(flat, pattern)}
+    sections = mission.section(), flat["radio.channel"].replace("-", "_")
+    patterns = (*_PATTERNS, *(f"{section}.*" for section in sections))
+    keys = (
+        key
+        for pattern in patterns
+        for key in fnmatch.filter(flat, pattern)
+        if key != "buildings.file"
+    )
+    return {key: flat[key] for key in keys if key not in mission.reward_settings}
 
 
 def note_on_conditions(trained_in: Mapping[str, Any], scenario: Scenario) -> list[str]:
     """One sentence if this scenario differs from those conditions, and else none."""
-    now = conditions_among(scenario.model_dump(mode="json"))
+    now = conditions_among(scenario.as_json(), scenario.mission_type)
     changed = [key for key in now if key in trained_in and trained_in[key] != now[key]]
     idle = without_effect(scenario, changed)
     changes = [

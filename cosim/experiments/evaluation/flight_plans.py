@@ -7,13 +7,12 @@ import itertools
 from collections.abc import Callable, Container, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cosim.baselines import DEFAULT_BASELINES
 from cosim.experiments.evaluation.policies import FoundPolicy, PolicyLike, find_policy
 from cosim.experiments.training.checkpoints import CheckpointHeader
-from cosim.mobility.choices import complete_and_tell, idle_settings, with_trace_settings
-from cosim.mobility.sumo.preparation import config_as_given, network_of
-from cosim.scenario import Scenario, load_scenario
-from cosim.scenario.relevance import explain_idle
+from cosim.mobility.resolved import ResolvedScenario
+from cosim.mobility.resolving import resolve
+from cosim.mobility.sumo.preparation import network_of
+from cosim.scenario import Scenario
 from cosim.support.errors import InputError
 from cosim.support.files import fingerprint
 from cosim.support.streams import as_seeds
@@ -26,7 +25,7 @@ _SEEDS_THAT_PEOPLE_RECORD = range(1_000_000)
 
 
 class FlightPlan(NamedTuple):
-    scenario: Scenario
+    scenario: ResolvedScenario
     chosen: dict[str, Any]
     seeds: list[int]
     traffic: list[int]  # for each seed; episodes that replay the same traffic have one number
@@ -40,15 +39,18 @@ def plan_flights(
     seed: int | None,
     default_episodes: int,
     tunes: bool = False,
+    allow_code: bool = False,
 ) -> tuple[FlightPlan, list[FoundPolicy]]:
-    """`tunes` says that scripts will have their parameters chosen on the selection episodes."""
-    as_stated = with_trace_settings(stated)
-    found = [
-        find_policy(DEFAULT_BASELINES[as_stated.mission] if policy is None else policy, as_stated)
-        for policy in policies
-    ]
-    scenario, chosen = complete_and_tell(as_stated)
-    notes = explain_idle(idle_settings(as_stated, as_stated.in_own_file))
+    """The episodes to fly, and the policies that `policies` name. None is the mission's default.
+
+    `tunes` says that scripts will have their parameters chosen on the selection episodes.
+    """
+    # A trace brings its own mission. Live traffic is slow to resolve, so names are checked first.
+    known = resolve(stated) if stated.traffic and stated.traffic.trace else stated
+    default = known.mission_type.default_baseline
+    found = [find_policy(default if each is None else each, known, allow_code) for each in policies]
+    scenario = resolve(known)
+    chosen, notes = dict(scenario.chosen), list(scenario.notes)
     trained = [each.header for each in found if each.header and each.header.trace]
     trace, tuned_on = None, set[int]()
     if scenario.traffic and scenario.traffic.trace:
@@ -64,7 +66,7 @@ def plan_flights(
                     "--set traffic.split=all."
                 )
             chosen["traffic.split"] = "test"
-            trace = TraceEpisodes(scenario := load_scenario(scenario, {"traffic.split": "test"}))
+            trace = TraceEpisodes(scenario := scenario.varied({"traffic.split": "test"}))
         elif trained_here:
             notes += ["These episodes include traffic on which a policy was trained or chosen."]
         trained = [header for header in trained if header not in trained_here]
@@ -85,7 +87,9 @@ def plan_flights(
     if seed is None and count <= len(stored):
         seeds = list(stored[:count])
     elif seed is None and not (scenario.traffic and scenario.traffic.split in ("all", "select")):
-        seeds = _unseen_seeds(offered, count, episodes or 1, traffic_of, trained_on, tuned_on)
+        seeds = _unseen_seeds(
+            offered or range(2**63 - 1), count, episodes or 1, traffic_of, trained_on, tuned_on
+        )
 
     traffic = list(map(traffic_of, seeds))
     uses: dict[str, Sequence[Container[int]]] = {
@@ -109,14 +113,12 @@ def _unseen_seeds(
 ) -> list[int]:
     """A user who asks for more episodes than the tuning leaves gets them, but none of training."""
     for seen in ([*trained_on, tuned_on], trained_on):
-        free = (
-            seed for seed in offered or itertools.count() if not _is_among(traffic_of(seed), seen)
-        )
+        free = (seed for seed in offered if not _is_among(traffic_of(seed), seen))
         if len(seeds := list(itertools.islice(free, most))) >= fewest:
             return seeds
     raise InputError(
-        f"Only {len(seeds)} of these episodes are new to the policies. Record others with --seed, "
-        "or pass --set traffic.split=all."
+        f"Only {len(seeds)} of these episodes are surely new to the policies. Record others "
+        "with --seed, or pass --set traffic.split=all."
     )
 
 
@@ -129,17 +131,34 @@ def _was_trained_on(header: CheckpointHeader, trace: "TraceEpisodes") -> bool:
 
 
 def _seeds_trained_on(
-    header: CheckpointHeader, scenario: Scenario, trace: "TraceEpisodes | None"
+    header: CheckpointHeader, scenario: ResolvedScenario, trace: "TraceEpisodes | None"
 ) -> range:
     """The seeds that give this scenario's SUMO the traffic of the policy's own recording."""
     if not scenario.traffic or (trace and not trace.header.seeds):
         return range(0)
     if header.trace_identities is None:  # an early checkpoint, which does not tell its seeds
-        return range(0) if trace else _SEEDS_THAT_PEOPLE_RECORD
-    roads = (trace.header if trace else network_of(config_as_given(scenario.traffic).network)).roads
+        return _SEEDS_THAT_PEOPLE_RECORD
+    roads = (trace.header if trace else network_of(scenario.sumo_config.network)).roads
     if (recording := header.recording) and recording.roads == fingerprint(roads):
         return range(recording.first_seed, recording.last_seed + 1)
     return range(0)
+
+
+def shared_seeds(trained_on: ResolvedScenario, plan: FlightPlan) -> int:
+    """How many of a plan's episodes have seeds that another scenario's recording has too."""
+    from cosim.mobility.trace_episodes import TraceEpisodes
+
+    if not (trained_on.traffic and trained_on.traffic.trace and plan.scenario.traffic):
+        return 0
+    recording = TraceEpisodes(trained_on).header
+    if plan.scenario.is_live:
+        roads, seeds = network_of(plan.scenario.sumo_config.network).roads, plan.seeds
+    else:
+        trace = TraceEpisodes(plan.scenario)
+        roads, seeds = trace.header.roads, list(map(trace.traffic_of, plan.seeds))
+    return len(set(seeds) & set(recording.seeds)) * (
+        fingerprint(roads) == fingerprint(recording.roads)
+    )
 
 
 def seed_range(first: int, episodes: int) -> list[int]:

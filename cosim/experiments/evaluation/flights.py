@@ -11,17 +11,15 @@ import polars as pl
 from numpy.typing import NDArray
 
 from cosim.baselines import Policy
-from cosim.engine.links import capacity_bps
+from cosim.engine.links import capacities_mbps
 from cosim.engine.simulation import Simulation
 from cosim.experiments.evaluation.policies import SharedPolicy
-from cosim.formats.flight import ACTION_AXES, SCENE, SUMMARY, TABLES
+from cosim.experiments.evaluation.stored_actions import action_columns
+from cosim.formats.flight import SCENE, SUMMARY, TABLES
 from cosim.formats.parquet import parquet_writer
-from cosim.missions.wireless_power.mission import WirelessPowerMission
-from cosim.physics.channel import Channel
 from cosim.scenario.writing import scenario_text
 from cosim.support.errors import InputError
 from cosim.support.files import holds_files, write_json, write_text
-from cosim.support.jit import Floats, Records, kernel
 from cosim.support.outputs import check_spares_inputs
 from cosim.viz.scene import describe_scene
 
@@ -64,11 +62,12 @@ class FlightRecorder:
         simulation, world = self._simulation, self._simulation.world
         slot = world.slot.item()
         self._episode += slot == 0
-        tables = {"uavs": self._uavs(), "nodes": self._nodes()}
+        own = defaultdict(dict, simulation.mission.flight_columns(simulation))
+        tables = {"uavs": self._uavs() | own["uavs"], "nodes": self._nodes()}
         # An empty table in slot 0 keeps the columns of a flight without any link.
         for name, columns in [
-            ("actions", self._actions()),
-            ("links", self._links()),
+            ("actions", self._actions() | own["actions"]),
+            ("links", self._links(own["links"])),
             ("rewards", self._rewards()),
         ]:
             tables[name] = {key: column[: None if slot else 0] for key, column in columns.items()}
@@ -94,19 +93,13 @@ class FlightRecorder:
         uavs = self._simulation.world.uavs[0].copy()
         kept = ("x_m", "y_m", "altitude_m", "slot_energy_j", "energy_j", "was_clipped")
         columns = {"uav": np.arange(len(uavs)), **{key: uavs[key] for key in kept}}
-        columns["mode"] = _MODES[uavs["mode"]]
-        if isinstance(mission := self._simulation.mission, WirelessPowerMission):
-            tasks = mission.network.tasks[0].copy()
-            columns |= {"target_node": tasks["target"], "uploading_node": tasks["source"]}
-        return columns
+        return columns | {"mode": _MODES[uavs["mode"]]}
 
     def _actions(self) -> Columns:
-        uavs = self._simulation.scenario.uav.count
-        axes = self._simulation.actions[0].reshape(uavs, -1).T.copy()
-        columns = {"uav": np.arange(uavs), **dict(zip(ACTION_AXES, axes, strict=False))}
-        if isinstance(mission := self._simulation.mission, WirelessPowerMission):
-            columns["trigger_radius_m"] = mission.network.tasks["trigger_radius_m"][0].copy()
-        return columns
+        uavs, layout = self._simulation.scenario.uav.count, self._simulation.action_layout
+        values = self._simulation.actions[0].reshape(uavs, -1).T.copy()
+        names = [name for term in layout.terms for name in action_columns(layout, term.name)]
+        return {"uav": np.arange(uavs), **dict(zip(names, values, strict=True))}
 
     def _nodes(self) -> Columns:
         simulation, mission = self._simulation, self._simulation.mission
@@ -115,16 +108,19 @@ class FlightRecorder:
         ids = self._device_ids + (traffic.tracked_ids(0) if traffic else [])
         columns = {"node": present, "id": np.array([ids[node] for node in present.tolist()], str)}
         columns |= {"x_m": nodes["x_m"], "y_m": nodes["y_m"]}
-        return columns | {mission.need_name: mission.needs[0, present]}
+        return columns | {name: values[0, present] for name, values in mission.columns.items()}
 
-    def _links(self) -> Columns:
+    def _links(self, own: Columns) -> Columns:
         world = self._simulation.world
         uavs, nodes = world.links["in_use"][0].nonzero()
         links = world.links[0, uavs, nodes]
-        capacities_bps = np.empty(len(links))
-        _fill_capacities(world.channel, links, capacities_bps)
-        columns = {"uav": uavs, "node": nodes, "gain": links["gain"], "fading": links["fading"]}
-        columns["capacity_mbps"] = capacities_bps / 1e6
+        columns = {
+            "uav": uavs,
+            "node": nodes,
+            **{key: links[key] for key in ("gain", "fading", "is_active")},
+        }
+        for name, values in {"capacity_mbps": capacities_mbps(world), **own}.items():
+            columns[name] = values[uavs, nodes]
         return columns | ({"is_blocked": links["is_blocked"]} if self._simulation.buildings else {})
 
     def _rewards(self) -> Columns:
@@ -144,12 +140,6 @@ class FlightRecorder:
                 named = zip(simulation.objectives, weights, strict=False)
                 columns |= {f"weight_{name}": column for name, column in named}
         return columns
-
-
-@kernel
-def _fill_capacities(channel: Channel, links: Records, capacities_bps: Floats) -> None:
-    for index, link in enumerate(links):
-        capacities_bps[index] = capacity_bps(channel, link)
 
 
 @contextlib.contextmanager

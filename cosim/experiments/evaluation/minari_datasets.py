@@ -9,9 +9,7 @@ import gymnasium as gym
 import numpy as np
 
 from cosim.engine.simulation import Simulation
-from cosim.engine.world import NOBODY
-from cosim.missions.wireless_power.mission import WirelessPowerMission
-from cosim.scenario.loading import merge, with_code_named
+from cosim.scenario.nesting import code_among, with_code_named
 from cosim.scenario.settings import FORMAT_VERSION
 from cosim.support.cache import release
 from cosim.support.code import is_code_name
@@ -31,19 +29,12 @@ class DatasetRecorder:
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
-        self._had_target = np.zeros(0, bool)
         self.episodes: list[EpisodeBuffer] = []
-        self.trigger_radii_m: set[float] = set()
 
     def note(self) -> None:
         simulation = self._simulation
         if simulation.world.slot[0] == 0:
             self._slots: list[tuple[Any, ...]] = []
-        elif isinstance(simulation.mission, WirelessPowerMission):
-            tasks = simulation.mission.network.tasks[0]
-            self.trigger_radii_m.update(tasks["trigger_radius_m"][self._had_target].tolist())
-        if isinstance(simulation.mission, WirelessPowerMission):
-            self._had_target = simulation.mission.network.tasks["target"][0] != NOBODY
         arrays = simulation.observations, simulation.actions, simulation.rewards
         self._slots.append(
             (*(each[0].astype(np.float32) for each in arrays), simulation.total_rewards[0])
@@ -52,13 +43,14 @@ class DatasetRecorder:
             observations, actions, vector_rewards, rewards = map(
                 np.array, zip(*self._slots, strict=True)
             )
+            uavs = simulation.scenario.uav.count
             is_last = np.arange(simulation.world.slots) == simulation.world.slots - 1
             self.episodes.append(
                 EpisodeBuffer(
                     id=len(self.episodes),
                     seed=simulation.world.seeds[0].item(),
-                    observations=observations,
-                    actions=actions[1:],
+                    observations=simulation.observation_layout.show(observations, uavs),
+                    actions=simulation.action_layout.decode(actions[1:], uavs),
                     rewards=rewards[1:].tolist(),
                     terminations=[False] * len(is_last),
                     truncations=is_last.tolist(),
@@ -78,20 +70,12 @@ def recording_dataset(
     if get_dataset_path(dataset_id).exists():
         raise InputError(f"Minari has a dataset '{dataset_id}' already. Raise its version.")
     settings = {"version": FORMAT_VERSION, **with_code_named(simulation.scenario.given)}
-    for name in filter(None, settings.get("models", {}).values()):
+    for name in code_among(settings).values():
         if not is_code_name(name):
             raise InputError(f"A dataset must be able to import {name}. Define it in a module.")
     recorder = DatasetRecorder(simulation)
     yield recorder
 
-    # The recovered environment has to answer the stored actions as this one did.
-    if len(recorder.trigger_radii_m) > 1:
-        raise InputError(
-            f"'{policy_name}' also steers the trigger radius, which a dataset's actions cannot "
-            "hold. Store its flights with --out, or choose another policy."
-        )
-    for radius_m in recorder.trigger_radii_m:
-        settings = merge(settings, {"wireless_power": {"trigger_radius_m": radius_m}})
     env = gym.make("cosim/UAV-v0", scenario=settings)
     with env, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "`.*` is set to None")  # of authors and links

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import json
 import logging
 import os
 from collections.abc import Callable, Sequence
@@ -10,14 +11,18 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
-from cosim.baselines import Policy, baseline_names, find_baseline, names_baseline
+from cosim.baselines import Policy, baselines_of, find_baseline, names_baseline
+from cosim.engine.actions import choose_terms
 from cosim.engine.simulation import Simulation
 from cosim.experiments.evaluation.conditions import conditions_among, note_on_conditions
+from cosim.experiments.evaluation.stored_actions import stored_actions, stored_terms
 from cosim.experiments.training.checkpoints import CheckpointHeader, read_checkpoint
-from cosim.experiments.training.run_folder import BEST_CHECKPOINT
+from cosim.experiments.training.run_folder import BEST_CHECKPOINT, OWN_POLICY, read_own_policy
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.scenario import Scenario, builtin_names
 from cosim.scenario.loading import BUILTIN_FOLDER
-from cosim.support.code import code_name, is_code_name, load_code
+from cosim.scenario.parts import MISSIONS
+from cosim.support.code import check_trusted, code_name, is_code_name, load_code
 from cosim.support.errors import InputError, suggest
 from cosim.support.files import read_json
 from cosim.support.jit import Singles
@@ -30,28 +35,48 @@ class Predictor(Protocol):
     def predict(self, observation: Any, *, deterministic: bool) -> tuple[Any, Any]: ...
 
 
-PolicyLike: TypeAlias = str | os.PathLike[str] | Policy | Predictor
+PolicyLike: TypeAlias = str | os.PathLike[str] | Callable[[Any], Any] | Predictor
 
 PRETRAINED = "pretrained"
-_PRETRAINED_ELSEWHERE = {"aoi": "city", "wireless-power": "iot-field"}
 
 
 class FoundPolicy(NamedTuple):
+    """A policy of any kind. What it builds takes flat observations and gives continuous actions."""
+
     name: str
     build: Callable[..., Policy]  # from a simulation and the parameters
     parameters: dict[str, float] = {}  # of a script
     candidates: dict[str, list[float]] = {}  # the values to try for those that were not stated
+    actions: tuple[str, ...] = ()  # the optional action terms that it uses
     header: CheckpointHeader | None = None  # of a trained policy
     seeds: Sequence[int] = ()  # of a stored flight
     takes_batches: bool = True
 
     def make(self, simulation: Simulation) -> Policy:
+        """The function that acts in this simulation."""
         return self.build(simulation, **self.parameters)
+
+    def fitted(self, scenario: ResolvedScenario) -> ResolvedScenario:
+        """The scenario with the observation and the action terms that this policy needs."""
+        changes: dict[str, Any] = {}
+        if self.header and "observation" not in scenario.given:
+            changes["observation"] = self.header.observation
+        if self.header and self.header.action_names != scenario.action_names:
+            changes["action"] = self.header.action
+        elif missing := [name for name in self.actions if name not in scenario.action_names]:
+            changes["action"] = [*scenario.action_names, *missing]
+        return scenario.varied(changes)
 
     def notes(self, scenario: Scenario) -> list[str]:
         """What a user should know before flying it in this scenario."""
-        trained_in = self.header and self.header.conditions
-        return note_on_conditions(trained_in or {}, scenario)
+        notes = note_on_conditions((self.header and self.header.conditions) or {}, scenario)
+        in_use = [
+            term.name for term in choose_terms(scenario.action_names, scenario.mission_type.actions)
+        ]
+        if missing := [name for name in self.actions if name not in in_use]:
+            wanted = json.dumps([*scenario.action_names, *missing])
+            notes += [f"{self.name} cannot use {', '.join(missing)} here. Set action to {wanted}."]
+        return notes
 
 
 class SharedPolicy:
@@ -75,53 +100,82 @@ class SharedPolicy:
         return np.reshape(observations, (-1, self._features))[:, : self._policy.observation_size]
 
 
-def make_policy(policy: PolicyLike, env: Any) -> Policy:
-    """A function from observations to actions for `env`, a single or a vector environment."""
+def make_policy(policy: PolicyLike, env: Any, allow_code: bool = False) -> Callable[[Any], Any]:
+    """A function from the observations of `env` to its actions.
+
+    Args:
+        policy: Anything that `run` takes.
+        env: A single or a vector Gymnasium environment of cosim.
+        allow_code: Whether a run folder from elsewhere may run the code that it holds.
+    """
     simulation = env.unwrapped.simulation
-    found = find_policy(policy, simulation.scenario)
+    found = find_policy(policy, simulation.scenario, allow_code)
     for note in found.notes(simulation.scenario):
         logging.getLogger("cosim").warning(note)
-    return found.make(simulation)
+    act, uavs = found.make(simulation), simulation.scenario.uav.count
+    observations, actions = simulation.observation_layout, simulation.action_layout
+    if observations.is_flat and actions.is_box:
+        return act
+    return lambda seen: actions.decode(act(observations.flatten(seen, uavs)), uavs)
 
 
-def find_policy(policy: PolicyLike, scenario: Scenario) -> FoundPolicy:
+def find_policy(policy: PolicyLike, scenario: Scenario, allow_code: bool = False) -> FoundPolicy:
     """Quick, so that a wrong name is refused before anything slow begins."""
     if not isinstance(policy, str | os.PathLike):
-        return _own(code_name(policy).rpartition(":")[2], policy)
-    name = os.fspath(policy)
-    if isinstance(policy, str) and names_baseline(policy):
+        return own_policy(code_name(policy).rpartition(":")[2], policy)
+    name, mission = os.fspath(policy), scenario.mission_type
+    if isinstance(policy, str) and names_baseline(policy, mission):
         return FoundPolicy(name, *find_baseline(policy, scenario))
     if policy == PRETRAINED:
-        return _trained(name, _pretrained_path(scenario), scenario)
+        return _trained(name, _pretrained_path(scenario), scenario, allow_code)
     path = Path(name).expanduser()
     if (path / "actions.parquet").exists():
-        from cosim.experiments.evaluation.stored_actions import stored_actions
-        from cosim.formats.flight import Flight
+        from cosim.viz.scene import open_flight
 
-        seeds = Flight(path).summary["seeds"]
-        return FoundPolicy(name, functools.partial(stored_actions, path), seeds=seeds)
+        flight = open_flight(path)
+        build, terms = functools.partial(stored_actions, flight), stored_terms(flight, mission)
+        return FoundPolicy(name, build, actions=terms, seeds=flight.summary["seeds"])
+    if (path / OWN_POLICY).exists():
+        header, own = read_own_policy(path, allow_code)
+        _check_fit(path, header, scenario)
+        return own_policy(name, own)._replace(header=header)
     if is_code_name(name) and not path.exists():
-        return _own(name, load_code(name))
-    if path.exists() or path.name != name or path.suffix:
-        return _trained(name, path / BEST_CHECKPOINT if path.is_dir() else path, scenario)
-    names = [*baseline_names(scenario.mission), PRETRAINED]
+        return own_policy(name, load_code(name))
+    if path.exists() or path.name != name or (path.suffix and ":" not in name):
+        return _trained(
+            name, path / BEST_CHECKPOINT if path.is_dir() else path, scenario, allow_code
+        )
+    names = [*baselines_of(mission), PRETRAINED]
+    for other in (each for each in MISSIONS.built_in if names_baseline(name, MISSIONS.find(each))):
+        raise InputError(
+            f"The policy '{name}' is for the {other} mission. "
+            f"For {mission.name}, choose from: {', '.join(names)}."
+        )
     raise InputError(f"There is no policy or run folder '{name}'. {suggest(name, names)}")
 
 
-def _own(name: str, policy: Any) -> FoundPolicy:
-    if hasattr(policy, "predict"):
-        return FoundPolicy(name, lambda _: lambda seen: policy.predict(seen, deterministic=True)[0])
-    if not callable(policy):
+def own_policy(name: str, policy: Any) -> FoundPolicy:
+    """A user's function or Stable-Baselines3 model, which sees the environment's own spaces."""
+    is_model = hasattr(policy, "predict")
+    if not (is_model or callable(policy)):
         raise InputError(
             f"The policy {name} should be a function from an observation to an action."
         )
-    if getattr(policy, "batched", False):
-        return FoundPolicy(name, lambda _: policy)
+    takes_batches = is_model or bool(getattr(policy, "batched", False))
+    decide = (lambda seen: policy.predict(seen, deterministic=True)[0]) if is_model else policy
 
-    def one_by_one(seen: Any) -> Any:
-        return policy(seen) if seen.ndim == 1 else np.array([policy(row) for row in seen])
+    def build(simulation: Simulation) -> Policy:
+        observations, actions = simulation.observation_layout, simulation.action_layout
+        uavs = simulation.scenario.uav.count
 
-    return FoundPolicy(name, lambda _: one_by_one, takes_batches=False)
+        def act(flat: Singles) -> Any:
+            if takes_batches or flat.ndim == 1:
+                return actions.encode(decide(observations.show(flat, uavs)), flat.shape[:-1], uavs)
+            return np.array(list(map(act, flat)))
+
+        return act
+
+    return FoundPolicy(name, build, takes_batches=takes_batches)
 
 
 def _pretrained_path(scenario: Scenario) -> Path:
@@ -130,39 +184,57 @@ def _pretrained_path(scenario: Scenario) -> Path:
     if scenario.pretrained not in (None, *builtin_names()):
         hint = suggest(scenario.pretrained or "", builtin_names())
         raise InputError(f"pretrained: there is no built-in '{scenario.pretrained}'. {hint}")
-    for builtin in filter(None, [scenario.pretrained, _PRETRAINED_ELSEWHERE[scenario.mission]]):
+    for builtin in filter(None, [scenario.pretrained, scenario.mission_type.pretrained]):
         path = BUILTIN_FOLDER / builtin / f"{name}.safetensors"
         if path.exists() and read_checkpoint(path).header.mission == scenario.mission:
-            break
-    return path
+            return path
+    raise InputError(f"No policy is shipped for the {scenario.mission} mission. Train one.")
 
 
-def _trained(name: str, path: Path, scenario: Scenario) -> FoundPolicy:
+def _check_fit(path: Path, header: CheckpointHeader, scenario: Scenario) -> None:
+    """Its mission's optional action terms are the policy's own affair."""
+    optional = {term.name for term in scenario.mission_type.actions}
+    then, now = (set(each.action_names) - optional for each in (header, scenario))
+    for key, fits in [("mission", header.mission == scenario.mission), ("action", then == now)]:
+        if not fits:
+            raise _misfit(path, header, scenario, key)
+
+
+def _misfit(path: Path, header: CheckpointHeader, scenario: Scenario, key: str) -> InputError:
+    then, now = (
+        value if isinstance(value, str) else f"[{','.join(value)}]"
+        for value in (getattr(header, key), getattr(scenario, key))
+    )
+    return InputError(
+        f"{path} was trained with {key} '{then}', and this scenario has '{now}'. "
+        f"Pass --set {key}={then}, or train again."
+    )
+
+
+def _trained(name: str, path: Path, scenario: Scenario, allow_code: bool) -> FoundPolicy:
     header, policy = read_checkpoint(path)
-
-    def check_fit(scenario: Scenario, *keys: str) -> None:
-        for key in keys:
-            if (then := getattr(header, key)) != (now := getattr(scenario, key)):
-                raise InputError(
-                    f"{path} was trained with {key} '{then}', and this scenario has '{now}'. "
-                    f"Pass --set {key}={then}, or train again."
-                )
+    if policy.network:
+        check_trusted(policy.network, path, allow_code)
+        load_code(policy.network)
 
     def make(simulation: Simulation) -> Policy:
-        features = simulation.mission.observer.observations.shape[2]
-        if (header.observation, simulation.scenario.observation) == ("rich", "fleet"):
+        flown, features = simulation.scenario, len(simulation.observation_layout.low)
+        if policy.action_size != simulation.action_layout.width:
+            raise _misfit(path, header, flown, "action")
+        if (header.observation, flown.observation) == ("rich", "fleet"):
             return SharedPolicy(policy, features)
-        check_fit(simulation.scenario, "observation")
+        if header.observation != flown.observation:
+            raise _misfit(path, header, flown, "observation")
         if policy.observation_size != features:
             raise InputError(
                 f"{path} takes {policy.observation_size} features, and this scenario has "
-                f"{features}: with observation 'paper', a policy fits one number of nodes only."
+                f"{features}: an observation that lists the nodes fits one number of nodes only."
             )
         return SharedPolicy(policy, features)
 
-    check_fit(scenario, "mission", "action")
+    _check_fit(path, header, scenario)
     if header.conditions is None:
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
             stored = read_json(path.with_name("settings.json"))
-            header.conditions = conditions_among(stored["scenario"])
+            header.conditions = conditions_among(stored["scenario"], scenario.mission_type)
     return FoundPolicy(name, make, header=header)

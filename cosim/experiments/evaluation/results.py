@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cosim.scenario import Scenario
+from cosim.mobility.resolved import ResolvedScenario
+from cosim.support.metrics import Metric
 from cosim.support.statistics import Estimate, Measured, weighted_sum
 
 
 @dataclass(frozen=True)
 class Results:
-    scenario: Scenario
+    scenario: ResolvedScenario
     chosen: dict[str, Any]  # the settings that the scenario left open
     policy: str
     parameters: dict[str, float | str]  # of a script
@@ -19,6 +20,12 @@ class Results:
     traffic: list[int]  # for each episode; those that replay the same traffic have one number
     episodes: list[dict[str, float]]
     notes: list[str]
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        """The declaration of each metric in these episodes, by name."""
+        declared = self.scenario.mission_type.all_metrics()
+        return {name: declared[name] for name in self.episodes[0]}
 
     def measured(self, metric: str) -> Measured:
         return Measured.of([self.episodes], metric, self.traffic)
@@ -82,24 +89,3 @@ def note_on_shared_traffic(traffic: Sequence[int]) -> list[str]:
         f"The {len(traffic)} episodes replay {stretches} stretches of traffic. "
         "The intervals count each stretch as one sample."
     ]
-
-
-def notes_on_delivery(
-    scenario: Scenario, episodes: Sequence[dict[str, float]], reach_m: float
-) -> list[str]:
-    """Why little or nothing arrived, as far as the settings tell."""
-    notes = []
-    if not any(episode["delivered_mbit"] for episode in episodes):
-        notes += ["Nothing was delivered in any episode."]
-    if not reach_m and not scenario.models.channel:
-        notes += ["Even overhead, the mean rate carries no update. Lower aoi.update_size_mbit."]
-    bits_per_hz = (
-        scenario.aoi.update_size_mbit * 1e6 / scenario.slot_s / scenario.radio.bandwidth_hz
-    )
-    interferes = scenario.uav.count > 1 and scenario.radio.bands == "shared"
-    if scenario.mission == "aoi" and interferes and bits_per_hz > 10:  # which needs over 30 dB
-        notes += [
-            "On a shared band, an update of this size gets past almost no interferer. "
-            "Lower aoi.update_size_mbit, and compare bands at one size."
-        ]
-    return notes

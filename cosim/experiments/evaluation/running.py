@@ -13,18 +13,17 @@ from cosim.baselines import Policy, spell_parameters
 from cosim.engine.simulation import Simulation
 from cosim.experiments.evaluation.flight_plans import FlightPlan, plan_flights
 from cosim.experiments.evaluation.policies import FoundPolicy, PolicyLike
-from cosim.experiments.evaluation.results import Results, note_on_shared_traffic, notes_on_delivery
-from cosim.missions import make_simulation
+from cosim.experiments.evaluation.results import Results, note_on_shared_traffic
 from cosim.mobility.live import LiveTraffic, can_work_ahead
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.sources import files_read_by
-from cosim.scenario import Scenario, ScenarioLike, load_scenario
-from cosim.scenario.loading import without_folders
+from cosim.scenario import ScenarioLike, load_scenario
+from cosim.scenario.nesting import without_folders
 from cosim.support.errors import InputError
 from cosim.support.machine import processes_worth_starting, usable_cores
 from cosim.support.outputs import reserved_folder
+from cosim.support.progress import Progress
 from cosim.support.scratch import staged_folder
-
-Progress: TypeAlias = Callable[[float], object]  # is told the share done so far
 
 
 class Recorder(Protocol):
@@ -53,6 +52,7 @@ def run(
     out: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
     minari: str | None = None,
+    allow_code: bool = False,
     progress: Progress | None = None,
 ) -> Results:
     """Fly the episodes with the seeds `seed`, `seed + 1` and so on.
@@ -62,8 +62,10 @@ def run(
     By default there are 5 episodes from seed 0, or all that a recorded trace or stored flight
     holds. `out` is a folder to store the flights in, and `minari` the id of a dataset to write.
     """
-    stated = load_scenario(scenario, overrides, trace)
-    plan, (found,) = plan_flights(stated, [policy], episodes, seed, DEFAULT_EPISODES)
+    stated = load_scenario(scenario, overrides, trace, allow_code)
+    plan, (found,) = plan_flights(
+        stated, [policy], episodes, seed, DEFAULT_EPISODES, allow_code=allow_code
+    )
     recorders: list[OpenRecorder] = []
     if minari:
         from cosim.experiments.evaluation.minari_datasets import recording_dataset
@@ -76,11 +78,13 @@ def run(
 
     folder = Path(out)
     with reserved_folder(folder):
-        flights.check_free(folder, overwrite, files_read_by(plan.scenario) + files_read_by(stated))
+        flights.check_free(
+            folder, overwrite, [*files_read_by(plan.scenario), *files_read_by(stated)]
+        )
         with staged_folder(folder) as staging:
             recorders.append(functools.partial(flights.recording_flight, folder, staging))
             results = fly_policy(plan, found, progress, recorders)
-            settings = without_folders(results.scenario.model_dump(mode="json"))
+            settings = without_folders(results.scenario.as_json())
             write_summary(staging, results.as_dict(), settings)
             (folder / REPLAY_PAGE).unlink(missing_ok=True)  # it shows the flight that is replaced
     return results
@@ -92,9 +96,7 @@ def fly_policy(
     progress: Progress | None,
     recorders: Sequence[OpenRecorder] = (),
 ) -> Results:
-    scenario = plan.scenario
-    if policy.header and "observation" not in scenario.given:
-        scenario = load_scenario(scenario, {"observation": policy.header.observation})
+    scenario = policy.fitted(plan.scenario)
     flying = _Flying(scenario, policy, plan.seeds, progress or (lambda _: None))
     if recorders or not policy.takes_batches:
         flying.fly(1, recorders)
@@ -116,7 +118,7 @@ def fly_policy(
     )
 
 
-def _batch_size(scenario: Scenario) -> int:
+def _batch_size(scenario: ResolvedScenario) -> int:
     devices, traffic = scenario.devices, scenario.traffic
     nodes = (len(devices.positions_m or ()) or devices.count) if devices else 0
     if traffic:  # all of the vehicles may be very many
@@ -128,7 +130,7 @@ class _Flying:
     """Works through the seeds. An episode comes out the same in a batch of any size."""
 
     def __init__(
-        self, scenario: Scenario, policy: FoundPolicy, seeds: list[int], progress: Progress
+        self, scenario: ResolvedScenario, policy: FoundPolicy, seeds: list[int], progress: Progress
     ) -> None:
         self._scenario, self._policy = scenario, policy
         self._seeds, self._progress = seeds, progress
@@ -149,7 +151,7 @@ class _Flying:
     ) -> None:
         envs = math.ceil(self.left / math.ceil(self.left / most_envs))
         with contextlib.ExitStack() as stack:
-            simulation = make_simulation(self._scenario, envs)
+            simulation = Simulation(self._scenario, envs)
             stack.callback(simulation.close)
             act = self._policy.make(simulation)
             opened = [stack.enter_context(open_one(simulation, act)) for open_one in recorders]
@@ -162,7 +164,7 @@ class _Flying:
                     "No tracked vehicle came into the flight area in any episode. Check area_m, "
                     "and traffic.tracked, .id_pattern, .classes and .begin_s."
                 )
-        self._reach_m = simulation.mission.reach_m
+        self._missions_notes = simulation.mission.notes(simulation.view, self.rows)
         if isinstance(traffic := simulation.nodes.traffic, LiveTraffic):
             self._never_came.append(traffic.awaited_ids)
 
@@ -182,7 +184,7 @@ class _Flying:
                 break
             simulation.step(act(simulation.observations.copy()))
         self.episode_s = time.perf_counter() - started_s
-        self._empty_episodes += (~simulation.mission.has_met_nodes()[: len(seeds)]).sum()
+        self._empty_episodes += (~simulation.has_met_nodes[: len(seeds)]).sum()
         metrics = simulation.metrics().items()
         self.rows += [{name: row[env].item() for name, row in metrics} for env in range(len(seeds))]
 
@@ -204,4 +206,6 @@ class _Flying:
         is_generated = self._scenario.traffic and self._scenario.traffic.density_per_km
         if is_generated and self._vehicles_standing > _JAM_STANDING_SHARE * self._vehicles_seen:
             notes += ["The generated traffic stands in a jam. Lower traffic.density_per_km."]
-        return notes + notes_on_delivery(self._scenario, self.rows, self._reach_m)
+        if not any(episode.get("delivered_mbit", True) for episode in self.rows):
+            notes += ["Nothing was delivered in any episode."]
+        return notes + self._missions_notes

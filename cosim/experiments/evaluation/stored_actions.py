@@ -1,39 +1,56 @@
-"""A stored flight as a policy."""
+"""A stored flight's actions as a policy."""
 
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cosim.baselines import Policy
+from cosim.engine.actions import ActionLayout
 from cosim.engine.simulation import Simulation
-from cosim.formats.flight import ACTION_AXES, Flight
-from cosim.missions.wireless_power.mission import WirelessPowerMission
 from cosim.support.errors import InputError
 from cosim.support.jit import Singles
 
+if TYPE_CHECKING:
+    from cosim.formats.flight import Flight
 
-def stored_actions(folder: Path, simulation: Simulation) -> Policy:
-    """Gives the stored action of each seed and slot."""
-    flight = Flight(folder)
+_AXES = {"velocity": ["east", "north"], "compass": ["east", "north"], "climb": ["up"]}
+
+
+def action_columns(layout: ActionLayout, term: str) -> list[str]:
+    """The columns under which a flight stores the continuous form of this action term."""
+    width = len(layout.defaults[layout.slices[term]])
+    return _AXES.get(term) or [term + f"_{index}" * (width > 1) for index in range(width)]
+
+
+def stored_terms(flight: "Flight", mission: Any) -> tuple[str, ...]:
+    """Those of the mission's action terms that the flight holds."""
+    columns = flight.table("actions", 0).columns
+    return tuple(
+        term.name for term in mission.actions if {term.name, f"{term.name}_0"} & set(columns)
+    )
+
+
+def stored_actions(flight: "Flight", simulation: Simulation) -> Policy:
+    """The policy that gives the stored action of each seed and slot."""
     seeds, table = flight.summary["seeds"], flight.table("actions")
-    world, mission = simulation.world, simulation.mission
-    flat = table.select(name for name in ACTION_AXES if name in table.columns).to_numpy()
-    if flat.size != len(seeds) * world.slots * simulation.actions.shape[1]:
-        raise InputError(f"{folder} was flown with another duration, action type or fleet.")
-    actions = flat.reshape(len(seeds), world.slots, -1)
+    world, layout = simulation.world, simulation.action_layout
+    names = [name for term in layout.terms for name in action_columns(layout, term.name)]
+    rows = len(seeds) * world.slots * world.uavs.shape[1]
+    if (
+        len(table) != rows
+        or not set(names) <= set(table.columns)
+        or ("up" in table.columns) > ("up" in names)
+    ):
+        raise InputError(f"{flight.folder} was flown with another duration, action type or fleet.")
+    actions = table.select(names).to_numpy().reshape(len(seeds), world.slots, -1)
     episodes = {seed: episode for episode, seed in enumerate(seeds)}
-    radii_m = table.get_column("trigger_radius_m", default=None)
 
-    def pilot(observations: Singles) -> NDArray[Any]:
+    def policy(observations: Singles) -> NDArray[Any]:
         try:
             rows = [episodes[seed] for seed in world.seeds.tolist()]
         except KeyError as error:
-            raise InputError(f"{folder} holds no flight with the seed {error}.") from None
-        if radii_m is not None and isinstance(mission, WirelessPowerMission):
-            by_slot = radii_m.to_numpy().reshape(len(seeds), world.slots, -1)
-            mission.network.tasks["trigger_radius_m"] = by_slot[rows, world.slot[0]]
+            raise InputError(f"{flight.folder} holds no flight with the seed {error}.") from None
         return np.asarray(actions[rows, world.slot[0]].reshape(*observations.shape[:-1], -1))
 
-    return pilot
+    return policy

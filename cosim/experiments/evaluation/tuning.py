@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 from cosim.engine.simulation import Simulation
 from cosim.experiments.evaluation.policies import FoundPolicy
-from cosim.experiments.evaluation.running import Progress
 from cosim.experiments.training.traffic import selection_traffic
-from cosim.missions import make_simulation
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.trace_episodes import TraceEpisodes
-from cosim.scenario import Scenario
+from cosim.support.progress import Progress
 from cosim_agents.seeds import SELECTION_SEED
 
 _MOST_LINK_SLOTS = 2e7  # for one set of parameters: about a second
@@ -18,7 +17,7 @@ TOO_SHORT = "The trace is too short to spare a part for tuning, so the scripts k
 
 
 def tune_scripts(
-    policies: Sequence[FoundPolicy], scenario: Scenario, progress: Progress | None = None
+    policies: Sequence[FoundPolicy], scenario: ResolvedScenario, progress: Progress | None = None
 ) -> tuple[list[FoundPolicy], list[str]]:
     """The policies with every parameter chosen that the user left open, and notes on that."""
     if not any(policy.candidates for policy in policies):
@@ -26,11 +25,14 @@ def tune_scripts(
     if scenario.traffic and scenario.traffic.trace and not TraceEpisodes(scenario).selection_part():
         return list(policies), [TOO_SHORT]
     selection, episodes = selection_traffic(scenario, progress)
-    with contextlib.closing(make_simulation(selection)) as one:
+    with contextlib.closing(Simulation(selection)) as one:
         affordable = int(_MOST_LINK_SLOTS / (one.world.links.size * selection.slots))
     episodes = min(episodes, max(affordable, _FEWEST_EPISODES))
-    with contextlib.closing(make_simulation(selection, episodes)) as simulation:
-        return [_tuned(policy, simulation) for policy in policies], []
+    tuned = list(policies)
+    for index, policy in ((i, each) for i, each in enumerate(policies) if each.candidates):
+        with contextlib.closing(Simulation(policy.fitted(selection), episodes)) as simulation:
+            tuned[index] = _tuned(policy, simulation)
+    return tuned, []
 
 
 def _tuned(policy: FoundPolicy, simulation: Simulation) -> FoundPolicy:

@@ -7,11 +7,13 @@ from pathlib import Path
 import polars as pl
 
 from cosim.experiments.training.run_folder import LEARNING_FIGURE
-from cosim.formats.flight import REPLAY_PAGE, Flight
+from cosim.formats.flight import REPLAY_PAGE
+from cosim.scenario.parts import MISSIONS
 from cosim.support.errors import InputError
 from cosim.support.files import read_json, write_text
-from cosim.support.metrics import HEADLINE_METRICS
+from cosim.support.metrics import Metric, metrics_from_json
 from cosim.support.outputs import reserved_file
+from cosim.viz.scene import open_flight
 
 
 def view(
@@ -39,7 +41,7 @@ def view(
 
 
 def _draw_flights(paths: list[Path], episode: int, target: Path) -> None:
-    flights = [Flight(path) for path in paths]
+    flights = [open_flight(path) for path in paths]
     policies = [Path(flight.summary["policy"]).name for flight in flights]
     named = {
         f"{policy} ({index + 1}: {flight.folder.name})"
@@ -65,8 +67,14 @@ def _draw_learning(runs: list[Path], target: Path) -> None:
     from cosim.viz import figures
 
     groups: dict[str, tuple[str, list[pl.DataFrame]]] = {}
+    declared: dict[str, Metric] = {}
     for run in runs:
         settings = read_json(run / "settings.json")
+        # A run from before release 0.3.0 has a built-in mission, and does not list its metrics.
+        mission = settings["scenario"]["mission"]
+        declared |= metrics_from_json(settings.get("metrics", ()))
+        if "metrics" not in settings and mission in MISSIONS.built_in:
+            declared |= MISSIONS.find(mission).all_metrics()
         name = settings["agent"] + f" ({settings['preset']})" * (settings["preset"] != "default")
         # Only runs that differ in nothing but their seed may share a band.
         alike = repr([settings[key] for key in ("agent", "hyperparameters", "scenario")])
@@ -78,7 +86,8 @@ def _draw_learning(runs: list[Path], target: Path) -> None:
     tables = [table for own in histories.values() for table in own]
     metrics = [
         metric
-        for metric in HEADLINE_METRICS
-        if all(metric in table.columns and not table[metric].has_nulls() for table in tables)
+        for name, metric in declared.items()
+        if metric.headline
+        and all(name in each.columns and not each[name].has_nulls() for each in tables)
     ]
     figures.save(figures.learning_curves(histories, metrics), target)

@@ -18,7 +18,6 @@ from cosim.experiments.papers.claims import (
     spelled,
 )
 from cosim.experiments.sweeps.sweeping import Sweep
-from cosim.formats.flight import Flight
 from cosim.support.statistics import (
     Measured,
     difference,
@@ -28,6 +27,7 @@ from cosim.support.statistics import (
     with_interval,
 )
 from cosim.viz import figures
+from cosim.viz.scene import open_flight
 
 REWARD = "reward_per_vehicle"
 _CONVERGED_WITHIN = 0.05
@@ -117,7 +117,7 @@ def extras(
         for label, price in [("with the energy term", "0.002"), ("without it", "0")]:
             policy = runs(priced, priced.samples.filter(pl.first() == price))[0]
             run("z-road", policy, episodes=1, seed=seed, out=Path(scratch, price))
-            flights[label] = Flight(Path(scratch, price))
+            flights[label] = open_flight(Path(scratch, price))
         figure = figures.trajectories(flights)
     figures.save_both(figure, folder / "trajectories")
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import polars as pl
 
-from cosim.experiments.evaluation.running import Progress
 from cosim.experiments.papers import aoi_claims, wireless_power_claims
 from cosim.experiments.papers.claims import RULE, Verdict
 from cosim.experiments.sweeps import tables
@@ -16,6 +15,7 @@ from cosim.experiments.sweeps.sweeping import STORE, Sweep, check_holds_sweep, r
 from cosim.support.errors import CosimError, InputError, suggest
 from cosim.support.files import write_text
 from cosim.support.outputs import reserved_folder
+from cosim.support.progress import Progress
 
 FOLDER = Path(__file__).parent
 _PAPERS = {"aoi": aoi_claims, "wireless-power": wireless_power_claims}

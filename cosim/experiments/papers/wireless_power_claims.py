@@ -89,9 +89,10 @@ def extras(
         for name, runs in weights.histories().items()
         if name.endswith("=10")
     }
+    metrics = [weights.metrics[name] for name in (RATE, HARVEST, POWER)]
     drawn = {
-        "radii": figures.against_setting(weights.table, [RATE, HARVEST, POWER]),
-        "training": figures.learning_curves(at_10_m, [RATE, HARVEST, POWER]),
+        "radii": figures.against_setting(weights.table, "Collection radius (m)", metrics),
+        "training": figures.learning_curves(at_10_m, metrics),
     }
     for name, figure in drawn.items():
         figures.save_both(figure, folder / name)

@@ -2,24 +2,29 @@
 
 import posixpath
 import re
+import sys
 from pathlib import Path
 from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
 
+from cosim.experiments.training.run_folder import BEST_CHECKPOINT, OWN_POLICY
 from cosim.mobility.sources import files_read_by
 from cosim.mobility.sumo.config import SumoConfig
 from cosim.mobility.sumo.preparation import config_as_given
 from cosim.scenario import Scenario
-from cosim.scenario.loading import Settings, from_stored, map_files, with_code_named
+from cosim.scenario.loading import from_stored
+from cosim.scenario.nesting import SettingsDict, map_files, with_code_named
 from cosim.support.files import per_file_version
 
 Files = dict[str, bytes]  # by their path below a common folder
+RUN_FILES = (BEST_CHECKPOINT, OWN_POLICY, "metrics.csv", "settings.json")
+_OURS = ("cosim", "cosim_agents", "sumo_scenarios")
 
 _content = per_file_version(Path.read_bytes)  # so that a thousand cells hold one copy
 
 
 class Bundle(NamedTuple):
-    settings: Settings  # with its files named as in `files`
+    settings: SettingsDict  # with its files named as in `files`
     files: Files
 
 
@@ -36,6 +41,26 @@ def pack(scenario: Scenario) -> Bundle:
         config = config_as_given(scenario.traffic)
         files[below_root(config.path).as_posix()] = _relocatable(config)
     return Bundle(map_files(with_code_named(scenario.given), below_root), files)
+
+
+def pack_policy(path: Path) -> Files:
+    """The files that flying this run folder or checkpoint needs, below the folder "policy"."""
+    if path.is_file():
+        return {f"policy/{BEST_CHECKPOINT}": _content(path)}
+    files = filter(Path.is_file, (path / name for name in RUN_FILES))
+    return {f"policy/{file.name}": _content(file) for file in files}
+
+
+def pack_modules(folders: list[Path]) -> Files:
+    """The user's modules that have been imported from these folders, below the folder "code"."""
+    files = {}
+    for name, module in list(sys.modules.items()):
+        path = Path(getattr(getattr(module, "__spec__", None), "origin", None) or "")
+        parts = name.split(".")
+        for relative in (Path(*parts[:-1], f"{parts[-1]}.py"), Path(*parts, "__init__.py")):
+            if parts[0] not in _OURS and any(path == folder / relative for folder in folders):
+                files[f"code/{relative.as_posix()}"] = _content(path)
+    return files
 
 
 def _portable(path: Path) -> str:
@@ -55,8 +80,14 @@ def _relocatable(config: SumoConfig) -> bytes:
     return "\n".join(["<configuration>", *lines, "</configuration>"]).encode()
 
 
-def unpack(settings: Settings, files: Files, folder: Path) -> Scenario:
+def write_files(files: Files, folder: Path) -> None:
+    """Write each file under its path below `folder`."""
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+
+
+def unpack(settings: SettingsDict, files: Files, folder: Path) -> Scenario:
+    """The inverse of `pack`, with the files written below `folder`."""
+    write_files(files, folder)
     return from_stored(map_files(settings, lambda path: folder / path))

@@ -10,20 +10,19 @@ from typing import Any, NamedTuple
 from cosim.experiments.evaluation.flight_plans import plan_flights
 from cosim.experiments.evaluation.running import fly_policy
 from cosim.experiments.evaluation.tuning import tune_scripts
-from cosim.experiments.sweeps.bundles import Files, unpack
-from cosim.experiments.training.run_folder import BEST_CHECKPOINT
+from cosim.experiments.sweeps.bundles import RUN_FILES, Files, unpack, write_files
 from cosim.mobility.sumo.child import ChildProcess
-from cosim.scenario import load_scenario
-from cosim.scenario.loading import Settings
-from cosim.support.errors import CosimError
+from cosim.scenario.loading import with_changes
+from cosim.scenario.nesting import SettingsDict
+from cosim.support.errors import CosimError, InputError
 from cosim.support.scratch import ScratchFolder
 
 running_children: set[ChildProcess] = set()
 
 
 class Job(NamedTuple):
-    scenarios: dict[str, Settings]  # to evaluate on; an agent trains on the first
-    own_reward: Settings  # the settings of the reward that an agent trains for, where they differ
+    scenarios: dict[str, SettingsDict]  # to evaluate on; an agent trains on the first
+    own_reward: SettingsDict  # the reward that an agent trains for, where it differs
     policy: str  # or the agent to train
     training: dict[str, Any] | None  # the arguments of `train`
     episodes: int
@@ -70,26 +69,38 @@ def serve(scratch: Path) -> None:
 
 
 def _run(job: Job, files: list[Files], scratch: Path) -> Outcome:
+    write_files(files[-1], scratch)  # the user's modules, and the policy if it is a run
+    sys.path.insert(0, str(scratch / "code"))
     scenarios = {
         name: unpack(settings, files[index], scratch / f"files-{index}")
         for index, (name, settings) in enumerate(job.scenarios.items())
     }
-    policy: str | Path = job.policy
+    policy = scratch / "policy" if (scratch / "policy").exists() else job.policy
     run_files = {}
     if job.training is not None:
         from cosim.experiments.training.training import train
 
-        first = load_scenario(next(iter(scenarios.values())), job.own_reward)
-        first = first.accepting(first.asked)
+        first = with_changes(next(iter(scenarios.values())), job.own_reward)
         policy = train(first, job.policy, scratch / "run", evaluate=False, **job.training).folder
-        kept = (BEST_CHECKPOINT, "metrics.csv", "settings.json")
-        run_files = {name: (policy / name).read_bytes() for name in kept}
+        run_files = {
+            path.name: path.read_bytes() for path in policy.iterdir() if path.name in RUN_FILES
+        }
     episodes, details = {}, {}
     for name, scenario in scenarios.items():
-        flights = job.episodes, job.evaluation_seed, job.episodes
-        plan, found = plan_flights(scenario, [policy], *flights, tunes=True)
-        (tuned,), notes = tune_scripts(found, plan.scenario)
-        results = fly_policy(plan._replace(notes=plan.notes + notes), tuned, None)
+        try:
+            plan, found = plan_flights(
+                scenario,
+                [policy],
+                job.episodes,
+                job.evaluation_seed,
+                1,
+                tunes=True,
+                allow_code=True,
+            )
+            (tuned,), notes = tune_scripts(found, plan.scenario)
+            results = fly_policy(plan._replace(notes=plan.notes + notes), tuned, None)
+        except InputError as error:
+            raise InputError(f"On {name}: {error}" if len(scenarios) > 1 else error) from None
         episodes[name] = results.episodes
         details[name] = {key: getattr(results, key) for key in ("traffic", "parameters", "notes")}
     return Outcome(episodes, details, run_files)

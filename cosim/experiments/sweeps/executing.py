@@ -8,13 +8,15 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-from cosim.experiments.evaluation.running import Progress
 from cosim.experiments.sweeps.bundles import Files
 from cosim.experiments.sweeps.cells import Outcome, run_apart, running_children
 from cosim.experiments.sweeps.planning import Cell
+from cosim.experiments.training.run_folder import OWN_POLICY
+from cosim.support.code import trust
 from cosim.support.errors import InputError
 from cosim.support.files import atomic_path, read_json, write_json
 from cosim.support.machine import usable_cores
+from cosim.support.progress import Progress
 
 EPISODES_FILE, DETAILS_FILE = "episodes.json", "details.json"
 _CONNECT_TIMEOUT_S = 10
@@ -47,6 +49,8 @@ def execute(
                 for name, content in outcome.run_files.items():
                     with atomic_path(store / key / name) as partial:
                         partial.write_bytes(content)
+                if OWN_POLICY in outcome.run_files:
+                    trust(store / key / OWN_POLICY)
                 write_json(store / key / DETAILS_FILE, outcome.details)
                 write_json(store / key / EPISODES_FILE, outcome.episodes)
             else:

@@ -1,24 +1,28 @@
 """From a sweep file to its cells, each with a key that changes when its result would."""
 
 import contextlib
+import hashlib
 import itertools
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cosim.baselines import BASELINES, names_baseline
-from cosim.experiments.evaluation.flight_plans import plan_flights
+from cosim.baselines import names_baseline
+from cosim.experiments.evaluation.flight_plans import plan_flights, shared_seeds
 from cosim.experiments.evaluation.policies import PRETRAINED, find_policy
-from cosim.experiments.sweeps.bundles import Files, pack
+from cosim.experiments.sweeps.bundles import Files, pack, pack_modules, pack_policy
 from cosim.experiments.sweeps.cells import Job
 from cosim.experiments.sweeps.spec import Contender, SweepSpec
 from cosim.experiments.training.traffic import traffic_fingerprint
-from cosim.missions import make_simulation
-from cosim.mobility.choices import complete, idle_settings, with_trace_settings
+from cosim.mobility.resolved import ResolvedScenario
+from cosim.mobility.resolving import idle_settings, resolve, with_trace_settings
 from cosim.scenario import Scenario, builtin_names, load_scenario
-from cosim.scenario.loading import (
+from cosim.scenario.loading import with_changes
+from cosim.scenario.nesting import (
     FILE_SETTINGS,
-    Settings,
+    SettingsDict,
+    code_among,
     flatten,
     map_files,
     nest,
@@ -26,35 +30,31 @@ from cosim.scenario.loading import (
 )
 from cosim.scenario.relevance import explain_idle, refuse, without_effect
 from cosim.support.cache import release
-from cosim.support.code import source_file
+from cosim.support.code import is_code_name, look_in, source_file
 from cosim.support.errors import InputError, suggest
 from cosim.support.files import fingerprint
-from cosim.support.metrics import METRICS
+from cosim.support.metrics import Metric
 
 MAX_CELLS = 100_000
-_OF_THE_REWARD = (
-    "aoi.efficiency_price",
-    "aoi.age_price",
-    "uav.breach_penalty",
-    "models.reward",
-    "reward",
-)
+_OF_ANY_REWARD = ("uav.breach_penalty", "models.reward")
 # These make sense on one map only, so they do not go to the scenarios of also_evaluate_on.
 _OF_ONE_MAP = (
     *FILE_SETTINGS,
     *("area_m", "uav.start_m", "uav.start_area_m", "uav.destination_m", "traffic.begin_s"),
+    *("traffic.id_pattern", "traffic.classes", "traffic.split"),
     *("devices.positions_m", "devices.ids", "devices.rates_pps"),
 )
 
 
 class Cell(NamedTuple):
-    settings: Settings  # the crossed ones
+    settings: SettingsDict  # the crossed ones
     label: str
     seed: int | None  # None for a policy that is not trained
     key: str
     job: Job
     files: list[Files]
-    rewards: dict[str, Settings]  # for each scenario, the settings of the reward that scores it
+    rewards: dict[str, SettingsDict]  # for each scenario, the settings of the reward that scores it
+    missions: dict[str, Any]  # and the class of its mission
 
 
 def plan_cells(spec: SweepSpec, folder: Path, allow_code: bool) -> tuple[list[Cell], list[str]]:
@@ -75,11 +75,18 @@ def plan_cells(spec: SweepSpec, folder: Path, allow_code: bool) -> tuple[list[Ce
     idle = {key: reason for key, reason in planner.idle.items() if key not in planner.acting}
     refuse({key: reason for key, reason in idle.items() if key in spec.settings})
     if differing := differing_reward_settings(cells):
-        for name in (name for name in spec.reference_point if METRICS[name].is_reward):
+        metrics = declared_metrics(cells)
+        for name in (name for name in spec.reference_point if metrics[name].is_reward):
             raise InputError(
                 f"reference_point: {name} cannot be compared across values of {differing[0]}."
             )
-    return cells, explain_idle(idle)
+    return cells, [*explain_idle(idle), *planner.notes]
+
+
+def declared_metrics(cells: Sequence[Cell]) -> dict[str, Metric]:
+    """The metrics of these cells' missions, by name."""
+    missions = dict.fromkeys(mission for cell in cells for mission in cell.missions.values())
+    return {name: each for mission in missions for name, each in mission.all_metrics().items()}
 
 
 def differing_reward_settings(cells: list[Cell]) -> list[str]:
@@ -92,130 +99,176 @@ def differing_reward_settings(cells: list[Cell]) -> list[str]:
 class _Planner:
     def __init__(self, spec: SweepSpec, folder: Path, allow_code: bool) -> None:
         self._spec, self._folder, self._allow_code = spec, folder.absolute(), allow_code
+        if allow_code:
+            look_in(self._folder)
+        self.notes: dict[str, None] = {}  # in order, each once
         self.idle: dict[str, str] = {}  # the settings that have no effect in some cell, and why
         self.acting: set[str] = set()  # and those that have one in some cell
 
-    def trained(self, point: Settings, label: str, contender: Contender, seed: int) -> Cell:
+    def trained(self, point: SettingsDict, label: str, contender: Contender, seed: int) -> Cell:
         from cosim.experiments.training.hyperparameters import (
             as_preset_sees,
             choose_hyperparameters,
         )
+        from cosim.experiments.training.own_learners import own_hyperparameters
 
         spec, own = self._spec, flatten(nest(contender.set))
         if clash := own.keys() & flatten(nest(point)).keys():
             raise InputError(f"{clash.pop()} is crossed in settings, and also set for '{label}'.")
         # An agent may train for a reward of its own, but is scored by the one of its rivals.
-        own_reward = {key: own.pop(key) for key in _OF_THE_REWARD if key in own}
+        of_reward = (
+            *self._scenarios(point, own)[0][spec.scenario].mission_type.reward_settings,
+            *_OF_ANY_REWARD,
+        )
+        own_reward = {key: own.pop(key) for key in of_reward if key in own}
         scenarios, tuning = self._scenarios(point, own)
         self.acting.update(tuning)
-        first = scenarios[spec.scenario]
-        for name, other in scenarios.items():
-            if (other.mission, other.action) != (first.mission, first.action):
-                raise InputError(f"also_evaluate_on: {name} has another mission or action type.")
-        first = self._checked(load_scenario(first, own_reward), own_reward)
+        for name in spec.also_evaluate_on:
+            self._check_other(scenarios[spec.scenario], name, scenarios[name])
+        first = with_changes(scenarios[spec.scenario], own_reward)
+        self._note_effects(first, own_reward)
         tuning = ({"agent.steps": spec.steps} if spec.steps else {}) | tuning
         agent, preset, live = contender.agent, contender.preset, bool(first.models.on_slot)
-        chosen = choose_hyperparameters(agent, preset, first, live, tuning)
-        identity = [agent, chosen.model_dump(), seed, _identity(as_preset_sees(first, preset))]
+        if is_code_name(agent):
+            chosen: object = [own_hyperparameters(preset, tuning), source_file(agent)]
+        else:
+            settings = choose_hyperparameters(agent, preset, first, live, tuning)
+            chosen = [settings.model_dump(), settings.network and source_file(settings.network)]
+        seen = as_preset_sees(first, preset)
+        identity = [agent, chosen, seed, without_folders(seen.as_json()), _own_code(seen)]
         training = {"preset": preset, "seed": seed, "live": live, "overrides": tuning}
         return Cell(
-            point, label, seed, *self._job(scenarios, own_reward, agent, training, identity)
+            point, label, seed, *self._job(scenarios, own_reward, agent, training, identity, {})
         )
 
-    def scripted(self, point: Settings, policy: str) -> Cell:
-        if policy != PRETRAINED and not names_baseline(policy):
-            hint = suggest(policy, [*BASELINES, PRETRAINED])
-            raise InputError(f"There is no policy '{policy}'. {hint}")
+    def _check_other(self, first: ResolvedScenario, name: str, other: ResolvedScenario) -> None:
+        if (other.mission, other.action) != (first.mission, first.action):
+            raise InputError(f"also_evaluate_on: {name} has another mission or action type.")
+        plan, _ = plan_flights(other, [], self._spec.episodes, self._spec.evaluation_seed, 1)
+        if other is not first and (shared := shared_seeds(first, plan)):
+            raise InputError(
+                f"also_evaluate_on: {shared} episodes of {name} have the seeds of the recording "
+                "that agents train on. Record it with other seeds, or change evaluation_seed."
+            )
+
+    def scripted(self, point: SettingsDict, policy: str) -> Cell:
         scenarios, tuning = self._scenarios(point, {})
         self.idle |= dict.fromkeys(tuning, "the sweep trains no agent")
+        path, files = self._folder / policy, {}
+        is_run = policy != PRETRAINED and path.exists()
+        is_run &= not names_baseline(policy, scenarios[self._spec.scenario].mission_type)
         for scenario in scenarios.values():
-            find_policy(policy, scenario)
-        return Cell(point, policy, None, *self._job(scenarios, {}, policy, None, policy))
+            if find_policy(path if is_run else policy, scenario, self._allow_code).seeds:
+                raise InputError(f"{path} is a stored flight, which fits no other settings.")
+        if is_run:
+            files = pack_policy(path)
+        contents = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+        identity = contents or [policy, is_code_name(policy) and source_file(policy)]
+        return Cell(point, policy, None, *self._job(scenarios, {}, policy, None, identity, files))
 
-    def _scenarios(self, point: Settings, own: Settings) -> tuple[dict[str, Scenario], Settings]:
+    def _scenarios(
+        self, point: SettingsDict, own: SettingsDict
+    ) -> tuple[dict[str, ResolvedScenario], SettingsDict]:
         """Those to evaluate on, and the hyperparameters among the settings."""
         spec = self._spec
         changes = flatten(nest(spec.set)) | flatten(nest(point)) | own
         tuning = {key: changes.pop(key) for key in list(changes) if key.startswith("agent.")}
         scenarios = {spec.scenario: self._load(spec.scenario, changes, bool(spec.agents))}
-        if spec.reference_point:
-            with contextlib.closing(make_simulation(scenarios[spec.scenario])) as simulation:
-                metrics = simulation.metrics().keys()
-            for name in spec.reference_point.keys() - metrics:
-                raise InputError(
-                    f"reference_point: no metric is '{name}'. {suggest(name, metrics)}"
-                )
+        metrics = scenarios[spec.scenario].mission_type.all_metrics()
+        for name in spec.reference_point.keys() - metrics.keys():
+            raise InputError(f"reference_point: no metric is '{name}'. {suggest(name, metrics)}")
         for name in spec.also_evaluate_on:
             if name not in scenarios:
                 scenarios[name] = self._load(name, self._for_other_map(name, changes), False)
         return scenarios, tuning
 
-    def _for_other_map(self, name: str, changes: Settings) -> Settings:
+    def _for_other_map(self, name: str, changes: SettingsDict) -> SettingsDict:
         """Without what describes one map, or a kind of node that this one does not have."""
         other = load_scenario(self._source(name), allow_code=self._allow_code)
         absent = [section for section in ("traffic", "devices") if not getattr(other, section)]
-        return {
+        kept = {
             key: value
             for key, value in changes.items()
             if key.partition(".")[0] not in absent
             and (key not in _OF_ONE_MAP or (key, value) == ("uav.destination_m", None))
+            and not (key == "traffic.tracked" and isinstance(value, list))
         }
+        for key in changes.keys() - kept.keys():
+            self.notes[f"{key} is not applied to {name}, which keeps its own."] = None
+        return kept
 
     def _source(self, name: str) -> str | Path:
         return name if name in builtin_names() else self._folder / name
 
-    def _load(self, name: str, changes: Settings, is_trained_on: bool) -> Scenario:
+    def _load(self, name: str, changes: SettingsDict, is_trained_on: bool) -> ResolvedScenario:
         anchored = map_files(nest(changes), lambda path: self._folder / path)
-        stated = load_scenario(self._source(name), anchored, allow_code=self._allow_code)
-        scenario = complete(self._checked(with_trace_settings(stated), changes))
+        stated = with_trace_settings(
+            load_scenario(self._source(name), anchored, allow_code=self._allow_code)
+        )
+        self._note_effects(stated, changes)
+        scenario = resolve(stated.accepting(stated.asked))
+        self.notes |= dict.fromkeys(scenario.notes)
         flights = self._spec.episodes, self._spec.evaluation_seed, 1
-        if (traffic := scenario.traffic) and traffic.trace:
-            test_part = load_scenario(scenario, {"traffic.split": "test"})  # for every policy alike
-            if is_trained_on:
+        if (traffic := scenario.traffic) and traffic.trace and not traffic.split:
+            test_part = scenario.varied({"traffic.split": "test"})  # for every policy alike
+            if is_trained_on or any((self._folder / each).exists() for each in self._spec.policies):
                 scenario = test_part
-            elif not traffic.split and self._tunes(scenario):
+            elif self._tunes(scenario):
                 with contextlib.suppress(InputError):  # if it is too small, the cells say so
                     scenario = plan_flights(test_part, [], *flights)[0].scenario
         plan_flights(scenario, [], *flights)
         return scenario
 
     def _tunes(self, scenario: Scenario) -> bool:
-        scripts = filter(names_baseline, self._spec.policies)
+        scripts = (
+            each for each in self._spec.policies if names_baseline(each, scenario.mission_type)
+        )
         return any(find_policy(script, scenario).candidates for script in scripts)
 
-    def _checked(self, scenario: Scenario, changes: Settings) -> Scenario:
+    def _note_effects(self, scenario: Scenario, changes: SettingsDict) -> None:
         """A setting need not act in every cell, so this only notes whether it does in this one."""
-        idle = idle_settings(scenario, scenario.asked)
-        self.idle |= idle
+        self.idle |= idle_settings(scenario, scenario.asked)
         self.acting.update(changes.keys() - without_effect(scenario, changes).keys())
-        return scenario.accepting(scenario.asked)
 
     def _job(
         self,
-        scenarios: dict[str, Scenario],
-        own_reward: Settings,
+        scenarios: dict[str, ResolvedScenario],
+        own_reward: SettingsDict,
         policy: str,
         training: dict[str, Any] | None,
         identity: object,
-    ) -> tuple[str, Job, list[Files], dict[str, Settings]]:
+        policy_files: Files,
+    ) -> tuple[str, Job, list[Files], dict[str, SettingsDict], dict[str, Any]]:
         flights = self._spec.episodes, self._spec.evaluation_seed
         described = [[name, *_identity(each)] for name, each in scenarios.items()]
         settings, files = zip(*map(pack, scenarios.values()), strict=True)
         job = Job(
             dict(zip(scenarios, settings, strict=True)), own_reward, policy, training, *flights
         )
-        rewards = {name: _reward_settings(each) for name, each in scenarios.items()}
-        return fingerprint(described, identity, flights, release()), job, list(files), rewards
+        return (
+            fingerprint(described, identity, flights, release()),
+            job,
+            [*files, policy_files | pack_modules([self._folder, Path.cwd()])],
+            {name: _reward_settings(each) for name, each in scenarios.items()},
+            {name: each.mission_type for name, each in scenarios.items()},
+        )
 
 
-def _reward_settings(scenario: Scenario) -> Settings:
-    values = flatten(scenario.model_dump(mode="json"))
-    idle = [*without_effect(scenario, _OF_THE_REWARD), *["reward"] * (scenario.mission == "aoi")]
-    return {key: values[key] for key in ("mission", *_OF_THE_REWARD) if key not in idle}
+def _reward_settings(scenario: Scenario) -> SettingsDict:
+    keys, values = (
+        (*scenario.mission_type.reward_settings, *_OF_ANY_REWARD),
+        flatten(scenario.as_json()),
+    )
+    idle = without_effect(scenario, keys)
+    return {key: values.get(key) for key in ("mission", *keys) if key not in idle}
 
 
-def _identity(scenario: Scenario) -> list[object]:
+def _own_code(scenario: Scenario) -> list[Path | None]:
+    parts = scenario.mission_type, scenario.channel_type
+    return [source_file(code) for code in (*parts, *code_among(scenario.given).values())]
+
+
+def _identity(scenario: ResolvedScenario) -> list[object]:
     """The settings, and each file whose content they depend on."""
-    own_code = [source_file(code) for _, code in scenario.models if code]
-    settings = without_folders(scenario.model_dump(mode="json"))
-    return [settings, traffic_fingerprint(scenario), scenario.buildings.file, own_code]
+    settings = without_folders(scenario.as_json())
+    return [settings, traffic_fingerprint(scenario), scenario.buildings.file, _own_code(scenario)]

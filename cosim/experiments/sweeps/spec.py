@@ -6,20 +6,21 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
 
 from cosim.formats.opening import read_head
-from cosim.scenario.fields import Section
-from cosim.scenario.loading import flatten, nest, refuse_code
+from cosim.scenario.fields import Settings
 from cosim.scenario.messages import explain
+from cosim.scenario.nesting import flatten, nest, refuse_code
 from cosim.scenario.yaml_text import MAX_BYTES, parse_yaml
+from cosim.support.code import is_code_name
 from cosim.support.errors import InputError
 
 
-class Contender(Section):
+class Contender(Settings):
     agent: str
     preset: str = "default"
     set: dict[str, Any] = {}
 
 
-class SweepSpec(Section):
+class SweepSpec(Settings):
     version: Literal[1] = 1
     """The version of this file format."""
     scenario: str
@@ -29,9 +30,9 @@ class SweepSpec(Section):
     settings: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
     """The values to cross, for each dotted key."""
     agents: dict[str, Contender] = {}
-    """Names of agents to train, or labels of your own, each with agent, preset and set."""
+    """The agents to train: names, or labels with agent (a name or module:learn), preset and set."""
     policies: list[str] = []
-    """Scripts, whose parameters are tuned unless stated, or pretrained."""
+    """Scripts, which are tuned; pretrained; run folders; or your own, as module:attribute."""
     seeds: Annotated[list[NonNegativeInt], Field(min_length=1)] = [0, 1, 2]
     """Training seeds."""
     steps: PositiveInt | None = None
@@ -73,6 +74,12 @@ def read_sweep(path: Path, allow_code: bool) -> SweepSpec:
         origins = {key: f"{path}, line {line}" for key, line in lines.items()}
         raise explain(error, SweepSpec, origins | {"": str(path)}) from None
     if not allow_code:
+        for code in filter(
+            is_code_name, [*spec.policies, *(each.agent for each in spec.agents.values())]
+        ):
+            raise InputError(
+                f"{path} would run the Python code {code}. If you trust it, pass --allow-code."
+            )
         crossed = [{key: value} for key, values in spec.settings.items() for value in values]
         for settings in (spec.set, *crossed, *(each.set for each in spec.agents.values())):
             refuse_code(nest(settings), path)

@@ -8,14 +8,15 @@ from typing import Any
 
 import polars as pl
 
-from cosim.experiments.evaluation.running import Progress
 from cosim.experiments.sweeps import tables
 from cosim.experiments.sweeps.executing import EPISODES_FILE, execute, stored_outcome
 from cosim.experiments.sweeps.planning import Cell, plan_cells
 from cosim.experiments.sweeps.spec import SweepSpec, read_sweep
 from cosim.support.errors import InputError
 from cosim.support.files import write_text
+from cosim.support.metrics import Metric
 from cosim.support.outputs import reserved_folder
+from cosim.support.progress import Progress
 
 STORE = "cells"
 _INTERVALS = "Mean ± 95%: over the episodes and, for an agent, also over its training seeds."
@@ -35,6 +36,11 @@ class Sweep:
     failures: list[dict[str, Any]]
     parameters: list[str]  # that were chosen for each script
     notes: list[str]
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        """The declaration of each metric in the table, by name."""
+        return {name: metric for row in self.rows for name, metric in row.metrics.items()}
 
     def remarks(self) -> list[str]:
         """The scripts' parameters and the notes, as lists in Markdown."""
@@ -138,7 +144,11 @@ def report(
     rows = tables.gather_rows(cells, outcomes)
     samples, summary = tables.sample_table(rows), tables.summarise(rows)
     parameters, row_notes = tables.remarks(rows)
-    reference = tables.reference_point(summary, spec.reference_point)
+    reference = spec.reference_point or tables.reference_point(
+        summary, cells[0].missions[spec.scenario]
+    )
+    for name in reference.keys() - set(summary["metric"]):
+        raise InputError(f"reference_point: no cell has the metric {name}.")
     volumes = tables.hypervolumes(summary, reference)
     keys = {cell.key for cell in cells}
     result = Sweep(
@@ -172,11 +182,11 @@ def report(
         sections += ["These cells failed, and are missing above:\n", tables.markdown(listed)]
     write_text(folder / "results.md", "\n".join(sections))
     write_text(folder / "results.tex", tables.latex(readable))
-    _draw(result, list(reference))
+    _draw(result, [result.metrics[name] for name in reference])
     return result
 
 
-def _draw(result: Sweep, objectives: list[str]) -> None:
+def _draw(result: Sweep, objectives: list[Metric]) -> None:
     from cosim.viz import figures
 
     labels = result.table.columns[: result.table.columns.index("metric")]

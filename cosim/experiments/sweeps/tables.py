@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,16 +17,15 @@ from cosim.experiments.sweeps.cells import Outcome
 from cosim.experiments.sweeps.planning import Cell, differing_reward_settings
 from cosim.formats.spreadsheets import as_text
 from cosim.support.files import write_text
-from cosim.support.metrics import METRICS, heading
+from cosim.support.metrics import Metric
 from cosim.support.statistics import Measured, weighted_sum, with_interval
 
-# The sum rate is none of these: it grows with each visit, even to a device that has nothing.
-_USUAL_OBJECTIVES = (["delivered_mbit", "harvested_uj", "mean_power_w"], ["mean_aoi_s", "energy_j"])
 _LATEX = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
     "±": r"$\pm$",
+    "µ": r"$\mu$",
 }
 
 
@@ -39,6 +39,7 @@ class Row(NamedTuple):
     labels: dict[str, str]  # the crossed settings, the scenario and the policy
     cells: list[Cell]
     measured: dict[str, Measured]
+    metrics: dict[str, Metric]  # by the same names
     parameters: dict[str, Any]  # of a script
     notes: list[str]
 
@@ -59,14 +60,17 @@ def gather_rows(cells: Sequence[Cell], outcomes: Mapping[str, Outcome]) -> list[
         details = [outcomes[cell.key].details[scenario] for cell in group]
         reward = group[0].rewards[scenario]
         scored_by = ", ".join(f"{key}={shown(reward[key])}" for key in differing if key in reward)
-        measured = {
-            f"{metric} ({scored_by})"
-            if scored_by and METRICS[metric].is_reward
-            else metric: Measured.of(runs, metric, details[0]["traffic"])
-            for metric in runs[0][0]
-        }
+        declared, metrics, measured = group[0].missions[scenario].all_metrics(), {}, {}
+        for name in runs[0][0]:
+            metric = declared[name]
+            if scored_by and metric.is_reward:
+                metric = replace(
+                    metric, name=f"{name} ({scored_by})", label=f"{metric.label} with {scored_by}"
+                )
+            metrics[metric.name] = metric
+            measured[metric.name] = Measured.of(runs, name, details[0]["traffic"])
         notes = dict.fromkeys(note for each in details for note in each["notes"])
-        rows.append(Row(labels, group, measured, details[0]["parameters"], list(notes)))
+        rows.append(Row(labels, group, measured, metrics, details[0]["parameters"], list(notes)))
     return rows
 
 
@@ -101,6 +105,7 @@ def summarise(rows: Sequence[Row]) -> pl.DataFrame:
                 | {"ci95": math.nan if is_trained and len(row.cells) == 1 else ci95}
                 | {"n": len(row.cells) if is_trained else stretches}
                 | {"over": f"training seeds and {stretches} {over}" if is_trained else over}
+                | {key: getattr(row.metrics[metric], key) for key in ("label", "unit", "better")}
             )
     return pl.DataFrame(lines).fill_nan(None)
 
@@ -124,24 +129,28 @@ def wide(summary: pl.DataFrame, values: str) -> pl.DataFrame:
     return summary.pivot("metric", index=labels, values=values, maintain_order=True)
 
 
-def reference_point(summary: pl.DataFrame, stated: Mapping[str, float]) -> dict[str, float]:
-    metrics = set(summary["metric"])
-    if stated:
-        return dict(stated)
-    means = wide(summary, "mean")
+def reference_point(summary: pl.DataFrame, mission: Any) -> dict[str, float]:
+    """10% worse than the worst mean, in each metric of the mission's trade-off."""
     point = {}
-    for metric in next(names for names in _USUAL_OBJECTIVES if metrics.issuperset(names)):
-        values = means[metric].drop_nulls().to_numpy()
-        point[metric] = float(
-            f"{1.1 * values.max() if METRICS[metric].better == 'lower' else 0.9 * values.min():.3g}"
+    for name in mission.trade_off or [*(each.name for each in mission.metrics[:1]), "energy_j"]:
+        means, sign = (
+            summary.filter(metric=name)["mean"].drop_nulls().to_numpy(),
+            _sign(summary, name),
         )
+        if len(means):
+            worst = sign * (sign * means).min()
+            point[name] = float(f"{worst - sign * 0.1 * abs(worst):.3g}")
     return point
+
+
+def _sign(summary: pl.DataFrame, metric: str) -> int:
+    return -1 if "lower" in summary.filter(metric=metric)["better"] else 1
 
 
 def hypervolumes(summary: pl.DataFrame, reference: Mapping[str, float]) -> pl.DataFrame:
     """Of each policy's mean results under all settings, and of all policies together."""
     means = wide(summary, "mean").drop_nulls(list(reference))
-    maximise = [METRICS[metric].better == "higher" for metric in reference]
+    maximise = [_sign(summary, metric) > 0 for metric in reference]
     rows = []
     for (scenario,), own in means.group_by("scenario", maintain_order=True):
         groups = [(name, group) for (name,), group in own.group_by("policy", maintain_order=True)]
@@ -156,13 +165,22 @@ def hypervolumes(summary: pl.DataFrame, reference: Mapping[str, float]) -> pl.Da
 
 
 def readable(summary: pl.DataFrame) -> pl.DataFrame:
-    """One column for each metric, and none for a scenario that all rows share."""
+    """A column for each metric, under its label and unit. None for a scenario that all share."""
     cells = [
         with_interval(*row) for row in summary.select("mean", "ci95").fill_null(math.nan).rows()
     ]
-    table = wide(summary.with_columns(text=pl.Series(cells)), "text").fill_null("-")
-    if "mean_aoi_s" in table.columns and "hovers" not in table.columns:
-        table = table.rename(lambda name: heading(name, "aoi"))
+    words = summary.select("metric", "label", "unit").rows()
+    titles = [Metric(name, label, unit).title for name, label, unit in words]
+    names_by_title: dict[str, set[str]] = {}
+    for title, (name, *_) in zip(titles, words, strict=True):
+        names_by_title.setdefault(title, set()).add(name)
+    titles = [
+        title if len(names_by_title[title]) == 1 else each[0]
+        for title, each in zip(titles, words, strict=True)
+    ]
+    table = wide(
+        summary.with_columns(text=pl.Series(cells), metric=pl.Series(titles)), "text"
+    ).fill_null("-")
     return table.drop("scenario") if table["scenario"].n_unique() == 1 else table
 
 
@@ -185,7 +203,7 @@ def markdown(table: pl.DataFrame) -> str:
 
 def latex(table: pl.DataFrame) -> str:
     def escape(text: str) -> str:
-        text = re.sub(r"[\\~^±&%$#_{}]", lambda match: _LATEX.get(match[0], "\\" + match[0]), text)
+        text = re.sub(r"[\\~^±µ&%$#_{}]", lambda match: _LATEX.get(match[0], "\\" + match[0]), text)
         return "{" + text + "}" if text.startswith(("[", "*")) else text  # or \\ would take it
 
     header, *rows = (" & ".join(row) + r" \\" for row in _lines(table, escape))

@@ -1,6 +1,7 @@
 """Record live SUMO traffic into a trace."""
 
 import contextlib
+import logging
 import math
 import os
 import time
@@ -12,25 +13,26 @@ import numpy as np
 import polars as pl
 
 from cosim.experiments.evaluation.flight_plans import seed_range
-from cosim.experiments.evaluation.running import Progress
 from cosim.formats.buildings import Building
 from cosim.formats.trace import TraceHeader, write_trace
 from cosim.mobility.buildings import building_files, buildings_to_record
-from cosim.mobility.choices import complete
 from cosim.mobility.eligibility import Eligibility
 from cosim.mobility.live import can_work_ahead
+from cosim.mobility.resolved import ResolvedScenario
+from cosim.mobility.resolving import resolve
 from cosim.mobility.sources import files_read_by
 from cosim.mobility.sumo.bridge import Bridge, episode_start
 from cosim.mobility.sumo.config import SumoConfig
 from cosim.mobility.sumo.install import sumo_version
-from cosim.mobility.sumo.preparation import load_config, network_of
+from cosim.mobility.sumo.preparation import network_of
 from cosim.mobility.sumo.session import EpisodeStart, Recording
-from cosim.scenario import Scenario, ScenarioLike, load_scenario
-from cosim.scenario.loading import without_folders
+from cosim.scenario import ScenarioLike, load_scenario
+from cosim.scenario.nesting import without_folders
 from cosim.scenario.settings import COUPLING_REASON
 from cosim.support.errors import InputError
 from cosim.support.machine import processes_worth_starting
 from cosim.support.outputs import check_spares_inputs, reserved_file
+from cosim.support.progress import Progress
 
 _PART_ROWS = 100_000
 _MOST_WAITING_ROWS = 5_000_000  # an episode that a child has run waits in memory for its turn
@@ -54,22 +56,24 @@ def record(
     if scenario.models.on_slot:
         raise InputError(f"{COUPLING_REASON}, so no recording could replay it.")
     with reserved_file(path, overwrite, [*scenario.files, *files_read_by(scenario)]):
-        scenario = complete(scenario)  # which may find further files beside those
-        check_spares_inputs([path], files_read_by(scenario) + building_files(scenario))
-        record_traffic(scenario, seeds, progress, path, buildings_to_record(scenario))
+        resolved = resolve(scenario)  # which may find further files beside those
+        check_spares_inputs([path], files_read_by(resolved) + building_files(resolved))
+        for note in resolved.notes:
+            logging.getLogger("cosim").warning(note)
+        record_traffic(resolved, seeds, progress, path, buildings_to_record(resolved))
     return path
 
 
 def record_traffic(
-    scenario: Scenario,
+    scenario: ResolvedScenario,
     seeds: Sequence[int],
     progress: Progress | None,
     path: Path,
     buildings: Sequence[Building] = (),
 ) -> None:
-    """Of a completed scenario. That names the files of its buildings, so it can replay without."""
+    """Write the trace. Without `buildings`, only a scenario that names their files can use it."""
     assert scenario.traffic
-    config = load_config(scenario)
+    config = scenario.sumo_config
     network = network_of(config.network)
     anyone = Eligibility(pedestrians=scenario.traffic.with_pedestrians)
     starts = [episode_start(scenario, seed)._replace(eligible=anyone) for seed in seeds]
@@ -81,7 +85,7 @@ def record_traffic(
         start_times_s=[start.begin_s + start.warmup_s - config.step_s for start in starts],
         source=config.path.name,
         scenario=without_folders(scenario.given),
-        settings=without_folders(scenario.model_dump(mode="json")),
+        settings=without_folders(scenario.as_json()),
         sumo_version=sumo_version(),
         roads=network.roads,
         buildings=list(buildings),
@@ -102,7 +106,7 @@ def _reported(
 
 
 def _parts(
-    config: SumoConfig, scenario: Scenario, starts: list[EpisodeStart]
+    config: SumoConfig, scenario: ResolvedScenario, starts: list[EpisodeStart]
 ) -> Generator[pl.DataFrame, None, None]:
     """Begins in this process, and hands the rest to a child on each core as soon as that pays."""
     assert scenario.traffic
@@ -123,10 +127,13 @@ def _parts(
 
 
 def _from_children(
-    config: SumoConfig, scenario: Scenario, episodes: list[tuple[int, EpisodeStart]], children: int
+    config: SumoConfig,
+    scenario: ResolvedScenario,
+    episodes: list[tuple[int, EpisodeStart]],
+    children: int,
 ) -> Iterator[pl.DataFrame]:
-    assert scenario.traffic
-    apart = scenario.traffic.model_copy(update={"backend": "child"})
+    apart = scenario.with_sumo_apart().traffic
+    assert apart
     with contextlib.ExitStack() as stack:
         bridges = [
             stack.enter_context(contextlib.closing(Bridge(config, apart))) for _ in range(children)

@@ -12,10 +12,11 @@ from cosim.formats.exporting import write_episode
 from cosim.formats.kinds import kind_of
 from cosim.formats.parquet import collect
 from cosim.formats.trace import read_rows, scan_rows
-from cosim.mobility.choices import complete_and_tell
+from cosim.mobility.resolving import resolve
 from cosim.mobility.trace_files import TraceFile, open_trace
 from cosim.scenario import Overrides, load_scenario
-from cosim.scenario.loading import flatten
+from cosim.scenario.loading import with_changes
+from cosim.scenario.nesting import flatten
 from cosim.scenario.relevance import refuse, without_effect
 from cosim.scenario.writing import scenario_text
 from cosim.support.errors import InputError
@@ -104,8 +105,8 @@ def new_scenario(folder: AnyPath, source: AnyPath, *, overrides: Overrides = Non
         if path.exists():
             raise InputError(f"{path} exists already. Choose another folder.")
         stated = load_scenario(source, overrides)
-        completed, chosen = complete_and_tell(stated)
-        values = flatten(completed.model_dump(mode="json"))
+        resolved = resolve(stated)
+        values = flatten(resolved.as_json())
         also = {key: values[key] for key in _WORTH_EDITING if key in values}
-        write_text(path, scenario_text(load_scenario(stated, chosen), path.parent, also))
+        write_text(path, scenario_text(with_changes(stated, resolved.chosen), path.parent, also))
     return path

@@ -10,6 +10,8 @@ import safetensors.numpy
 from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError, safe_open
 
+from cosim.scenario.fields import Names
+from cosim.scenario.settings import action_names
 from cosim.support.errors import InputError, check_format_version
 from cosim.support.files import atomic_path
 from cosim_agents.policy import Array, Arrays, Policy
@@ -29,8 +31,8 @@ class CheckpointHeader(BaseModel):
     version: int = FORMAT_VERSION
     agent: str
     mission: str
-    observation: str
-    action: str
+    observation: Names
+    action: Names
     command: str  # that made it
     trace: str | None = None  # the fingerprint of a user's trace that it was trained on
     split: str | None = None  # and that of the way in which it was cut into parts
@@ -38,6 +40,12 @@ class CheckpointHeader(BaseModel):
     trace_identities: list[str] | None = None  # by which that trace is known in other files
     recording: Recording | None = None  # if that trace was recorded from SUMO
     conditions: dict[str, Any] | None = None  # the slot, radio and aircraft that it was trained in
+    network: str | None = None  # the user's own class, as module:Class
+
+    @property
+    def action_names(self) -> list[str]:
+        """The terms that `action` stands for."""
+        return action_names(self.action)
 
 
 class Checkpoint(NamedTuple):
@@ -67,9 +75,10 @@ def _checksum(header: str, arrays: Mapping[str, Array]) -> str:
 
 def read_checkpoint(path: Path) -> Checkpoint:
     header, arrays = _read(path, _POLICY)
-    policy = Policy(arrays)
+    policy = Policy(arrays, header.network)
     try:
-        policy(arrays["observation.centre"])
+        if not header.network:  # which may not be run yet
+            policy(arrays["observation.centre"])
     except (KeyError, ValueError):
         raise InputError(f"{path}: its policy is incomplete.") from None
     return Checkpoint(header, policy)

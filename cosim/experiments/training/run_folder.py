@@ -2,10 +2,13 @@
 
 import csv
 import importlib.util
+import pickle
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from cosim.experiments.training.checkpoints import CheckpointHeader
+from cosim.support.code import check_trusted, look_in, trust
 from cosim.support.errors import InputError, check_format_version
 from cosim.support.files import (
     atomic_path,
@@ -17,7 +20,19 @@ from cosim.support.files import (
 
 FORMAT_VERSION = 1
 BEST_CHECKPOINT = "best.safetensors"
+OWN_POLICY = "policy.pickle"  # what a learner of the user's own returned
 LEARNING_FIGURE = "learning.png"  # where `cosim view` draws by default
+
+
+def read_own_policy(folder: Path, allow_code: bool) -> tuple[CheckpointHeader, Any]:
+    """What `RunFolder.write_own_policy` stored. A pickle runs code, so it must be trusted."""
+    check_trusted(folder / OWN_POLICY, folder, allow_code)
+    look_in(Path.cwd())
+    try:
+        header, policy = pickle.loads((folder / OWN_POLICY).read_bytes())
+    except (ImportError, AttributeError, EOFError, pickle.UnpicklingError) as error:
+        raise InputError(f"{folder / OWN_POLICY} cannot be loaded: {error}.") from None
+    return CheckpointHeader.model_validate_json(header), policy
 
 
 class RunFolder:
@@ -55,6 +70,15 @@ class RunFolder:
     def begin(self, settings: Mapping[str, Any]) -> None:
         remove_partial_files(self.path)
         write_json(self.settings, {"version": FORMAT_VERSION, **settings})
+
+    def write_own_policy(self, header: CheckpointHeader, policy: object) -> None:
+        """Of a Stable-Baselines3 model, only the policy is kept, without its environments."""
+        import cloudpickle
+
+        kept = getattr(policy, "policy", policy) if hasattr(policy, "predict") else policy
+        with atomic_path(self.path / OWN_POLICY) as partial:
+            partial.write_bytes(cloudpickle.dumps((header.model_dump_json(), kept)))
+        trust(self.path / OWN_POLICY)
 
     def write_history(self, history: Sequence[Mapping[str, float]]) -> None:
         """Also removes what showed an earlier history."""

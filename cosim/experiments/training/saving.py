@@ -7,10 +7,10 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from cosim.experiments.evaluation.running import Progress
 from cosim.experiments.training.checkpoints import Checkpoint, CheckpointHeader, write_checkpoint
 from cosim.experiments.training.run_folder import RunFolder
 from cosim.support.errors import InputError
+from cosim.support.progress import Progress
 from cosim_agents.training import Outcome, Trainer
 
 _SAVE_INTERVAL_S = 15

@@ -3,17 +3,16 @@
 import functools
 from typing import NamedTuple
 
-from cosim.experiments.evaluation.running import Progress
 from cosim.experiments.traces.recording import record_traffic
 from cosim.formats import trace
 from cosim.mobility.eligibility import Eligibility
-from cosim.mobility.sumo.preparation import load_config
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.sumo.survey import survey_traffic
-from cosim.scenario import Scenario, load_scenario
 from cosim.scenario.settings import COUPLING_REASON
 from cosim.support.cache import cached_file
 from cosim.support.errors import InputError
 from cosim.support.files import fingerprint
+from cosim.support.progress import Progress
 from cosim_agents.seeds import SELECTION_SEED, TRAINING_SEEDS
 
 _SELECTION_EPISODES, _LIVE_SELECTION_EPISODES = 128, 4
@@ -23,25 +22,25 @@ _MOST_VEHICLE_STEPS = 8e6  # about 20 s of SUMO's time
 
 
 class TrainingTraffic(NamedTuple):
-    training: Scenario
-    selection: Scenario
+    training: ResolvedScenario
+    selection: ResolvedScenario
     selection_episodes: int
 
 
-def traffic_fingerprint(scenario: Scenario) -> str | None:
+def traffic_fingerprint(scenario: ResolvedScenario) -> str | None:
     """Changes when the traffic would: with the content of the files, or a setting that matters."""
     traffic = scenario.traffic
     if traffic is None:
         return None
     if traffic.trace:
         return fingerprint(traffic.trace)
-    config = load_config(scenario)
+    config = scenario.sumo_config
     timing = [scenario.slot_s, scenario.slots, traffic.begin_s, traffic.warmup_s]
     return fingerprint(config.fingerprint, config.path.name, timing, traffic.with_pedestrians)
 
 
 def prepare_traffic(
-    scenario: Scenario, live: bool, progress: Progress | None, is_short: bool = False
+    scenario: ResolvedScenario, live: bool, progress: Progress | None, is_short: bool = False
 ) -> TrainingTraffic:
     traffic = scenario.traffic
     if live and not scenario.is_live:
@@ -52,30 +51,31 @@ def prepare_traffic(
     if traffic is None or scenario.models.on_slot:
         training = scenario
     elif traffic.trace:
-        training = load_scenario(scenario, {"traffic.split": "train"})
+        training = scenario.varied({"traffic.split": "train"})
     elif live:  # only a SUMO in another process can be restarted when it crashes or hangs
-        apart = {"traffic.backend": "child"} if traffic.backend == "libsumo" else {}
-        training = load_scenario(scenario, apart)
+        training = scenario.with_sumo_apart()
     else:
         episodes = recorded_episodes(scenario, is_short)
         training = _replayed(scenario, TRAINING_SEEDS[0], episodes, progress)
     return TrainingTraffic(training, *selection)
 
 
-def selection_traffic(scenario: Scenario, progress: Progress | None) -> tuple[Scenario, int]:
+def selection_traffic(
+    scenario: ResolvedScenario, progress: Progress | None
+) -> tuple[ResolvedScenario, int]:
     """Where checkpoints and scripts' parameters are chosen, and on how many episodes."""
     if scenario.models.on_slot:
         return scenario, _LIVE_SELECTION_EPISODES
     if scenario.is_live:  # a replay is exact, so even a live run can choose on a recording
         scenario = _replayed(scenario, SELECTION_SEED, recorded_episodes(scenario) // 4, progress)
     elif scenario.traffic:
-        scenario = load_scenario(scenario, {"traffic.split": "select"})
+        scenario = scenario.varied({"traffic.split": "select"})
     return scenario, _SELECTION_EPISODES
 
 
-def recorded_episodes(scenario: Scenario, is_short: bool = False) -> int:
+def recorded_episodes(scenario: ResolvedScenario, is_short: bool = False) -> int:
     """How many episodes of live traffic to record for training."""
-    traffic, config = scenario.traffic, load_config(scenario)
+    traffic, config = scenario.traffic, scenario.sumo_config
     assert traffic
     assert traffic.begin_s
     anyone = Eligibility(pedestrians=traffic.with_pedestrians)
@@ -88,7 +88,9 @@ def recorded_episodes(scenario: Scenario, is_short: bool = False) -> int:
     return min(max(int(_MOST_VEHICLE_STEPS / vehicle_steps), _FEWEST_EPISODES), most)
 
 
-def _replayed(scenario: Scenario, seed: int, episodes: int, progress: Progress | None) -> Scenario:
+def _replayed(
+    scenario: ResolvedScenario, seed: int, episodes: int, progress: Progress | None
+) -> ResolvedScenario:
     key = fingerprint(traffic_fingerprint(scenario), seed, episodes, trace.FORMAT_VERSION)
     write = functools.partial(record_traffic, scenario, range(seed, seed + episodes), progress)
-    return load_scenario(scenario, trace=cached_file("traffic", key, ".parquet", write))
+    return scenario.varied({"traffic.trace": cached_file("traffic", key, ".parquet", write)})

@@ -1,51 +1,52 @@
 """Train an agent into a run folder."""
 
-import contextlib
 import importlib.metadata
 import json
-import logging
 import os
 import platform
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import torch
-
-from cosim.envs.each_uav import EachUavVectorEnv
 from cosim.experiments.evaluation.conditions import conditions_among
 from cosim.experiments.evaluation.results import Results
-from cosim.experiments.evaluation.running import Progress, run
-from cosim.experiments.training.checkpoints import CheckpointHeader, Recording, read_state
+from cosim.experiments.evaluation.running import run
+from cosim.experiments.training.checkpoints import CheckpointHeader, Recording
+from cosim.experiments.training.fitting import choose_device, fit_agent
 from cosim.experiments.training.hyperparameters import (
     PREFIX,
     as_preset_sees,
     choose_hyperparameters,
 )
-from cosim.experiments.training.restarting import restarted_if_live
+from cosim.experiments.training.own_learners import fit_own, own_hyperparameters
 from cosim.experiments.training.run_folder import RunFolder
-from cosim.experiments.training.saving import train_and_save
 from cosim.experiments.training.traffic import (
-    prepare_traffic,
-    recorded_episodes,
     traffic_fingerprint,
 )
-from cosim.mobility.choices import complete, complete_and_tell
+from cosim.mobility.resolved import ResolvedScenario
+from cosim.mobility.resolving import resolve
 from cosim.mobility.trace_episodes import TraceEpisodes
-from cosim.scenario import Scenario, ScenarioLike, load_scenario
-from cosim.scenario.loading import FILE_SETTINGS, flatten, nest, with_code_named, without_folders
-from cosim.scenario.relevance import refuse
+from cosim.scenario import ScenarioLike, load_scenario
+from cosim.scenario.loading import with_changes
+from cosim.scenario.nesting import (
+    FILE_SETTINGS,
+    code_among,
+    flatten,
+    nest,
+    with_code_named,
+    without_folders,
+)
+from cosim.scenario.relevance import refuse, without_effect
+from cosim.support.code import code_name, is_code_name, load_code, trust
 from cosim.support.errors import InputError
 from cosim.support.files import fingerprint, write_json
+from cosim.support.metrics import metrics_as_json
 from cosim.support.outputs import reserved_folder
+from cosim.support.progress import Progress
 from cosim.support.streams import as_seeds
-from cosim_agents.agent import Settings
-from cosim_agents.training import Trainer
 
-_SHORT_RUN_STEPS = 512_000
 _PACKAGES = ("sumo-uav-cosim", "eclipse-sumo", "gymnasium", "numba", "numpy", "torch")
 
 
@@ -58,7 +59,7 @@ class Training:
 
 def train(
     scenario: ScenarioLike,
-    agent: str,
+    agent: str | Callable[..., object],
     out: str | os.PathLike[str],
     *,
     preset: str | None = None,
@@ -75,6 +76,7 @@ def train(
 ) -> Training:
     """Train, keep the best and the latest checkpoint in `out`, and evaluate the best.
 
+    `agent` is a built-in name, or your own `learn(make_envs, seed, steps)` or its module:name.
     Overrides such as "agent.learning_rate" set hyperparameters. With `resume`, what is left out
     is as in the earlier call. `progress` is asked for one `Progress` for each phase, by its name.
     Ctrl-C and SIGTERM save, then raise KeyboardInterrupt.
@@ -86,93 +88,64 @@ def train(
 
     with reserved_folder(folder.path):
         earlier = folder.earlier_settings(resume)
-        # Code is never taken from a file, so a resumed run has to name its models again.
-        inherited = {
-            k: v for k, v in earlier.get("overrides", {}).items() if not k.startswith("models")
-        }
-        changes = inherited | flatten(nest(overrides or {}))
+        changes = _with_earlier(flatten(nest(overrides or {})), earlier.get("overrides", {}))
         changes |= flatten(nest({"traffic.trace": Path(trace).absolute()} if trace else {}))
         changes |= {} if steps is None else {"agent.steps": steps}
         preset = preset or earlier.get("preset", "default")
         live = live or earlier.get("live", False)
-        device = _choose_device(device)
+        device = choose_device(device)
         loaded = _scenario(scenario, preset, changes, allow_code, earlier)
-        settings = choose_hyperparameters(agent, preset, loaded, live, changes)
+        learn = load_code(agent) if callable(agent) or is_code_name(agent) else None
+        if learn and earlier:
+            raise InputError("A learner of your own cannot be resumed. Choose another folder.")
+        settings = (
+            None if learn else choose_hyperparameters(str(agent), preset, loaded, live, changes)
+        )
         described: dict[str, Any] = {
-            "agent": agent,
+            "agent": code_name(agent),
             "preset": preset,
             "seed": int(as_seeds([earlier.get("seed", 0) if seed is None else seed])[0]),
             "live": live,
-            "hyperparameters": settings.model_dump(mode="json"),
-            "scenario": loaded.model_dump(mode="json"),
+            "hyperparameters": settings.model_dump(mode="json")
+            if settings
+            else own_hyperparameters(preset, changes),
+            "scenario": loaded.as_json(),
             "traffic": traffic_fingerprint(loaded),
             "buildings": fingerprint(loaded.buildings.file),
         }
-        _check_unchanged(earlier, described, folder)
+        _check_unchanged(earlier, described, without_effect(loaded, ["reward"]), folder)
         header = _header(loaded, described, _command(scenario, described, changes))
         versions = {name: importlib.metadata.version(name) for name in _PACKAGES}
         described |= {
             "device": device,
+            "metrics": metrics_as_json(loaded.mission_type.all_metrics().values()),
             "versions": versions | {"python": platform.python_version()},
             "overrides": flatten(with_code_named(nest(changes))),
         }
-        history = _fit(loaded, settings, described, earlier, header, folder, phase)
+        if settings:
+            history = fit_agent(loaded, settings, described, earlier, header, folder, phase)
+        else:
+            assert learn
+            history = fit_own(learn, loaded, described, header, folder, phase)
 
         evaluation = None
         if evaluate:
             unseen = {"traffic.split": "test"} if header.trace else {}
-            evaluation = run(loaded, folder.path, overrides=unseen, progress=phase("evaluating"))
+            evaluation = run(
+                loaded.varied(unseen), folder.path, allow_code=True, progress=phase("evaluating")
+            )
             write_json(folder.evaluation, evaluation.as_dict())
     return Training(folder.path, history, evaluation)
 
 
-def _fit(
-    scenario: Scenario,
-    settings: Settings,
-    described: Mapping[str, Any],
-    earlier: Mapping[str, Any],
-    header: CheckpointHeader,
-    folder: RunFolder,
-    phase: Callable[[str], Progress],
-) -> list[dict[str, float]]:
-    """Train from where the folder stands, and return the history."""
-    agent, seed, live, device = (described[key] for key in ("agent", "seed", "live", "device"))
-    traffic = prepare_traffic(scenario, live, phase("recording traffic"), _is_short(described))
-    with (
-        contextlib.closing(EachUavVectorEnv(settings.envs, traffic.training)) as envs,
-        contextlib.closing(
-            EachUavVectorEnv(traffic.selection_episodes, traffic.selection)
-        ) as selection_envs,
-    ):
-        trainer = _make_trainer(agent, settings, envs, selection_envs, seed, device)
-        steps_stored = 0
-        if folder.latest.exists():
-            state = read_state(folder.latest)
-            steps_stored = Trainer.steps_in(state)
-            if steps_stored >= settings.steps + envs.num_envs:
-                raise InputError(f"{folder.path} is at step {steps_stored:,} already.")
-            if _trains_on_the_same(scenario, earlier, described):
-                trainer.restore(state)
-            else:
-                logging.getLogger("cosim").warning(
-                    "A run of this length trains on another number of recorded episodes, "
-                    f"so its first {steps_stored:,} steps are taken again."
-                )
-        stored = described, steps_stored
-        return train_and_save(trainer, folder, header, *stored, phase("training")).history
-
-
-def _is_short(described: Mapping[str, Any]) -> bool:
-    steps: int = described["hyperparameters"]["steps"]
-    return described["preset"] == "default" and steps <= _SHORT_RUN_STEPS
-
-
-def _trains_on_the_same(
-    scenario: Scenario, earlier: Mapping[str, Any], described: Mapping[str, Any]
-) -> bool:
-    if described["live"] or not scenario.is_live:
-        return True
-    return len({recorded_episodes(scenario, _is_short(each)) for each in (earlier, described)}) == 1
+def _with_earlier(changes: dict[str, Any], earlier: Mapping[str, Any]) -> dict[str, Any]:
+    """Code is never taken from a file, so a resumed run has to name its own again."""
+    for key, code in code_among(earlier).items():
+        if key not in changes:
+            raise InputError(
+                f"This run was started with {key} {code}. Pass --set {key}={code} again."
+            )
+    return {**earlier, **changes}
 
 
 def _scenario(
@@ -181,32 +154,34 @@ def _scenario(
     changes: Mapping[str, Any],
     allow_code: bool,
     earlier: Mapping[str, Any],
-) -> Scenario:
+) -> ResolvedScenario:
     """A resumed run keeps what was chosen and accepted for it, perhaps by an earlier release."""
     own = {key: value for key, value in changes.items() if not key.startswith(PREFIX)}
     stated = as_preset_sees(load_scenario(scenario, own, allow_code=allow_code), preset)
     if not earlier:
-        if "traffic.split" in stated.asked and own["traffic.split"] != "all":
+        if "traffic.split" in stated.asked and own.get("traffic.split") != "all":
             refuse({"traffic.split": "training takes each part of a trace for its own purpose"})
-        return complete(stated)
+        return resolve(stated)
     stated = stated.accepting(stated.asked)  # anything new is refused as a change
-    completed, chosen = complete_and_tell(stated)
-    then = flatten(earlier["scenario"])
-    if kept := {key: then[key] for key in chosen.keys() & then.keys() - set(FILE_SETTINGS)}:
-        as_then = load_scenario(stated, kept)
-        return complete(as_then.accepting(as_then.asked))
-    return completed
+    resolved, then = resolve(stated), flatten(earlier["scenario"])
+    kept = {key: then[key] for key in resolved.chosen.keys() & then.keys() - set(FILE_SETTINGS)}
+    return resolve(with_changes(stated, kept)) if kept else resolved
 
 
-def _header(scenario: Scenario, described: Mapping[str, Any], command: str) -> CheckpointHeader:
+def _header(
+    scenario: ResolvedScenario, described: Mapping[str, Any], command: str
+) -> CheckpointHeader:
     header = CheckpointHeader(
         agent=described["agent"],
         mission=scenario.mission,
         observation=scenario.observation,
         action=scenario.action,
         command=command,
-        conditions=conditions_among(described["scenario"]),
+        conditions=conditions_among(described["scenario"], scenario.mission_type),
+        network=described["hyperparameters"].get("network"),
     )
+    if header.network:
+        trust(header.network)
     if scenario.traffic and scenario.traffic.trace:
         trace = TraceEpisodes(scenario)
         header.trace, header.split = described["traffic"], trace.split_fingerprint()
@@ -217,16 +192,8 @@ def _header(scenario: Scenario, described: Mapping[str, Any], command: str) -> C
     return header
 
 
-def _choose_device(device: str) -> str:
-    if device not in ("auto", "cpu", "cuda"):
-        raise InputError(f"There is no device '{device}'. Choose from: auto, cpu, cuda.")
-    if device == "cuda" and not torch.cuda.is_available():
-        raise InputError("This torch finds no CUDA device. Use --device cpu.")
-    return "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
-
-
 def _check_unchanged(
-    earlier: Mapping[str, Any], described: Mapping[str, Any], folder: RunFolder
+    earlier: Mapping[str, Any], described: Mapping[str, Any], idle: Iterable[str], folder: RunFolder
 ) -> None:
     if not earlier:
         return
@@ -234,7 +201,12 @@ def _check_unchanged(
     before = flatten({key: earlier[key] for key in described if key in earlier})
     now = flatten(described)
     may_change = ["hyperparameters.steps", *(f"scenario.{key}" for key in FILE_SETTINGS)]
-    for key in before:
+    # It also wrote down settings that this mission does not read.
+    unused = [
+        f"scenario.{name}." for name in earlier["scenario"].keys() - described["scenario"].keys()
+    ]
+    unused += [f"scenario.{key}" for key in idle]
+    for key in (key for key in before if not key.startswith(tuple(unused))):
         if key not in may_change and before[key] != now.get(key, "another value"):
             change = (
                 f"other {key}"
@@ -255,31 +227,3 @@ def _command(
     for key, value in flatten(without_folders(nest(changes))).items():
         words += ["--set", f"{key}={json.dumps(value)}"]
     return shlex.join([*words, "--out", "RUN"])
-
-
-def _make_trainer(
-    agent: str,
-    settings: Settings,
-    envs: EachUavVectorEnv,
-    selection_envs: EachUavVectorEnv,
-    seed: int,
-    device: str,
-) -> Trainer:
-    def mean_metrics() -> dict[str, float]:
-        return {name: float(np.nanmean(row)) for name, row in selection_envs.metrics.items()}
-
-    try:
-        return Trainer(
-            agent,
-            settings.model_copy(update={"envs": envs.num_envs}),
-            restarted_if_live(envs),
-            restarted_if_live(selection_envs),
-            seed=seed,
-            device=device,
-            team_size=envs.team_size,
-            auxiliary_terms=len(envs.simulation.auxiliary_terms),
-            objective_names=envs.simulation.objectives,
-            more_figures=mean_metrics,
-        )
-    except ValueError as error:
-        raise InputError(str(error)) from None

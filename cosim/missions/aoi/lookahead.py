@@ -4,7 +4,7 @@ In a fleet, each UAV plans for the nodes that it keeps at the time.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,11 +13,10 @@ from cosim.baselines.steering import as_policy, blank_actions
 from cosim.engine.flight import PILOTED, UAV, fly, length
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import World
-from cosim.missions.aoi.mission import AoiMission
-from cosim.missions.aoi.service import Freshness
+from cosim.missions.aoi.service import Freshness, needed_gain
 from cosim.mobility.nodes import Nodes
-from cosim.physics.channel import gain_for_rate, mean_gain, rate_bps
-from cosim.scenario import Scenario, load_scenario
+from cosim.mobility.resolved import ResolvedScenario
+from cosim.physics.channel import planned_gain, rate_bps
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Ints, Records, Singles, bind, inlined, kernel
 from cosim.support.streams import Purpose, open_stream, uniform
@@ -52,11 +51,10 @@ class _Search(NamedTuple):
 
 class Lookahead:
     def __init__(self, simulation: Simulation) -> None:
-        assert isinstance(simulation.mission, AoiMission)
-        if simulation.scenario.models.on_slot or simulation.scenario.models.channel:
-            raise InputError("lookahead cannot foresee what models.on_slot or models.channel does.")
+        if simulation.scenario.models.on_slot:
+            raise InputError("lookahead cannot foresee what models.on_slot does.")
         self._simulation = simulation
-        world, state = simulation.world, simulation.mission.state
+        world, state = simulation.world, cast(Any, simulation.mission).state
         envs, nodes = world.nodes.shape
         widest_m = math.dist(world.airframe.area_m[:2], world.airframe.area_m[2:])
         distances_m = np.linspace(0, widest_m, _DISTANCES)
@@ -107,10 +105,10 @@ class Lookahead:
         self._has_seen = True
 
 
-def _unseen(simulation: Simulation) -> Scenario:
+def _unseen(simulation: Simulation) -> ResolvedScenario:
     """The twin needs no window and no socket."""
     scenario = simulation.scenario
-    return load_scenario(scenario, {"traffic.backend": "libsumo"} if scenario.traffic else {})
+    return scenario.varied({"traffic.backend": "libsumo"} if scenario.is_live else {})
 
 
 def _link_tables(
@@ -120,13 +118,16 @@ def _link_tables(
     from scipy.special import chndtr
 
     scenario, channel = simulation.scenario, simulation.world.channel
-    gains = np.array([mean_gain(channel, d, float(scenario.uav.altitude_m)) for d in distances_m])
+    gains = np.array(
+        [
+            planned_gain(channel, simulation.gain_table, d, float(scenario.uav.altitude_m))
+            for d in distances_m
+        ]
+    )
     rician_k = channel.rician_k  # the faded power is a scaled noncentral chi-square variable
     miss_chances = []
     for sharers in range(1, simulation.world.nodes.shape[1] + 1 if state.share_bandwidth else 2):
-        needed_fading = np.minimum(
-            gain_for_rate(channel, state.update_rate_bps * sharers) / gains, 1e3
-        )
+        needed_fading = np.minimum(needed_gain(channel, state, sharers) / gains, 1e3)
         if scenario.radio.fading == "none":
             miss_chances.append((needed_fading > 1).astype(float))
         else:

@@ -1,87 +1,171 @@
-"""The Age of Information mission: its state, stages and metrics."""
+"""The Age of Information mission: its declarations, stages and metrics."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cosim.baselines.chasing import PULL, STALEST
+from cosim.engine.links import capacities_mbps
+from cosim.engine.mission import Baseline, Mission, NodeColumn
 from cosim.engine.simulation import Simulation
+from cosim.engine.view import WorldView
 from cosim.missions.aoi import observation, service, uplinks
-from cosim.physics.channel import gain_for_rate, mean_gain
-from cosim.support.errors import InputError
+from cosim.missions.aoi.lookahead import Lookahead
+from cosim.missions.aoi.settings import AoiSettings
+from cosim.physics.channel import planned_gain
+from cosim.scenario import Scenario
 from cosim.support.jit import Floats, Stage, bind
+from cosim.support.metrics import Metric
 
-STALE_S = 30.0
+if TYPE_CHECKING:
+    from cosim.formats.flight import Flight
 
 
-class AoiMission:
-    objectives: Sequence[str] = ("efficiency", "freshness")
-    auxiliary_terms: Sequence[str] = ()
-    need_name, pressing_need = "age_s", STALE_S
+class AoiMission(Mission):
+    """Keep the nodes' data fresh. An update arrives when one slot's faded link carries it."""
 
-    def __init__(self, simulation: Simulation) -> None:
-        scenario, world = simulation.scenario, simulation.world
-        self._world, self._update_size_mbit = world, scenario.aoi.update_size_mbit
-        settings, traffic = scenario.aoi, scenario.traffic
+    name = "aoi"
+    Settings = AoiSettings
+    settings: AoiSettings
+    objectives = ("efficiency", "freshness")
+    metrics = (
+        Metric("mean_aoi_s", "Mean AoI", "s", "lower", None),
+        Metric("peak_aoi_s", "Peak AoI", "s", "lower", None, headline=False),
+        Metric("reward_per_vehicle", "Reward per vehicle", over_time=None, is_reward=True),
+        Metric(
+            "efficiency_kbit_per_j",
+            "Link capacity per energy",
+            "kbit/J",
+            "higher",
+            None,
+            headline=False,
+        ),
+        Metric("data_mbit", "Link capacity", "Mbit", "higher", None, headline=False),
+        Metric("delivered_mbit", "Delivered data", "Mbit", "higher", None),
+    )
+    node_columns = (NodeColumn("age_s", "Age of Information", "s", 30),)
+    observations = observation.TERMS
+    rich_terms, fleet_terms = ("ages",), ("pulls", "peers")
+    baselines = {
+        "stalest": STALEST,
+        "pull": PULL,
+        "lookahead": Baseline(
+            Lookahead, "plans with 48 s of future traffic in view", is_compiled=True
+        ),
+    }
+    default_baseline = "stalest"
+    reward_settings = ("aoi.efficiency_price", "aoi.age_price")
+    paper_settings = {"observation": "paper"}
+    pretrained = "city"
+
+    @classmethod
+    def defaults_for(cls, given: Mapping[str, Any]) -> Mapping[str, Any]:
+        # A fixed size would reach everybody in a long slot, and nobody in a short one.
+        slot_s = given.get("slot_s")
+        scale = slot_s if isinstance(slot_s, int | float) and slot_s > 0 else 1
+        return {
+            f"{cls.section()}.update_size_mbit": AoiSettings().update_size_mbit * scale,
+            **cls.defaults,
+        }
+
+    @classmethod
+    def hyperparameters(cls, scenario: Scenario, agent: str) -> dict[str, Any]:
+        is_one_group = scenario.traffic and not scenario.traffic.refill and not scenario.devices
+        return {} if is_one_group else super().hyperparameters(scenario, agent)
+
+    def stages(self, simulation: Simulation) -> list[Stage]:
+        scenario, world, settings = simulation.scenario, simulation.world, self.settings
         envs, nodes = world.nodes.shape
-        tracks_all = bool(traffic and traffic.tracked == "all")
         self.state = state = service.Freshness(
             update_rate_bps=settings.update_size_mbit * 1e6 / scenario.slot_s,
             share_bandwidth=settings.share_bandwidth,
             efficiency_price=float(settings.efficiency_price),
             age_price=float(settings.age_price),
-            tracking_slots=0 if tracks_all else nodes,
+            tracking_slots=0 if scenario.traffic and scenario.traffic.tracked == "all" else nodes,
             ages_s=np.zeros((envs, nodes)),
             tallies=np.zeros(envs, service.TALLY),
         )
-        self.reach_m = self._reach_m(float(scenario.uav.altitude_m))
-        self.needs = state.ages_s
-        self.arrays = [state.ages_s, state.tallies]
-        self.rewards = np.zeros((*world.uavs.shape, len(self.objectives)))
-        self.before_links: list[Stage] = [bind(service.choose_links, world)]
-        self.before_fading, interference = uplinks.fleet_stages(scenario, world)
-        self.after_links: list[Stage] = [
-            *interference,
-            bind(service.collect_updates, world, state, self.rewards),
+        self.fill_column("age_s", state.ages_s)
+        self.circles_m = (self._reach_m(simulation),)
+        attach, interfere = uplinks.fleet_stages(
+            world, scenario.radio.bands == "shared", settings.share_bandwidth
+        )
+        terms = self.reward_index("efficiency"), self.reward_index("freshness")
+        return [
+            bind(service.choose_links, world),
+            *simulation.gain_stages(world),
+            *attach,
+            *simulation.fading_stages(world),
+            *interfere,
+            bind(service.collect_updates, world, state, terms, self.rewards),
         ]
 
-        if scenario.observation == "paper" and tracks_all and scenario.is_live:
-            raise InputError(
-                "observation: paper lists every node, so give traffic.tracked a number."
-            )
-        self.observer = observation.make_observer(scenario, world, state.ages_s)
-
-    def _reach_m(self, altitude_m: float) -> float:
+    def _reach_m(self, simulation: Simulation) -> float:
         """The horizontal distance at which the mean gain just carries an update."""
-        channel = self._world.channel
-        nodes_each = round(self.state.tracking_slots / self._world.uavs.shape[1])
-        sharers = max(nodes_each, 1) if self.state.share_bandwidth else 1
-        needed_gain = gain_for_rate(channel, self.state.update_rate_bps * sharers)
+        channel, uav = simulation.world.channel, simulation.scenario.uav
+        sharers = max(round(self.state.tracking_slots / uav.count), 1)
+        needed_gain = service.needed_gain(channel, self.state, sharers)
         near_m, far_m = 0.0, 1e5
         while far_m - near_m > 0.01:
             middle_m = (near_m + far_m) / 2
-            delivers = mean_gain(channel, middle_m, altitude_m) >= needed_gain
-            near_m, far_m = (middle_m, far_m) if delivers else (near_m, middle_m)
+            gain = planned_gain(channel, simulation.gain_table, middle_m, float(uav.altitude_m))
+            near_m, far_m = (middle_m, far_m) if gain >= needed_gain else (near_m, middle_m)
         return near_m
 
-    def reset(self) -> None:
-        self.state.ages_s[:] = 0
+    def reset(self, world: WorldView) -> None:
         self.state.tallies[:] = 0
 
-    def has_met_nodes(self) -> NDArray[np.bool_]:
-        return np.asarray(self.state.tallies["present"] > 0)
-
-    def metrics(self) -> dict[str, Floats]:
+    def measure(self, world: WorldView) -> dict[str, Floats]:
         """An episode without any node has no ages and no reward per vehicle: those are NaN."""
         state, tallies = self.state, self.state.tallies
         present = np.where(tallies["present"] > 0, tallies["present"], np.nan)
         earned = state.efficiency_price * tallies["efficiency_kbit_per_j"]
-        energy_j = self._world.uavs["energy_j"].sum(axis=1)
+        energy_j = world.energy_j.sum(axis=1)
         return {
             "mean_aoi_s": tallies["age_s"] / present,
             "peak_aoi_s": np.where(tallies["present"] > 0, tallies["peak_age_s"], np.nan),
             "reward_per_vehicle": (earned - state.age_price * tallies["age_s"]) / present,
             "efficiency_kbit_per_j": tallies["capacity_bit"] / 1e3 / np.maximum(energy_j, 1e-9),
             "data_mbit": tallies["capacity_bit"] / 1e6,
-            "delivered_mbit": tallies["updates"] * float(self._update_size_mbit),
+            "delivered_mbit": tallies["updates"] * float(self.settings.update_size_mbit),
         }
+
+    def notes(self, world: WorldView, episodes: Sequence[Mapping[str, float]]) -> list[str]:
+        notes, radio = [], world.scenario.radio
+        if not self.circles_m[0]:
+            notes += ["Even overhead, the mean rate carries no update. Lower aoi.update_size_mbit."]
+        needs_30_db = self.state.update_rate_bps / radio.bandwidth_hz > 10
+        if world.uavs > 1 and radio.bands == "shared" and needs_30_db:
+            notes += [
+                "On a shared band, an update of this size gets past almost no interferer. "
+                "Lower aoi.update_size_mbit, and compare bands at one size."
+            ]
+        return notes
+
+    def flight_columns(self, simulation: Simulation) -> dict[str, dict[str, NDArray[Any]]]:
+        links = simulation.world.links[0]
+        sharers = (
+            links["in_use"].sum(axis=1, keepdims=True).clip(1) if self.state.share_bandwidth else 1
+        )
+        return {
+            "links": {
+                "uplink_mbps": capacities_mbps(simulation.world) / sharers,
+                "delivered_mbps": links["is_active"] * self.state.update_rate_bps / 1e6,
+            }
+        }
+
+    @classmethod
+    def upgrade_flight(cls, flight: "Flight") -> None:
+        import polars as pl
+
+        settings = flight.settings["aoi"]
+        needed_mbps = settings["update_size_mbit"] / flight.settings["slot_s"]
+        sharers = pl.len().over("episode", "slot", "uav") if settings["share_bandwidth"] else 1
+        uplink_mbps = pl.col("capacity_mbps") / sharers
+        flight.upgrades["links"] = lambda links: links.with_columns(
+            is_active=uplink_mbps >= needed_mbps,
+            uplink_mbps=uplink_mbps,
+            delivered_mbps=(uplink_mbps >= needed_mbps) * needed_mbps,
+        )

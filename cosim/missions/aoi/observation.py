@@ -5,31 +5,29 @@ import math
 import numpy as np
 
 from cosim.engine.features import (
+    DISTANCE_M,
     FLIGHT_FEATURES,
-    PEER_FEATURES,
     RANK,
     VEHICLE_SPEED_MPS,
-    blank_observer,
     local_corners_m,
     local_origin_m,
-    observe_peers,
     put_flight,
     put_vector,
     rank,
     squash,
-    unit_bounds,
 )
 from cosim.engine.flight import length
-from cosim.engine.simulation import Observer
+from cosim.engine.observations import CompiledTerm, Observation
+from cosim.engine.simulation import Simulation
 from cosim.engine.world import World, squared_distance_m2
-from cosim.scenario import Scenario
+from cosim.mobility.resolved import ResolvedScenario
+from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel
 
 LISTED_NODES = 5
 _CROWD_FEATURES = 7
 _NODE_FEATURES = 6
 RICH_FEATURES = FLIGHT_FEATURES + _CROWD_FEATURES + LISTED_NODES * _NODE_FEATURES
-_DISTANCE_M = 300.0
 _AGE_S = 20.0
 
 _PULL_FEATURES = 13
@@ -39,23 +37,39 @@ _NEAR_M = 190.0  # about the link's reach: a node well within it needs no flight
 _FRESH_PULL_S = 2.0  # even a fresh node pulls, as it is about to age
 
 
-def make_observer(scenario: Scenario, world: World, ages_s: Floats) -> Observer:
-    if scenario.observation == "paper":
-        observer = blank_observer(world, _paper_bounds(scenario, world.nodes.shape[1]))
-        origin_m = local_origin_m(scenario)
-        observer.stages.append(bind(observe_paper, world, ages_s, origin_m, observer.observations))
-        return observer
-    sees_fleet = scenario.observation == "fleet"
-    observer = blank_observer(
-        world, unit_bounds(RICH_FEATURES + sees_fleet * (_PULL_FEATURES + PEER_FEATURES))
+def _ages(simulation: Simulation) -> CompiledTerm:
+    world, ages_s = simulation.world, simulation.mission.columns["age_s"]
+    rankings = np.zeros((len(world.seeds), LISTED_NODES), RANK)
+    return CompiledTerm(RICH_FEATURES, lambda out: bind(observe_rich, world, ages_s, rankings, out))
+
+
+def _pulls(simulation: Simulation) -> CompiledTerm:
+    world, ages_s = simulation.world, simulation.mission.columns["age_s"]
+    return CompiledTerm(_PULL_FEATURES, lambda out: bind(observe_pulls, world, ages_s, out))
+
+
+def _paper(simulation: Simulation) -> CompiledTerm:
+    scenario, world, ages_s = (
+        simulation.scenario,
+        simulation.world,
+        simulation.mission.columns["age_s"],
     )
-    seen, rankings = observer.observations, np.zeros((len(world.seeds), LISTED_NODES), RANK)
-    observer.stages.append(bind(observe_rich, world, ages_s, rankings, seen))
-    if sees_fleet:
-        observer.stages.extend(
-            [bind(observe_pulls, world, ages_s, seen), bind(observe_peers, world, seen)]
-        )
-    return observer
+    if scenario.is_live and scenario.traffic and scenario.traffic.tracked == "all":
+        raise InputError("observation: paper lists every node, so give traffic.tracked a number.")
+    bounds, origin_m = (
+        _paper_bounds(scenario, world.nodes.shape[1]),
+        local_origin_m(scenario.area_m),
+    )
+    return CompiledTerm(
+        len(bounds[0]), lambda out: bind(observe_paper, world, ages_s, origin_m, out), bounds
+    )
+
+
+TERMS = (
+    Observation("ages", compile=_ages),
+    Observation("pulls", compile=_pulls),
+    Observation("paper", compile=_paper),
+)
 
 
 @kernel
@@ -79,7 +93,7 @@ def observe_rich(world: World, ages_s: Floats, rankings: Records, observations: 
                 node = nodes[stalest[position].node]
                 at = FLIGHT_FEATURES + _CROWD_FEATURES + position * _NODE_FEATURES
                 east_m, north_m = node.x_m - uav.x_m, node.y_m - uav.y_m
-                features[at + 2] = put_vector(features, at, east_m, north_m, _DISTANCE_M)
+                features[at + 2] = put_vector(features, at, east_m, north_m, DISTANCE_M)
                 put_vector(features, at + 3, node.vx_mps, node.vy_mps, VEHICLE_SPEED_MPS)
                 features[at + 5] = squash(ages_s[env, stalest[position].node], _AGE_S)
 
@@ -99,8 +113,8 @@ def _put_crowd(uav: Record, index: int, nodes: Records, ages_s: Floats, features
             vx_mps += node.vx_mps
             vy_mps += node.vy_mps
     if count:
-        put_vector(features, 0, east_m, north_m, _DISTANCE_M * count)
-        put_vector(features, 2, stale_east_m, stale_north_m, _DISTANCE_M * (age_s + 1))
+        put_vector(features, 0, east_m, north_m, DISTANCE_M * count)
+        put_vector(features, 2, stale_east_m, stale_north_m, DISTANCE_M * (age_s + 1))
         put_vector(features, 4, vx_mps, vy_mps, VEHICLE_SPEED_MPS * count)
         features[6] = squash(age_s, _AGE_S * count)
 
@@ -113,7 +127,8 @@ def observe_pulls(world: World, ages_s: Floats, observations: Singles) -> None:
     """
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
-            sums = observations[env, index, RICH_FEATURES : RICH_FEATURES + _PULL_FEATURES]
+            sums = observations[env, index]
+            sums[:] = 0
             for node_index, node in enumerate(world.nodes[env]):
                 if node.present:
                     _add_pull(uav, node, node.keeper == index, ages_s[env, node_index], sums)
@@ -136,14 +151,14 @@ def _add_pull(uav: Record, node: Record, is_own: bool, age_s: float, sums: Singl
         sums[8] += age_s / 2
         sums[9] += _FRESH_PULL_S
     else:
-        strength = (age_s + 1) * min(_DISTANCE_M * per_m, 1.0) ** 2
+        strength = (age_s + 1) * min(DISTANCE_M * per_m, 1.0) ** 2
         sums[10] += strength * east_m * per_m
         sums[11] += strength * north_m * per_m
         sums[12] += age_s / 4
 
 
-def _paper_bounds(scenario: Scenario, nodes: int) -> tuple[Singles, Singles]:
-    lowest_m, highest_m = local_corners_m(scenario)
+def _paper_bounds(scenario: ResolvedScenario, nodes: int) -> tuple[Singles, Singles]:
+    lowest_m, highest_m = local_corners_m(scenario.area_m)
     ceiling_m = max(scenario.uav.altitude_range_m[1], scenario.uav.altitude_m)
     oldest_s = (scenario.slots + 1) * scenario.slot_s
     low = [*lowest_m, 0, *np.tile(lowest_m, nodes), *[0] * nodes]

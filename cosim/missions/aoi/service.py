@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cosim.engine.world import World
-from cosim.physics.channel import gain_for_rate, net_gain, rate_bps
+from cosim.physics.channel import LinkBudget, gain_for_rate, net_gain, rate_bps
 from cosim.support.jit import Floats, Record, Records, inlined, kernel, record
 
 TALLY = record(
@@ -26,19 +26,28 @@ class Freshness(NamedTuple):
     tallies: Records  # [env] of TALLY
 
 
+@inlined
+def needed_gain(channel: LinkBudget, state: Freshness, nodes: int) -> float:
+    """The least faded gain that delivers an update, when a UAV hears this many nodes."""
+    return gain_for_rate(channel, state.update_rate_bps * (nodes if state.share_bandwidth else 1))
+
+
 @kernel
 def choose_links(world: World) -> None:
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             uav.has_links = uav.slot_energy_j > 0
             for node_index, link in enumerate(world.links[env, index]):
+                link.is_active = False
                 link.wanted = link.in_use = world.nodes[env, node_index].present and uav.has_links
 
 
 @kernel
-def collect_updates(world: World, state: Freshness, rewards: Floats) -> None:
+def collect_updates(
+    world: World, state: Freshness, terms: tuple[int, int], rewards: Floats
+) -> None:
     """Every UAV of a fleet earns the same: its efficiency is all capacity over all energy."""
-    own_band_gain = gain_for_rate(world.channel, state.update_rate_bps)
+    own_band_gain = needed_gain(world.channel, state, 1)
     for env in range(*world.span):
         ages_s, tally, present = state.ages_s[env], state.tallies[env], 0
         for node_index, node in enumerate(world.nodes[env]):
@@ -62,8 +71,8 @@ def collect_updates(world: World, state: Freshness, rewards: Floats) -> None:
         tally.efficiency_kbit_per_j += efficiency_kbit_per_j
         tracking_slots = state.tracking_slots or max(present, 1)
         for reward in rewards[env]:
-            reward[0] = state.efficiency_price * efficiency_kbit_per_j / tracking_slots
-            reward[1] = -state.age_price * age_s / tracking_slots
+            reward[terms[0]] = state.efficiency_price * efficiency_kbit_per_j / tracking_slots
+            reward[terms[1]] = -state.age_price * age_s / tracking_slots
 
 
 @inlined
@@ -71,7 +80,7 @@ def _receive(
     world: World,
     state: Freshness,
     links: Records,
-    needed_gain: float,
+    least_gain: float,
     ages_s: Floats,
     tally: Record,
 ) -> float:
@@ -81,12 +90,13 @@ def _receive(
         sharers = 0
         for link in links:
             sharers += link.in_use
-        needed_gain = gain_for_rate(channel, state.update_rate_bps * sharers)
+        least_gain = needed_gain(channel, state, sharers)
     for node_index, link in enumerate(links):
         if link.in_use:
             mean_bps = rate_bps(channel, net_gain(channel, link.gain, link.mean_interference))
             capacity_bit += mean_bps * world.airframe.slot_s / sharers
-            is_lost = net_gain(channel, link.gain * link.fading, link.interference) < needed_gain
+            is_lost = net_gain(channel, link.gain * link.fading, link.interference) < least_gain
             ages_s[node_index] *= is_lost
-            tally.updates += not is_lost
+            link.is_active = not is_lost
+            tally.updates += link.is_active
     return capacity_bit

@@ -3,18 +3,18 @@
 import numpy as np
 
 from cosim.engine.world import NOBODY, World
-from cosim.scenario import Scenario
 from cosim.support.jit import Ints, Records, Stage, bind, kernel, record
 
 _UPLINK = record(uav=int, channel=int)
 _CHANNEL = record(mean_interference=float, interference=float)
 
 
-def fleet_stages(scenario: Scenario, world: World) -> tuple[list[Stage], list[Stage]]:
+def fleet_stages(
+    world: World, shares_band: bool, take_turns: bool
+) -> tuple[list[Stage], list[Stage]]:
     """Those that run before the fading is drawn, and those that run after it."""
-    if scenario.uav.count == 1:
+    if world.uavs.shape[1] == 1:
         return [], []
-    shares_band, take_turns = scenario.radio.bands == "shared", scenario.aoi.share_bandwidth
     uplinks, loads = np.zeros(world.nodes.shape, _UPLINK), np.zeros(world.uavs.shape, int)
     attach = bind(_attach_nodes, world, shares_band, uplinks, loads)
     if not shares_band:

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from cosim.scenario.model_settings import WirelessPower
+from cosim.missions.wireless_power.settings import PowerSettings
 from cosim.support.jit import inlined
 
 
@@ -13,7 +13,7 @@ class Harvester(NamedTuple):
     turn_on_w: float
 
 
-def make_harvester(settings: WirelessPower) -> Harvester:
+def make_harvester(settings: PowerSettings) -> Harvester:
     return Harvester(
         settings.harvester_limit_uw * 1e-6,
         float(settings.harvester_steepness_per_w),

@@ -1,77 +1,193 @@
 """The wireless-power mission: its state, stages and metrics."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cosim.baselines.steering import PACED
+from cosim.engine.actions import Action
+from cosim.engine.links import capacities_mbps
+from cosim.engine.mission import Baseline, Mission, NodeColumn
 from cosim.engine.own_models import checked
 from cosim.engine.simulation import Simulation
+from cosim.engine.view import WorldView
 from cosim.engine.world import NOBODY, World
-from cosim.missions.wireless_power import fleet, observation, reward, scheduling, service
+from cosim.missions.wireless_power import (
+    fleet,
+    observation,
+    planner,
+    reward,
+    scheduling,
+    service,
+    visiting,
+)
 from cosim.missions.wireless_power.harvesting import make_harvester
+from cosim.missions.wireless_power.settings import PowerSettings
 from cosim.missions.wireless_power.state import BUFFER, OUTCOME, TALLY, TASK, PowerState
 from cosim.physics.arrivals import poisson_tables
 from cosim.physics.channel import dbm_to_w
 from cosim.scenario import Scenario
+from cosim.scenario.parts import IdleRule
 from cosim.support.code import load_code
 from cosim.support.jit import Floats, Stage, bind
+from cosim.support.metrics import Metric
 
-_SCHEDULERS = {"priority": scheduling.score_by_priority, "route": scheduling.score_by_route}
+if TYPE_CHECKING:
+    from cosim.formats.flight import Flight
+
+_TERMS = ("collection", "harvest", "energy", "auxiliary")
 _REWARDS = {"default": reward.compute_reward, "paper": reward.compute_paper_reward}
+_DEFAULTS = {
+    "uav": {"altitude_m": 10, "max_speed_mps": 20},
+    "radio": {
+        "channel": "probabilistic-los",
+        "fading": "none",
+        "bandwidth_hz": 1e6,
+        "uplink_power_dbm": -20,
+        "noise_dbm": -90,
+        "path_loss_exponent": 2.3,
+    },
+}
+# A vehicle crosses a 10 m radius within one slot, and leaves a hovering UAV behind.
+_ON_TRAFFIC = {"collection_radius_m": 40, "charging_radius_m": 60, "serve_in_flight": True}
+# An upload is rewarded within a few slots, and a far horizon mostly adds noise to DDPG's critic.
+_DISCOUNTS = {"ddpg": 0.87, "moddpg": 0.87, "dw-moddpg": 0.75}
+_script = functools.partial(Baseline, actions=("trigger",), is_compiled=True)
 
 
-class WirelessPowerMission:
-    objectives: Sequence[str] = ("collection", "harvest", "energy")
-    auxiliary_terms: Sequence[str] = ("auxiliary",)
-    need_name = "packets"
+class WirelessPowerMission(Mission):
+    """Collect each target's buffer, and charge its neighbours during the upload."""
 
-    def __init__(self, simulation: Simulation) -> None:
+    name = "wireless-power"
+    Settings = PowerSettings
+    settings: PowerSettings
+    objectives, auxiliary_terms = _TERMS[:3], _TERMS[3:]
+    metrics = (
+        Metric("sum_rate_mbps", "Sum rate", "Mbit/s", "higher", None),
+        Metric("harvested_uj", "Harvested energy", "µJ", "higher", None),
+        Metric("data_mbit", "Data", "Mbit", "higher", None, headline=False),
+        Metric("delivered_mbit", "Delivered data", "Mbit", "higher", None),
+        Metric("dropped_fraction", "Share of packets dropped", "", "lower", None, headline=False),
+        Metric("hovers", "Finished uploads", "", "higher", None, headline=False),
+        Metric(
+            "mean_charged_devices", "Devices charged per upload", "", "higher", None, headline=False
+        ),
+    )
+    node_columns = (NodeColumn("packets", "Backlog", "packets"),)
+    actions = (Action("trigger", optional=True, default=1),)
+    observations, rich_terms = observation.TERMS, ("target",)
+    baselines = {
+        "max-speed": _script(visiting.max_speed, "overhead each target at top speed"),
+        "max-endurance": _script(visiting.max_endurance, "the same at the speed of least power"),
+        "planner": _script(
+            planner.planner,
+            "picks hover points that also charge neighbours",
+            {"speed_mps": (PACED,), "harvest_price": (0.2, 0.05, 0.1, 0.4, 0.8, 1.6)},
+        ),
+    }
+    default_baseline = "max-speed"
+    # Not the sum rate, which grows with each visit, even to a device that has nothing.
+    trade_off = ("delivered_mbit", "harvested_uj", "mean_power_w")
+    reward_settings = ("reward",)
+    reads = ("models.scheduler", "devices.rates_pps", "devices.table.rate", "reward")
+    paper_settings = {"observation": "paper", "reward": "paper"}
+    pretrained = "iot-field"
+
+    @classmethod
+    def defaults_for(cls, given: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {
+            **_DEFAULTS,
+            cls.section(): _ON_TRAFFIC if given.get("traffic") else {},
+            **cls.defaults,
+        }
+
+    @classmethod
+    def idle_rules(cls, scenario: Scenario) -> Iterator[IdleRule]:
+        settings, own = scenario.settings_of(cls), cls.section()
+        yield scenario.models.scheduler, f"{own}.scheduler", "models.scheduler takes its place"
+        is_wider = (settings.trigger_radius_m or 0) > settings.collection_radius_m
+        yield is_wider, f"{own}.trigger_radius_m", f"it is more than {own}.collection_radius_m"
+        rates = scenario.devices and scenario.devices.rates_pps
+        all_have_one = rates and None not in rates and not scenario.traffic
+        yield all_have_one, f"{own}.arrival_rates_pps", "every device has a rate of its own"
+
+    @classmethod
+    def hyperparameters(cls, scenario: Scenario, agent: str) -> dict[str, Any]:
+        # It is learnt sooner, and every slot of it costs energy, which the knee should leave be.
+        discount = {"discount": _DISCOUNTS[agent]} if agent in _DISCOUNTS else {}
+        return {"steps": 4_000_000, "penalty_knee": 3, **discount}
+
+    def stages(self, simulation: Simulation) -> list[Stage]:
         scenario, world = simulation.scenario, simulation.world
-        self.network = state = _make_state(scenario, world)
-        self.reach_m = state.collection_radius_m
-        self.needs, self.pressing_need = state.buffers["packets"], float(state.buffer_packets)
-        self.rewards = np.zeros((*world.uavs.shape, 4))
-        self.arrays = [state.buffers, state.tasks, state.outcomes, state.tallies]
-        self._links = world.links
-        self._fill_buffers = bind(service.fill_first_buffers, world, state)
-        scores = np.zeros(world.links.shape)
-        self._schedule: list[Stage] = [
-            _own_scheduler(simulation, state, scores)
-            if scenario.models.scheduler
-            else bind(_SCHEDULERS[scenario.wireless_power.scheduler], world, state, scores),
-            bind(scheduling.choose_targets, world, state, scores),
-        ]
-        self.before_links: list[Stage] = [bind(service.serve, world, state), *self._schedule]
-        self.before_fading: list[Stage] = []
-        self.after_links: list[Stage] = [
+        self.network = state = _make_state(self.settings, scenario, world)
+        self.fill_column("packets", state.buffers["packets"])
+        self.node_columns = tuple(  # type: ignore[assignment]
+            replace(each, full_scale=state.buffer_packets) if each.name == "packets" else each
+            for each in self.node_columns
+        )
+        self.circles_m = state.collection_radius_m, state.charging_radius_m
+        schedule = _schedule(simulation, state)
+        self._begin_episode = functools.partial(
+            _begin_episode,
+            world,
+            state,
+            [bind(service.fill_first_buffers, world, state), *schedule],
+        )
+        is_fleet, shares_band = scenario.uav.count > 1, scenario.radio.bands == "shared"
+        actions = simulation.actions.reshape(*world.uavs.shape, -1)
+        trigger = simulation.action_layout.slices.get("trigger")
+        terms = tuple(map(self.reward_index, _TERMS))
+        self.shares_reward = False
+        return [
+            *(
+                [bind(service.set_triggers, world, state, actions[..., trigger.start])]
+                if trigger
+                else []
+            ),
+            *([bind(fleet.share_harvest, world, state)] if is_fleet else []),
+            bind(service.serve, world, state),
+            *schedule,
+            *([bind(fleet.cross_links, world, state, shares_band)] if is_fleet else []),
+            *simulation.gain_stages(world),
+            *simulation.fading_stages(world),
+            *([bind(fleet.interfere, world, state)] if is_fleet and shares_band else []),
             bind(service.judge_links, world, state),
-            bind(_REWARDS[scenario.reward], world, state, self.rewards),
+            bind(_REWARDS[scenario.reward], world, state, terms, self.rewards),
         ]
-        if scenario.uav.count > 1:
-            shares_band = scenario.radio.bands == "shared"
-            self.before_links.insert(0, bind(fleet.share_harvest, world, state))
-            self.before_links.append(bind(fleet.cross_links, world, state, shares_band))
-            if shares_band:
-                self.after_links.insert(0, bind(fleet.interfere, world, state))
 
-        self.observer = observation.make_observer(scenario, world, state)
+    def reset(self, world: WorldView) -> None:
+        self._begin_episode()
 
-    def reset(self) -> None:
-        state = self.network
-        for records in self.arrays:
-            records.view(np.uint8)[:] = 0
-        state.tasks["target"] = state.tasks["source"] = NOBODY
-        state.tasks["trigger_radius_m"] = state.trigger_radius_m or self.reach_m
-        self._links["wanted"] = self._links["in_use"] = False
-        self._fill_buffers()
-        for stage in self._schedule:
-            stage()
+    def flight_columns(self, simulation: Simulation) -> dict[str, dict[str, NDArray[Any]]]:
+        tasks, nodes = self.network.tasks[0].copy(), np.arange(simulation.view.nodes)
+        return {
+            "uavs": {"target_node": tasks["target"], "uploading_node": tasks["source"]},
+            "actions": {"trigger_radius_m": tasks["trigger_radius_m"]},
+            "links": {
+                "uplink_mbps": capacities_mbps(simulation.world)
+                * (nodes == tasks["source"][:, None])
+            },
+        }
 
-    def has_met_nodes(self) -> NDArray[np.bool_]:
-        return np.asarray(self.network.tallies["nodes"] > 0)
+    @classmethod
+    def upgrade_flight(cls, flight: "Flight") -> None:
+        import polars as pl
 
-    def metrics(self) -> dict[str, Floats]:
+        settings = PowerSettings.model_validate(flight.settings["wireless_power"])
+        flight.scene["circles_m"] = settings.collection_radius_m, settings.charging_radius_m
+        flight.scene["node_column"]["full_scale"] = settings.buffer_packets
+        trigger = pl.col("trigger_radius_m") / _widest_trigger_m(settings)
+        flight.upgrades["actions"] = lambda actions: actions.with_columns(trigger=trigger)
+        uplink_mbps = pl.col("capacity_mbps") * (pl.col("node") == pl.col("uploading_node"))
+        flight.upgrades["links"] = lambda links: links.join(
+            flight.table("uavs").lazy(), on=["episode", "slot", "uav"], maintain_order="left"
+        ).with_columns(is_active=pl.lit(True), uplink_mbps=uplink_mbps)
+
+    def measure(self, world: WorldView) -> dict[str, Floats]:
         tallies = self.network.tallies
         packets = tallies["start_packets"] + tallies["generated_packets"]
         delivered_mbit = tallies["delivered_packets"] * self.network.packet_bit / 1e6
@@ -86,18 +202,39 @@ class WirelessPowerMission:
         }
 
 
-def _own_scheduler(simulation: Simulation, state: PowerState, scores: Floats) -> Stage:
-    scheduler = load_code(simulation.scenario.models.scheduler)
+def _widest_trigger_m(settings: PowerSettings) -> float:
+    return float(min(settings.trigger_radius_m or np.inf, settings.collection_radius_m))
 
-    def score() -> None:
+
+def _begin_episode(world: World, state: PowerState, stages: list[Stage]) -> None:
+    for records in (state.buffers, state.tasks, state.outcomes, state.tallies):
+        records.view(np.uint8)[:] = 0
+    state.tasks["target"] = state.tasks["source"] = NOBODY
+    state.tasks["trigger_radius_m"] = state.trigger_radius_m
+    world.links["wanted"] = world.links["in_use"] = world.links["is_active"] = False
+    for stage in stages:
+        stage()
+
+
+def _schedule(simulation: Simulation, state: PowerState) -> list[Stage]:
+    """The stages that score the nodes, and give each UAV without a target the best."""
+    world, scores = simulation.world, np.zeros(simulation.world.links.shape)
+    own = load_code(simulation.scenario.models.scheduler)
+
+    def score_by_own() -> None:
         if (state.tasks["target"] == NOBODY).any():
-            scores[:] = checked("scheduler", scheduler(simulation), scores.shape)
+            scores[:] = checked("models.scheduler", own(simulation), scores.shape)
 
-    return score
+    if own:
+        score: Stage = score_by_own
+    elif simulation.mission.settings.scheduler == "route":
+        score = bind(scheduling.score_by_route, world, state, simulation.gain_table, scores)
+    else:
+        score = bind(scheduling.score_by_priority, world, state, scores)
+    return [score, bind(scheduling.choose_targets, world, state, scores)]
 
 
-def _make_state(scenario: Scenario, world: World) -> PowerState:
-    settings = scenario.wireless_power
+def _make_state(settings: PowerSettings, scenario: Scenario, world: World) -> PowerState:
     drawn = len(settings.arrival_rates_pps)
     own_pps = np.array((scenario.devices and scenario.devices.rates_pps) or (), float)
     distinct_pps, indices = np.unique(own_pps[own_pps >= 0], return_inverse=True)
@@ -106,7 +243,7 @@ def _make_state(scenario: Scenario, world: World) -> PowerState:
     rates_pps = np.concatenate([settings.arrival_rates_pps, distinct_pps], dtype=float)
     return PowerState(
         collection_radius_m=float(settings.collection_radius_m),
-        trigger_radius_m=float(settings.trigger_radius_m or 0),
+        trigger_radius_m=_widest_trigger_m(settings),
         charging_radius_m=float(settings.charging_radius_m),
         serve_in_flight=settings.serve_in_flight,
         charging_power_w=dbm_to_w(settings.charging_power_dbm),

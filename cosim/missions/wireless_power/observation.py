@@ -4,24 +4,21 @@ import numpy as np
 
 from cosim.engine.features import (
     FLIGHT_FEATURES,
-    PEER_FEATURES,
     RANK,
     VEHICLE_SPEED_MPS,
-    blank_observer,
     local_corners_m,
     local_origin_m,
-    observe_peers,
     put_flight,
     put_vector,
     rank,
     squash,
-    unit_bounds,
 )
 from cosim.engine.flight import length
-from cosim.engine.simulation import Observer
+from cosim.engine.observations import CompiledTerm, Observation
+from cosim.engine.simulation import Simulation
 from cosim.engine.world import NOBODY, World, ground_distance_m, is_within
-from cosim.missions.wireless_power.state import PowerState
-from cosim.scenario import Scenario
+from cosim.missions.wireless_power.state import PowerState, state_of
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.support.jit import Record, Records, Singles, bind, inlined, kernel
 
 LISTED_NEIGHBOURS = 3
@@ -38,19 +35,24 @@ _DISTANCE_M = 100.0
 _PULL = 0.5
 
 
-def make_observer(scenario: Scenario, world: World, state: PowerState) -> Observer:
-    if scenario.observation == "paper":
-        observer = blank_observer(world, _paper_bounds(scenario, world.nodes.shape[1]))
-        origin_m = local_origin_m(scenario)
-        observer.stages.append(bind(observe_paper, world, state, origin_m, observer.observations))
-        return observer
-    sees_fleet = scenario.observation == "fleet"
-    observer = blank_observer(world, unit_bounds(RICH_FEATURES + sees_fleet * PEER_FEATURES))
-    seen, rankings = observer.observations, np.zeros((len(world.seeds), LISTED_NEIGHBOURS), RANK)
-    observer.stages.append(bind(observe_rich, world, state, rankings, seen))
-    if sees_fleet:
-        observer.stages.append(bind(observe_peers, world, seen))
-    return observer
+def _target(simulation: Simulation) -> CompiledTerm:
+    world, state = simulation.world, state_of(simulation)
+    rankings = np.zeros((len(world.seeds), LISTED_NEIGHBOURS), RANK)
+    return CompiledTerm(RICH_FEATURES, lambda out: bind(observe_rich, world, state, rankings, out))
+
+
+def _paper(simulation: Simulation) -> CompiledTerm:
+    scenario, world, state = simulation.scenario, simulation.world, state_of(simulation)
+    bounds, origin_m = (
+        _paper_bounds(scenario, world.nodes.shape[1]),
+        local_origin_m(scenario.area_m),
+    )
+    return CompiledTerm(
+        len(bounds[0]), lambda out: bind(observe_paper, world, state, origin_m, out), bounds
+    )
+
+
+TERMS = (Observation("target", compile=_target), Observation("paper", compile=_paper))
 
 
 @kernel
@@ -132,8 +134,8 @@ def _pull(centre: Record, node: Record, radius_m: float) -> tuple[float, float, 
     return (node.x_m - centre.x_m) * scale, (node.y_m - centre.y_m) * scale, closeness
 
 
-def _paper_bounds(scenario: Scenario, nodes: int) -> tuple[Singles, Singles]:
-    lowest_m, highest_m = local_corners_m(scenario)
+def _paper_bounds(scenario: ResolvedScenario, nodes: int) -> tuple[Singles, Singles]:
+    lowest_m, highest_m = local_corners_m(scenario.area_m)
     low = [*(lowest_m - highest_m), *lowest_m, 0, 0]
     high = [*(highest_m - lowest_m), *highest_m, scenario.slots, nodes]
     return np.array(low, np.float32), np.array(high, np.float32)

@@ -1,18 +1,18 @@
 """Picks the hover point, within the collection radius, that pays best for its time."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from cosim.baselines.simple import can_aim, pursue
-from cosim.baselines.steering import Policy, allowed_speed_mps, as_policy, blank_actions, head_for
-from cosim.engine.flight import length
+from cosim.baselines.steering import Policy, allowed_speed_mps, as_policy, blank_actions
+from cosim.engine.flight import head_for, length
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import NOBODY, World, is_within
 from cosim.missions.wireless_power.harvesting import harvested_w
-from cosim.missions.wireless_power.mission import WirelessPowerMission
-from cosim.missions.wireless_power.state import PowerState
-from cosim.physics.channel import mean_gain, rate_bps
+from cosim.missions.wireless_power.state import PowerState, state_of
+from cosim.missions.wireless_power.visiting import can_aim, pursue, triggers_in
+from cosim.physics.channel import GainTable, planned_gain, rate_bps
 from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel, record
 
 _CANDIDATES = 96
@@ -22,18 +22,21 @@ _COST_PER_S = 0.8
 _PLAN = record(target=int, x_m=float, y_m=float)
 
 
+class _Aims(NamedTuple):
+    table: GainTable
+    speed_mps: float
+    harvest_price: float
+    candidates: Floats  # scratch
+
+
 def planner(simulation: Simulation, speed_mps: float, harvest_price: float) -> Policy:
     """A point scores its rate in Mbit/s, `harvest_price` for each µJ, and −0.8 for each second."""
-    assert isinstance(simulation.mission, WirelessPowerMission)
-    world, state, actions = (
-        simulation.world,
-        simulation.mission.network,
-        blank_actions(simulation),
-    )
+    world, state, actions = simulation.world, state_of(simulation), blank_actions(simulation)
     plans, scratch = np.zeros(world.uavs.shape, _PLAN), np.zeros((_CANDIDATES, 3))
     devices = simulation.nodes.device_count
+    aims = _Aims(simulation.gain_table, speed_mps, harvest_price, scratch)
     decide = bind(
-        _fly_plans, world, state, devices, speed_mps, harvest_price, plans, scratch, actions
+        _fly_plans, world, state, devices, aims, plans, actions, triggers_in(simulation, actions)
     )
     return as_policy(decide, actions)
 
@@ -43,11 +46,10 @@ def _fly_plans(
     world: World,
     state: PowerState,
     devices: int,
-    wanted_mps: float,
-    harvest_price: float,
+    aims: _Aims,
     plans: Records,
-    scratch: Floats,
     actions: Singles,
+    triggers: Singles,
 ) -> None:
     for env in range(len(actions)):
         for index, uav in enumerate(world.uavs[env]):
@@ -56,22 +58,17 @@ def _fly_plans(
                 plans[env, index],
                 actions[env, index],
             )
-            speed_mps = allowed_speed_mps(world, uav, wanted_mps)
-            task.trigger_radius_m = _radius_m(state)
+            speed_mps = allowed_speed_mps(world, uav, aims.speed_mps)
+            triggers[env, index] = 1
             if not can_aim(world, state, task, devices):
                 plan.target = NOBODY
                 pursue(world, state, env, uav, task, speed_mps, action)
                 continue
             if plan.target != task.target or world.slot[0] == 0:
                 plan.target = task.target
-                _choose_point(world, state, env, uav, speed_mps, harvest_price, plan, scratch)
+                _choose_point(world, state, env, uav, speed_mps, aims, plan)
             if not head_for(world.airframe, uav, plan.x_m, plan.y_m, speed_mps, action):
-                task.trigger_radius_m = -1.0  # no upload on the way
-
-
-@inlined
-def _radius_m(state: PowerState) -> float:
-    return min(state.trigger_radius_m or math.inf, state.collection_radius_m)
+                triggers[env, index] = -1  # no upload on the way
 
 
 @inlined
@@ -81,14 +78,14 @@ def _choose_point(
     env: int,
     uav: Record,
     speed_mps: float,
-    harvest_price: float,
+    aims: _Aims,
     plan: Record,
-    candidates: Floats,
 ) -> None:
     """Try a sunflower of points round the target. Each row is x, y and the power harvested."""
+    candidates = aims.candidates
     target, (x_min, y_min, x_max, y_max) = world.nodes[env, plan.target], world.airframe.area_m
     for index, point in enumerate(candidates):
-        radius_m = 0.99 * _radius_m(state) * math.sqrt(index / (len(candidates) - 1))
+        radius_m = 0.99 * state.trigger_radius_m * math.sqrt(index / (len(candidates) - 1))
         point[0] = min(max(target.x_m + radius_m * math.cos(index * _GOLDEN_ANGLE), x_min), x_max)
         point[1] = min(max(target.y_m + radius_m * math.sin(index * _GOLDEN_ANGLE), y_min), y_max)
         point[2] = 0.0
@@ -99,17 +96,19 @@ def _choose_point(
             for point in candidates:
                 ground_m = length(point[0] - node.x_m, point[1] - node.y_m)
                 if ground_m <= state.charging_radius_m:
-                    gain = mean_gain(world.channel, ground_m, uav.altitude_m)
+                    gain = planned_gain(world.channel, aims.table, ground_m, uav.altitude_m)
                     point[2] += harvested_w(state.harvester, state.charging_power_w * gain)
 
     best_value = -math.inf
     backlog_bit = state.buffers[env, plan.target].packets * state.packet_bit
     for point in candidates:
         ground_m = length(point[0] - target.x_m, point[1] - target.y_m)
-        link_bps = rate_bps(world.channel, mean_gain(world.channel, ground_m, uav.altitude_m))
+        link_bps = rate_bps(
+            world.channel, planned_gain(world.channel, aims.table, ground_m, uav.altitude_m)
+        )
         upload_s = backlog_bit / link_bps
         flight_s = length(point[0] - uav.x_m, point[1] - uav.y_m) / speed_mps
-        value = link_bps / 1e6 + harvest_price * point[2] * upload_s * 1e6
+        value = link_bps / 1e6 + aims.harvest_price * point[2] * upload_s * 1e6
         value -= _COST_PER_S * (flight_s + upload_s)
         if value > best_value:
             best_value, plan.x_m, plan.y_m = value, point[0], point[1]

@@ -15,28 +15,34 @@ _OVERFLOWING_NODE = 0.002
 
 
 @kernel
-def compute_reward(world: World, state: PowerState, rewards: Floats) -> None:
+def compute_reward(
+    world: World, state: PowerState, terms: tuple[int, ...], rewards: Floats
+) -> None:
     for env in range(*world.span):
         overflow = _OVERFLOWING_NODE * state.tallies[env].overflowing_nodes
         for index, uav in enumerate(world.uavs[env]):
             outcome, reward = state.outcomes[env, index], rewards[env, index]
-            reward[0] = _COLLECTION_PER_MBPS * outcome.collection
-            reward[1] = _HARVEST_PER_UJ * outcome.harvest_j * 1e6
-            reward[2] = -_ENERGY_PER_J * uav.slot_energy_j
-            reward[3] = _GAIN_PER_M * outcome.gained_m - _BOUNDARY_HIT * uav.was_clipped - overflow
+            reward[terms[0]] = _COLLECTION_PER_MBPS * outcome.collection
+            reward[terms[1]] = _HARVEST_PER_UJ * outcome.harvest_j * 1e6
+            reward[terms[2]] = -_ENERGY_PER_J * uav.slot_energy_j
+            reward[terms[3]] = (
+                _GAIN_PER_M * outcome.gained_m - _BOUNDARY_HIT * uav.was_clipped - overflow
+            )
 
 
 @kernel
-def compute_paper_reward(world: World, state: PowerState, rewards: Floats) -> None:
+def compute_paper_reward(
+    world: World, state: PowerState, terms: tuple[int, ...], rewards: Floats
+) -> None:
     """Eqs. 31 to 34. A hover is paid in the slot in which it ends."""
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             outcome, reward = state.outcomes[env, index], rewards[env, index]
-            reward[0] = 100 * outcome.finished_rate_bps / 1e6
-            reward[1] = 100 * (outcome.finished_harvest_j * 1e6 + outcome.finished_nodes)
-            reward[2] = -uav.slot_energy_j / world.airframe.slot_s
-            reward[3] = -state.tallies[env].overflowing_nodes - uav.boundary_hits
+            reward[terms[0]] = 100 * outcome.finished_rate_bps / 1e6
+            reward[terms[1]] = 100 * (outcome.finished_harvest_j * 1e6 + outcome.finished_nodes)
+            reward[terms[2]] = -uav.slot_energy_j / world.airframe.slot_s
+            reward[terms[3]] = -state.tallies[env].overflowing_nodes - uav.boundary_hits
             target = state.tasks[env, index].target
             if target != NOBODY:
                 node = world.nodes[env, target]
-                reward[3] -= abs(node.x_m - uav.x_m) + abs(node.y_m - uav.y_m)
+                reward[terms[3]] -= abs(node.x_m - uav.x_m) + abs(node.y_m - uav.y_m)

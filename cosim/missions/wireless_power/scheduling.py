@@ -4,7 +4,7 @@ import math
 
 from cosim.engine.world import NOBODY, World, ground_distance_m
 from cosim.missions.wireless_power.state import PowerState, can_serve
-from cosim.physics.channel import mean_gain, rate_bps
+from cosim.physics.channel import GainTable, planned_gain, rate_bps
 from cosim.support.jit import Floats, inlined, kernel
 
 _FOR_ANOTHERS_NODE = 1e-9
@@ -30,13 +30,15 @@ def score_by_priority(world: World, state: PowerState, scores: Floats) -> None:
 
 
 @kernel
-def score_by_route(world: World, state: PowerState, scores: Floats) -> None:
+def score_by_route(world: World, state: PowerState, table: GainTable, scores: Floats) -> None:
     """Backlog per second spent on it, up to three times as much for a buffer that is full."""
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             if state.tasks[env, index].target != NOBODY:
                 continue
-            overhead_bps = rate_bps(world.channel, mean_gain(world.channel, 0.0, uav.altitude_m))
+            overhead_bps = rate_bps(
+                world.channel, planned_gain(world.channel, table, 0.0, uav.altitude_m)
+            )
             for node_index, buffer in enumerate(state.buffers[env]):
                 gap_m = (
                     ground_distance_m(uav, world.nodes[env, node_index]) - state.collection_radius_m

@@ -10,7 +10,7 @@ from cosim.engine.world import NOBODY, World, ground_distance_m, is_within
 from cosim.missions.wireless_power.harvesting import harvested_w
 from cosim.missions.wireless_power.state import PowerState, can_serve, could_send
 from cosim.physics.arrivals import draw_poisson
-from cosim.support.jit import Record, Records, inlined, kernel
+from cosim.support.jit import Floats, Record, Records, inlined, kernel
 from cosim.support.streams import Purpose, open_stream, random_bits, uniform
 
 
@@ -26,13 +26,20 @@ def fill_first_buffers(world: World, state: PowerState) -> None:
 def _new_buffer(world: World, state: PowerState, env: int, node_index: int) -> int:
     stream = open_stream(world.seeds[env], Purpose.NEW_BUFFER, world.slot[0])
     buffer = state.buffers[env, node_index]
-    state.tallies[env].nodes += 1
     drawn = int(uniform(stream, 2 * node_index) * state.drawn_rates)
     buffer.rate_index = (
         drawn if state.given_rates[node_index] < 0 else state.given_rates[node_index]
     )
     buffer.packets = int(uniform(stream, 2 * node_index + 1) * (state.start_packets + 1))
     return int(buffer.packets)
+
+
+@kernel
+def set_triggers(world: World, state: PowerState, triggers: Floats) -> None:
+    """Apply the action term `trigger`, of shape [env, uav]."""
+    for env in range(*world.span):
+        for index, task in enumerate(state.tasks[env]):
+            task.trigger_radius_m = triggers[env, index] * state.trigger_radius_m
 
 
 @kernel
@@ -165,7 +172,7 @@ def _choose_links(
             )
     elif task.sending_s:
         for link in links:
-            link.wanted = link.in_use = False
+            link.wanted = link.in_use = link.is_active = False
 
 
 @kernel
@@ -178,6 +185,7 @@ def judge_links(world: World, state: PowerState) -> None:
             task.charged_nodes = 0
             if task.source != NOBODY:
                 for node_index, link in enumerate(world.links[env, index]):
+                    link.is_active = link.in_use
                     if node_index == task.source:
                         task.rate_bps = capacity_bps(world.channel, link)
                     elif link.in_use:

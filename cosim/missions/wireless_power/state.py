@@ -1,6 +1,6 @@
 """The state of the wireless-power mission."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cosim.engine.flight import LANDED, PILOTED
 from cosim.missions.wireless_power.harvesting import Harvester
@@ -12,7 +12,7 @@ BUFFER = record(packets=int, rate_index=int)
 TASK = record(  # what one UAV is doing
     target=int,  # the node to fly to
     target_distance_m=float,
-    trigger_radius_m=float,  # a policy may lower this to come closer before the upload
+    trigger_radius_m=float,  # an upload starts this near; never if it is negative
     source=int,  # the node that is uploading
     taken_packets=int,
     unsent_packets=float,
@@ -36,7 +36,6 @@ OUTCOME = record(  # of one UAV's last slot
 
 TALLY = record(
     overflowing_nodes=int,  # in the last slot
-    nodes=int,  # that have been there
     start_packets=int,
     generated_packets=int,
     delivered_packets=int,
@@ -50,7 +49,7 @@ TALLY = record(
 
 class PowerState(NamedTuple):
     collection_radius_m: float
-    trigger_radius_m: float  # 0 if the scenario leaves it to the policy
+    trigger_radius_m: float  # the most; the action term `trigger` is a share of it
     charging_radius_m: float
     serve_in_flight: bool
     charging_power_w: float
@@ -66,6 +65,12 @@ class PowerState(NamedTuple):
     tasks: Records  # [env, uav] of ERRAND
     outcomes: Records  # [env, uav] of OUTCOME
     tallies: Records  # [env] of TALLY
+
+
+def state_of(simulation: Any) -> PowerState:
+    """The state of a simulation of this mission."""
+    state: PowerState = simulation.mission.network
+    return state
 
 
 @inlined

@@ -4,26 +4,18 @@ import contextlib
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from cosim.mobility.eligibility import eligibility
 from cosim.mobility.sumo.config import SumoConfig
 from cosim.mobility.sumo.in_process import InProcessSumo, claim_libsumo
-from cosim.mobility.sumo.session import EpisodeStart
+from cosim.mobility.sumo.session import Caller, EpisodeStart
 from cosim.mobility.sumo.worker import RemoteApi, WorkerSumo
 from cosim.scenario import Scenario
 from cosim.scenario.node_settings import Traffic
 from cosim.support.errors import CosimError, SumoError
 from cosim.support.scratch import finalize_here
 from cosim.support.streams import Purpose, as_seeds, uniforms
-
-
-class Backend(Protocol):
-    """Has a `Session` run one of its methods."""
-
-    def send(self, method: str, *arguments: Any) -> None: ...
-    def receive(self) -> Any: ...
-    def close(self) -> None: ...
 
 
 def episode_start(scenario: Scenario, seed: int) -> EpisodeStart:
@@ -39,7 +31,7 @@ def episode_start(scenario: Scenario, seed: int) -> EpisodeStart:
     )
 
 
-def _open_backend(traffic: Traffic, scratch: Path) -> Backend:
+def _open_backend(traffic: Traffic, scratch: Path) -> Caller:
     if traffic.backend == "libsumo" and claim_libsumo():
         return InProcessSumo()
     if traffic.backend in ("libsumo", "child"):

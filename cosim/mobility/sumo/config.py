@@ -29,6 +29,7 @@ _FIXED_OPTIONS = {
     "xml-validation.routes": "never",
 }
 _OF_OTHER_BUILDS = {"osg-view": ("osg-view", "gui_only", "BOOL")}
+_OUTPUT_OPTIONS = ("device.ssm.file", "device.toc.file")
 _XML_INPUTS = ("route-files", "additional-files")
 _MISREAD_IN_PATHS = re.compile(r"[,%$]")
 
@@ -154,7 +155,9 @@ def read_config(path: Path) -> SumoConfig:
         name, topic, kind = catalogue[tag]
         if topic in _DROPPED_TOPICS or name.endswith("output"):
             return
-        if topic == "time":
+        if name in _OUTPUT_OPTIONS:
+            options[name] = "NUL"  # without a name, each vehicle would write a file of its own
+        elif topic == "time":
             times[name] = parse_time_s(value)
         elif kind != "FILE":
             options[name] = value

@@ -28,6 +28,7 @@ _OUTPUT_PARAMETER = r"(?:device\.(?:ssm|toc)\.)?file"
 
 _DEMAND = re.compile(rb"<(vehicle|trip|flow|person|personFlow)\s")
 _INCLUDE = re.compile(rb"""<include\s+href=["']([^"']+)""")
+_INPUT = re.compile(rb"""<(?:variableSpeedSign|rerouter|calibrator)\s[^>]*?\bfile=["']([^"']+)""")
 _OUTPUT = re.compile(rf"<(?:{'|'.join([*_MEAN_DATA, *_OUTPUT_ATTRIBUTES])})\s".encode())
 _PARAMETER = re.compile(rf"""key=["']{_OUTPUT_PARAMETER}["']""".encode())
 
@@ -36,23 +37,36 @@ class Contents(NamedTuple):
     includes: list[Path]
     has_demand: bool
     has_polygons: bool
+    has_calibrators: bool  # which insert vehicles that SUMO does not count as expected
     has_outputs: bool
+    named_files: list[Path]  # that speed signs, rerouters and calibrators read
 
 
 @per_file_version
 def skim(path: Path) -> Contents:
     """A search of the bytes, since parsing a day's routes would take longer than an episode."""
     root_element(path)  # refuses entities, which SUMO would expand
+    inputs: list[bytes] = []
+    has_calibrators = False
     names, has_demand, has_polygons, has_outputs = [], False, False, False
     with open_bytes(path) as file:
         while block := file.read(10**7) + file.readline(10**7):
             block = re.sub(rb"(?s)<!--.*?-->", b"", block)
             names += _INCLUDE.findall(block)
+            inputs += _INPUT.findall(block)
             has_demand = has_demand or bool(_DEMAND.search(block))
             has_polygons = has_polygons or b"<poly" in block
+            has_calibrators = has_calibrators or b"<calibrator" in block
             has_outputs = has_outputs or bool(_OUTPUT.search(block) or _PARAMETER.search(block))
     includes = [(path.parent / os.fsdecode(name)).resolve() for name in names]
-    return Contents(includes, has_demand, has_polygons, has_outputs)
+    return Contents(
+        includes,
+        has_demand,
+        has_polygons,
+        has_calibrators,
+        has_outputs,
+        [path.parent / os.fsdecode(name) for name in inputs],
+    )
 
 
 def with_includes(paths: list[Path]) -> list[Path]:

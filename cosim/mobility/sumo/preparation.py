@@ -10,7 +10,7 @@ from cosim.mobility.sumo.demand import default_density_per_km, generated_routes
 from cosim.mobility.sumo.install import check_loads
 from cosim.mobility.sumo.osm import network_from_osm
 from cosim.scenario import Scenario
-from cosim.scenario.loading import Settings
+from cosim.scenario.nesting import SettingsDict
 from cosim.scenario.node_settings import Traffic
 from cosim.support.cache import cached_json
 from cosim.support.errors import InputError, suggest
@@ -19,11 +19,11 @@ from cosim.support.files import per_file_version
 network_of = per_file_version(read_network)
 
 
-def choose_demand(scenario: Scenario) -> Settings:
+def choose_demand(scenario: Scenario) -> SettingsDict:
     """Routes that lie beside a bare network under its name, or else a density to generate."""
     traffic = scenario.traffic
     assert traffic
-    choices: Settings = {}
+    choices: SettingsDict = {}
     if traffic.network and traffic.left_hand is None and kind_of(traffic.network) == Kind.OSM:
         choices["traffic.left_hand"] = False
     if traffic.routes is not None or traffic.density_per_km is not None:

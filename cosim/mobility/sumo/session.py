@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,6 +46,14 @@ class Sample(NamedTuple):
     departures_s: dict[str, float]  # of the new ones: as planned, not when a jam let them in
     vehicles: int  # of any kind
     more_to_come: bool
+
+
+class Caller(Protocol):
+    """Has a `Session`, wherever that lives, run one of its methods."""
+
+    def send(self, method: str, *arguments: Any) -> None: ...
+    def receive(self) -> Any: ...
+    def close(self) -> None: ...
 
 
 class Session:

@@ -11,6 +11,7 @@ from cosim.mobility.census import Census, count_cells
 from cosim.mobility.eligibility import Eligibility
 from cosim.mobility.sumo.bridge import Bridge
 from cosim.mobility.sumo.config import SumoConfig
+from cosim.mobility.sumo.input_files import skim
 from cosim.mobility.sumo.session import EpisodeStart, Sample
 from cosim.scenario.node_settings import Traffic
 from cosim.support.cache import cached_json
@@ -51,6 +52,7 @@ def _run(config: SumoConfig, begin_s: float, eligible: Eligibility) -> Census:
     departures_s: dict[str, float] = {}
     under_way_s: list[float] = []
     first_ids: list[str] = []
+    has_calibrators = any(skim(path).has_calibrators for path in config.xml_inputs())
     with contextlib.closing(sample_traffic(config, begin_s, eligible)) as samples:
         for (time_s, frame, departed_s, _, more_to_come), vehicle_steps in samples:
             departures_s |= departed_s
@@ -61,7 +63,9 @@ def _run(config: SumoConfig, begin_s: float, eligible: Eligibility) -> Census:
                 under_way_s += (time_s - departures_s.get(name, begin_s) for name in frame.ids)
                 first_ids = first_ids or frame.ids
                 end_s = min(end_s, times_s[0] + LONGEST_SURVEY_S)
-            if time_s >= end_s or not more_to_come:
+            if time_s >= end_s or not (
+                more_to_come or (has_calibrators and time_s < begin_s + LONGEST_SURVEY_S)
+            ):
                 break
             # A vehicle that is asked for by name or class gets longer to show up.
             is_enough = (

@@ -1,6 +1,5 @@
 // Unpacks the flights, builds a panel for each, and runs the clock. Text is only ever set as text.
 
-const HEADLINES = ["mean_aoi_s", "reward_per_vehicle", "sum_rate_mbps", "harvested_uj", "mean_power_w"];
 const byId = (id) => document.getElementById(id);
 const fromTemplate = (id, parent) => parent.appendChild(byId(id).content.firstElementChild.cloneNode(true));
 
@@ -42,28 +41,30 @@ let lastFrameMs = null;
 let frameIsDue = false;
 let pointer = null;
 
-function plotTop(title) {
+/** A round number at or beyond all values of a plot, above 0 for a sign of 1 and else below. */
+function plotEnd(title, sign) {
   const values = flights.flatMap((flight) => Object.values(flight.series[title] ?? {}).flat());
-  const highest = values.reduce((a, b) => Math.max(a, b), 0) || 1;
-  const step = 10 ** Math.floor(Math.log10(highest)) / 2;
-  return Math.ceil(highest / step) * step;
+  const farthest = values.reduce((a, b) => Math.max(a, sign * b), 0);
+  const step = 10 ** Math.floor(Math.log10(farthest)) / 2;
+  return farthest && sign * Math.ceil(farthest / step) * step;
 }
 
 function makePanel(flight) {
   const section = fromTemplate("panel", document.querySelector("main"));
   const write = (selector, text) => { section.querySelector(selector).textContent = text; };
   write("h1", `${flight.name}, seed ${flight.seed}`);
-  const known = HEADLINES.filter((name) => flight.metrics[name] != null);
-  write(".metrics", known.map((name) => `${name} ${formatNumber(flight.metrics[name])}`).join(" · "));
-  write(".low", `${flight.quantity[0]} 0`);
-  write(".high", `${flight.fullScale} ${flight.quantity[1]}`);
-  section.querySelector(".ramp").style.background = `linear-gradient(90deg, ${shades(colours.urgency)})`;
+  write(".metrics", flight.metrics.map(([title, value]) => `${title} ${formatNumber(value)}`).join(" · "));
+  if (flight.quantity) {
+    write(".low", `${flight.quantity[0]} 0`);
+    write(".high", `${flight.fullScale} ${flight.quantity[1]}`);
+    section.querySelector(".ramp").style.background = `linear-gradient(90deg, ${shades(colours.urgency)})`;
+  }
 
   const map = new FlightMap(section.querySelector(".map canvas"), flight, colours, view);
   listenToMap(map);
   const plots = Object.entries(flight.series).map(([title, lines]) => {
     const figure = fromTemplate("plot", section.querySelector(".plots"));
-    const plot = new Plot(figure, title, lines, plotTop(title), flight.slots, colours);
+    const plot = new Plot(figure, title, lines, [plotEnd(title, -1), plotEnd(title, 1)], flight.slots, colours);
     plot.canvas.onpointerdown = plot.canvas.onpointermove = (event) => {
       if (event.buttons) seek(plot.slotAt(event.offsetX) * flight.slotS);
     };

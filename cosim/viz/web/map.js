@@ -107,7 +107,7 @@ class FlightMap {
   }
 
   drawTrailAndReach(context, uav) {
-    const { uavs, uavCount, reachM, chargingM } = this.flight;
+    const { uavs, uavCount, circlesM } = this.flight;
     const { scale, left, bottom } = this.projection();
     Object.assign(context, { strokeStyle: this.colours.uav, lineJoin: "round", lineWidth: 1.5 });
     for (const [first, alpha] of [[0, 0.15], [uav.row - TRAIL_SLOTS * uavCount, 0.6]]) {
@@ -121,7 +121,7 @@ class FlightMap {
     }
     context.fillStyle = this.colours.link;
     context.globalAlpha = uavs.mode[uav.row] === "landed" ? 0 : 0.12;
-    for (const radiusM of [reachM, chargingM].filter(Boolean)) {
+    for (const radiusM of circlesM.filter(Boolean)) {
       context.beginPath();
       context.arc(uav.x, uav.y, radiusM * scale, 0, 2 * Math.PI);
       context.fill();
@@ -189,7 +189,7 @@ class FlightMap {
     const uav = this.shown.uavs.indexOf(nearest);
     const name = this.shown.uavs.length > 1 ? `UAV ${uav}` : "UAV";
     if (uav >= 0) return [`${name}, ${uavs.mode[row]}`, at(uavs), `${uavs.altitude_m[row]} m high`];
-    const state = `${quantity[0]} ${Number(nodes.value[row].toFixed(3))} ${quantity[1]}`;
+    const state = quantity ? `${quantity[0]} ${Number(nodes.value[row].toFixed(3))} ${quantity[1]}` : "";
     return [ids[nodes.id[row]], at(nodes), nodes.linked[row] < 0 ? state : `${state}, linked`];
   }
 

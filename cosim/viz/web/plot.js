@@ -4,9 +4,9 @@ const AXIS_WIDTH = 40;
 const formatNumber = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 }).format;
 
 class Plot {
-  /** `top` is the same in flights side by side, so that they compare by eye. */
-  constructor(figure, title, lines, top, slots, colours) {
-    Object.assign(this, { canvas: figure.querySelector("canvas"), top, slots });
+  /** The range is the same in flights side by side, so that they compare by eye. */
+  constructor(figure, title, lines, [bottom, top], slots, colours) {
+    Object.assign(this, { canvas: figure.querySelector("canvas"), bottom, top, slots });
     const caption = figure.querySelector("figcaption");
     caption.textContent = title;
     this.lines = Object.entries(lines).map(([name, values], index) => {
@@ -24,9 +24,9 @@ class Plot {
     const context = freshContext(this.canvas);
     const { clientWidth: width, clientHeight: height } = this.canvas;
     const xOf = (slot) => AXIS_WIDTH + (slot / this.slots) * (width - AXIS_WIDTH - 1);
-    const yOf = (value) => height - 4 - (value / this.top) * (height - 10);
+    const yOf = (value) => height - 4 - ((value - this.bottom) / (this.top - this.bottom || 1)) * (height - 10);
     Object.assign(context, { font: "10px system-ui, sans-serif", textAlign: "right", lineJoin: "round" });
-    for (const value of [0, this.top]) {
+    for (const value of [this.bottom, this.top]) {
       context.fillStyle = "#e2e4e8";
       context.fillRect(AXIS_WIDTH, yOf(value), width, 1);
       context.fillStyle = "#5b6572";

@@ -8,12 +8,15 @@ from cosim.formats.geography import local_georeference, project
 from cosim.mobility.buildings import choose_buildings, map_georeference
 from cosim.mobility.census import DEFAULT_DURATION_S, choose_area_and_start, count_cells
 from cosim.mobility.eligibility import eligibility
+from cosim.mobility.resolved import ResolvedScenario
+from cosim.mobility.sumo.config import SumoConfig
 from cosim.mobility.sumo.preparation import choose_demand, load_config
 from cosim.mobility.sumo.survey import survey_traffic
-from cosim.scenario import Scenario, load_scenario
-from cosim.scenario.loading import Settings
+from cosim.scenario import Scenario
+from cosim.scenario.loading import with_changes
+from cosim.scenario.nesting import SettingsDict
 from cosim.scenario.node_settings import MAX_NODES
-from cosim.scenario.relevance import refuse, without_effect
+from cosim.scenario.relevance import explain_idle, refuse, without_effect
 from cosim.support.errors import InputError
 
 _LONGEST_LEAD_IN_S = 3600
@@ -21,34 +24,38 @@ _LONGEST_LEAD_IN_S = 3600
 # The modules that read tables are imported on demand: polars would slow every live run's start.
 
 
-def complete(scenario: Scenario) -> Scenario:
-    """The scenario with nothing left open. Completing it again changes nothing."""
-    return complete_and_tell(scenario)[0]
-
-
-def complete_and_tell(scenario: Scenario) -> tuple[Scenario, Settings]:
-    """The completed scenario, and what was chosen for it."""
-    chosen: Settings = {}
-
-    def choose(choices: Settings) -> Scenario:
-        chosen.update({key: choices[key] for key in _left_open(scenario) if key in choices})
-        return load_scenario(scenario, chosen)
-
+def resolve(scenario: Scenario) -> ResolvedScenario:
+    """Check a scenario against its files, and choose whatever it leaves open."""
+    if isinstance(scenario, ResolvedScenario):
+        return scenario
     scenario = with_trace_settings(scenario)
     refuse(idle_settings(scenario, scenario.asked))
-    if scenario.is_live:
-        chosen |= choose_demand(scenario)
-    chosen |= choose_buildings(scenario)
-    scenario = load_scenario(scenario, chosen) if chosen else scenario
-    scenario = _with_devices_read(scenario)
-    if scenario.traffic and scenario.traffic.trace:
-        from cosim.mobility.trace_choices import check_fit, choose_from_trace
+    scenario.mission_type.check(scenario)
+    notes = explain_idle(idle_settings(scenario, scenario.in_own_file))
 
-        scenario = choose(choose_from_trace(scenario)) if _left_open(scenario) else scenario
-        check_fit(scenario)
-    elif _left_open(scenario):
-        scenario = choose(_from_sumo(scenario) if scenario.traffic else _from_devices(scenario))
-    return scenario.accepting(scenario.asked), chosen
+    chosen = (choose_demand(scenario) if scenario.is_live else {}) | choose_buildings(scenario)
+    scenario = _with_devices_read(with_changes(scenario, chosen) if chosen else scenario)
+    config = load_config(scenario) if scenario.is_live else None
+    if left_open := _left_open(scenario):
+        choices = _choices(scenario, config)
+        chosen |= {key: choices[key] for key in left_open if key in choices}
+        scenario = with_changes(scenario, chosen)
+    resolved = ResolvedScenario.of(scenario, config, chosen, notes)
+    if scenario.traffic and scenario.traffic.trace:
+        from cosim.mobility.trace_choices import check_fit
+
+        check_fit(resolved)
+    return resolved
+
+
+def _choices(scenario: Scenario, config: SumoConfig | None) -> SettingsDict:
+    if config:
+        return _from_sumo(scenario, config)
+    if scenario.traffic:
+        from cosim.mobility.trace_choices import choose_from_trace
+
+        return choose_from_trace(scenario)
+    return _from_devices(scenario)
 
 
 def idle_settings(scenario: Scenario, keys: Iterable[str]) -> dict[str, str]:
@@ -71,7 +78,7 @@ def with_trace_settings(scenario: Scenario) -> Scenario:
 
 
 def _left_open(scenario: Scenario) -> list[str]:
-    values: Settings = {
+    values: SettingsDict = {
         "area_m": scenario.area_m,
         "duration_s": scenario.duration_s,
         "uav.start_m": scenario.uav.start_m or scenario.uav.start_area_m,
@@ -83,9 +90,9 @@ def _left_open(scenario: Scenario) -> list[str]:
     return [key for key, value in values.items() if value is None]
 
 
-def _from_devices(scenario: Scenario) -> Settings:
+def _from_devices(scenario: Scenario) -> SettingsDict:
     assert scenario.devices
-    choices: Settings = {"duration_s": scenario.whole_slots_s(DEFAULT_DURATION_S)}
+    choices: SettingsDict = {"duration_s": scenario.whole_slots_s(DEFAULT_DURATION_S)}
     if scenario.devices.positions_m:
         cells = count_cells(np.array(scenario.devices.positions_m))
         return choices | choose_area_and_start(scenario, cells)
@@ -94,10 +101,9 @@ def _from_devices(scenario: Scenario) -> Settings:
     return choices | {"uav.start_m": np.reshape(scenario.area_m, (2, 2)).mean(axis=0).tolist()}
 
 
-def _from_sumo(scenario: Scenario) -> Settings:
+def _from_sumo(scenario: Scenario, config: SumoConfig) -> SettingsDict:
     traffic = scenario.traffic
     assert traffic
-    config = load_config(scenario)
     census = survey_traffic(config, traffic, eligibility(traffic))
     busy_from_s, busy_until_s = census.busy_period_s()
     earliest_s = traffic.begin_s[0] if traffic.begin_s else config.begin_s
@@ -146,6 +152,6 @@ def _with_devices_read(scenario: Scenario) -> Scenario:
         "rates_pps": table.rates_pps,
     }
     try:
-        return load_scenario(scenario, {"devices": read})
+        return with_changes(scenario, {"devices": read})
     except InputError as error:
         raise InputError(f"{devices.file}: {error}") from None

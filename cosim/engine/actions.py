@@ -1,0 +1,162 @@
+"""Actions as named terms, joined in order.
+
+Every term has a continuous form in [-1, 1], which the engine, the scripts and the built-in learners
+work with. An environment shows a term that has choices as `Discrete`.
+"""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from cosim.support.errors import InputError, suggest
+from cosim.support.jit import Floats, inlined
+
+COMPASS_DEAD_ZONE = math.sqrt(0.2)  # a fifth of all actions, like each of the four moves
+COMPASS_MOVES = ((0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (0.0, -1.0), (-1.0, 0.0))
+
+
+@dataclass(frozen=True)
+class Action:
+    """One term of a UAV's action. A mission reads it as `world.actions[name]`.
+
+    Attributes:
+        name: By which the setting `action` lists it.
+        size: How many numbers in [-1, 1] it has. The mission gets [env, uav, size].
+        per_node: Whether it has one number for each node instead.
+        choices: If set, it is one of this many choices. The mission gets integers [env, uav].
+        optional: Whether policies have it only when the setting `action` lists it.
+        default: Its value where nobody decides it, as under a script that only flies.
+    """
+
+    name: str
+    size: int = 1
+    per_node: bool = False
+    choices: int = 0
+    optional: bool = False
+    default: float = 0
+
+
+_VELOCITY, _COMPASS = (
+    Action("velocity", 2, optional=True),
+    Action("compass", choices=5, optional=True),
+)
+_OF_THE_AIRCRAFT = (_VELOCITY, _COMPASS, Action("climb", optional=True))
+
+
+@inlined
+def compass_choice(east: float, north: float) -> int:
+    """The index into `COMPASS_MOVES`: hover, or one cell along the larger component."""
+    if max(abs(east), abs(north)) < COMPASS_DEAD_ZONE:
+        return 0
+    if abs(east) >= abs(north):
+        return 2 if east > 0 else 4
+    return 1 if north > 0 else 3
+
+
+def choose_terms(names: Sequence[str], of_mission: Sequence[Action]) -> list[Action]:
+    """The terms that are named, and then those of the mission's that it cannot do without."""
+    known = {term.name: term for term in (*_OF_THE_AIRCRAFT, *of_mission)}
+    for name in set(names) - known.keys():
+        raise InputError(
+            f"action: there is no term '{name}'. {suggest(name, [*known, 'velocity-3d'])}"
+        )
+    needed = [term.name for term in of_mission if not term.optional]
+    terms = [known[name] for name in dict.fromkeys([*names, *needed])]
+    if [term for term in terms if term in (_VELOCITY, _COMPASS)] != terms[:1]:
+        raise InputError("action should begin with velocity or compass, and have only one of them.")
+    return terms
+
+
+class ActionLayout:
+    """Where each term lies in a UAV's continuous action, and how environments show it."""
+
+    def __init__(self, terms: Sequence[Action], nodes: int) -> None:
+        self.terms = terms
+        defaults = [_default(term, nodes) for term in terms]
+        edges = itertools.pairwise(np.cumsum([0, *map(len, defaults)]).tolist())
+        self.slices = {term.name: slice(*pair) for term, pair in zip(terms, edges, strict=True)}
+        self.defaults = np.concatenate(defaults, dtype=np.float32)
+        self.width = len(self.defaults)
+        self.is_box = not any(term.choices for term in terms)
+
+    def space(self, uavs: int) -> spaces.Space[Any]:
+        """For this many UAVs in a row. Continuous and discrete terms together make a `Dict`."""
+        if self.is_box:
+            return spaces.Box(-1, 1, (uavs * self.width,), np.float32)
+        if all(term.choices for term in self.terms):
+            counts = [term.choices for term in self.terms] * uavs
+            return spaces.Discrete(counts[0]) if len(counts) == 1 else spaces.MultiDiscrete(counts)
+        return spaces.Dict([(term.name, self._alone(term).space(uavs)) for term in self.terms])
+
+    def encode(self, action: Any, batch: tuple[int, ...], uavs: int) -> NDArray[Any]:
+        """From an action in `space(uavs)`, or a continuous one, to shape [*batch, uav × width]."""
+        shape = (*batch, uavs * self.width)
+        if isinstance(action, Mapping) and action.keys() == self.slices.keys():
+            parts = [
+                self._alone(term).encode(action[term.name], batch, uavs) for term in self.terms
+            ]
+        elif np.shape(action) == shape:
+            return np.asarray(action)
+        else:
+            space, choices = self.space(uavs), np.asarray(action)
+            limits = [term.choices for term in self.terms]
+            fits = all(limits) and choices.shape == (*batch, *(space.shape or ()))
+            choices = choices.reshape(*batch, uavs, -1) if fits else choices
+            if not (
+                fits and choices.dtype.kind in "iu" and ((choices >= 0) & (choices < limits)).all()
+            ):
+                each = f", one for each of {batch[0]} environments" if batch else ""
+                raise InputError(
+                    f"An action should have the shape of {space}{each}, not {action!r}."
+                )
+            parts = [
+                continuous_forms(term)[choices[..., index]] for index, term in enumerate(self.terms)
+            ]
+        return np.concatenate([part.reshape(*batch, uavs, -1) for part in parts], axis=-1).reshape(
+            shape
+        )
+
+    def decode(self, continuous: NDArray[Any], uavs: int) -> Any:
+        """The inverse of `encode`."""
+        if self.is_box:
+            return continuous
+        batch = continuous.shape[:-1]
+        values = self.by_name(continuous.reshape(*batch, uavs, self.width))
+        if isinstance(space := self.space(uavs), spaces.Dict):
+            return {
+                name: values[name].reshape(batch + (each.shape or ()))[()]
+                for name, each in space.items()
+            }
+        return np.stack(list(values.values()), axis=-1).reshape(batch + (space.shape or ()))[()]
+
+    def by_name(self, continuous: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        """From [..., width] to each term's values: [..., size] in [-1, 1], or choices [...]."""
+        values = {}
+        for term in self.terms:
+            own = continuous[..., self.slices[term.name]]
+            if term == _COMPASS:
+                values[term.name] = np.vectorize(compass_choice)(own[..., 0], own[..., 1])
+            else:
+                values[term.name] = own.argmax(axis=-1) if term.choices else own.clip(-1, 1)
+        return values
+
+    def _alone(self, term: Action) -> "ActionLayout":
+        return ActionLayout([term], len(self.defaults[self.slices[term.name]]))
+
+
+def _default(term: Action, nodes: int) -> Floats:
+    """The continuous form of a term's default, of shape [width]."""
+    if term.choices:
+        return np.asarray(continuous_forms(term)[int(term.default)])
+    return np.full(nodes if term.per_node else term.size, term.default, float)
+
+
+def continuous_forms(term: Action) -> Floats:
+    """The continuous form of each choice. Other than on the compass, the highest score wins."""
+    return np.array(COMPASS_MOVES) if term == _COMPASS else 2 * np.eye(term.choices) - 1

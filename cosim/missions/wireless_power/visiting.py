@@ -1,0 +1,79 @@
+"""The paper's two benchmark policies, which fly straight to each target."""
+
+from cosim.baselines.steering import Policy, as_policy, blank_actions
+from cosim.engine.flight import head_for
+from cosim.engine.simulation import Simulation
+from cosim.engine.world import NOBODY, World
+from cosim.missions.wireless_power.state import PowerState, state_of
+from cosim.support.jit import Record, Singles, bind, inlined, kernel
+
+_OVERHEAD_M = 1.0
+
+
+def max_speed(simulation: Simulation) -> Policy:
+    """Fly to each target at top speed."""
+    return _visit_at(simulation, simulation.world.airframe.max_speed_mps)
+
+
+def max_endurance(simulation: Simulation) -> Policy:
+    """Fly to each target at the speed of least power."""
+    return _visit_at(simulation, simulation.world.airframe.power.endurance_speed_mps)
+
+
+def triggers_in(simulation: Simulation, actions: Singles) -> Singles:
+    """The term `trigger` of these actions, [env, uav], or scratch if the action lacks it."""
+    where = simulation.action_layout.slices.get("trigger")
+    return actions[..., where.start] if where else actions.copy()[..., 0]
+
+
+def _visit_at(simulation: Simulation, speed_mps: float) -> Policy:
+    world, state, actions = simulation.world, state_of(simulation), blank_actions(simulation)
+    is_stated = simulation.mission.settings.trigger_radius_m
+    overhead = 1.0 if is_stated else min(_OVERHEAD_M / state.trigger_radius_m, 1.0)
+    devices, triggers = simulation.nodes.device_count, triggers_in(simulation, actions)
+    decide = bind(_visit_targets, world, state, devices, speed_mps, overhead, actions, triggers)
+    return as_policy(decide, actions)
+
+
+@inlined
+def pursue(
+    world: World,
+    state: PowerState,
+    env: int,
+    uav: Record,
+    task: Record,
+    speed_mps: float,
+    action: Singles,
+) -> None:
+    """Head for where the target will be. An upload in flight keeps its source in reach first."""
+    is_busy = state.serve_in_flight and task.source != NOBODY
+    goal = task.source if is_busy else task.target
+    action[:2] = 0
+    if goal != NOBODY:
+        node, slot_s = world.nodes[env, goal], world.airframe.slot_s
+        x_m, y_m = node.x_m + node.vx_mps * slot_s, node.y_m + node.vy_mps * slot_s
+        head_for(world.airframe, uav, x_m, y_m, speed_mps, action)
+
+
+@inlined
+def can_aim(world: World, state: PowerState, task: Record, devices: int) -> bool:
+    """Whether a hover point can be hit: not over a vehicle, in flight, or with compass moves."""
+    is_static = 0 <= task.target < devices
+    return bool(is_static and not state.serve_in_flight and not world.airframe.compass_speed_mps)
+
+
+@kernel
+def _visit_targets(
+    world: World,
+    state: PowerState,
+    devices: int,
+    speed_mps: float,
+    overhead: float,
+    actions: Singles,
+    triggers: Singles,
+) -> None:
+    for env in range(len(actions)):
+        for index, uav in enumerate(world.uavs[env]):
+            task = state.tasks[env, index]
+            triggers[env, index] = overhead if can_aim(world, state, task, devices) else 1.0
+            pursue(world, state, env, uav, task, speed_mps, actions[env, index])

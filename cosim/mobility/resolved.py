@@ -1,0 +1,68 @@
+"""A scenario with nothing left open: what the engine and the experiments work from."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import PrivateAttr
+
+from cosim.mobility.sumo.config import SumoConfig
+from cosim.scenario import Scenario
+from cosim.scenario.fields import Area, Positive
+from cosim.scenario.loading import with_changes
+
+
+class ResolvedScenario(Scenario):
+    """Made once, at the entrance, by `cosim.mobility.resolving.resolve`.
+
+    It has an area, a duration and a start. Live traffic has its times and a checked configuration.
+    """
+
+    duration_s: Positive
+    area_m: Area
+
+    _sumo_config: SumoConfig | None = PrivateAttr(None)
+    _chosen: dict[str, Any] = PrivateAttr(default_factory=dict)
+    _notes: list[str] = PrivateAttr(default_factory=list)
+
+    @classmethod
+    def of(
+        cls, scenario: Scenario, config: SumoConfig | None, chosen: dict[str, Any], notes: list[str]
+    ) -> "ResolvedScenario":
+        """From a scenario that leaves nothing open."""
+        resolved = cls.model_construct(**dict(scenario))
+        resolved._given, resolved._parts = scenario._given, scenario._parts
+        resolved._sections = scenario._sections
+        resolved._sumo_config, resolved._chosen, resolved._notes = config, chosen, notes
+        return resolved
+
+    def varied(self, changes: Mapping[str, Any]) -> "ResolvedScenario":
+        """With changes that need nothing chosen again, such as the observation or the split."""
+        if not changes:
+            return self
+        return self.of(with_changes(self, changes), self._sumo_config, self._chosen, self._notes)
+
+    def with_sumo_apart(self) -> "ResolvedScenario":
+        """With libsumo in a child process, where it can run beside this one and be restarted."""
+        is_inside = self.traffic and self.traffic.backend == "libsumo"
+        return self.varied({"traffic.backend": "child"} if is_inside else {})
+
+    @property
+    def slots(self) -> int:
+        """The number of steps in an episode."""
+        return round(self.duration_s / self.slot_s)
+
+    @property
+    def sumo_config(self) -> SumoConfig:
+        """What SUMO runs. Only live traffic has one."""
+        assert self._sumo_config
+        return self._sumo_config
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """The settings that were left open, with what was chosen, by dotted key."""
+        return self._chosen
+
+    @property
+    def notes(self) -> list[str]:
+        """On the settings of the user's file that have no effect."""
+        return self._notes
