@@ -1,6 +1,5 @@
 # escort.py
 import numpy as np
-
 import cosim
 
 
@@ -13,9 +12,7 @@ class Escort(cosim.Mission):
         radius_m: float = 150
 
     objectives = ["near"]  # the reward's terms
-    metrics = [
-        cosim.Metric("near_share", label="Nodes within reach", better="higher", over_time="mean")
-    ]
+    metrics = [cosim.Metric("near_share", label="Nodes within reach", better="higher", over_time="mean")]
 
     def step(self, world):
         near = (world.distance_m.min(axis=1) < self.settings.radius_m) & world.present

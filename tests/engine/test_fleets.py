@@ -12,7 +12,7 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import cosim
 from cosim.baselines import baselines_of
-from cosim.scenario.parts import MISSIONS
+from cosim.scenario import parts
 from helpers import make, rollout, wander
 
 MISSIONS = ["aoi", "wireless-power"]
@@ -344,7 +344,7 @@ def test_a_fleet_flies_the_same_live_in_a_batch_and_from_its_stored_actions(
 ):
     overrides = {"mission": mission, "uav.count": 3, "radio.bands": "shared", "duration_s": 60}
     options = {"seed": 10, "episodes": 2, "overrides": overrides}
-    for policy in [*baselines_of(MISSIONS.find(mission)), "pretrained"]:
+    for policy in [*baselines_of(parts.MISSIONS.find(mission)), "pretrained"]:
         live = cosim.run("city", policy, out=tmp_path / policy, **options).episodes
         assert cosim.run("city", policy, trace=city_trace, **options).episodes == live
     assert cosim.run(tmp_path / policy, tmp_path / policy).episodes == live

@@ -10,7 +10,7 @@ from stable_baselines3.common.env_checker import check_env as check_env_for_sb3
 
 import cosim
 from cosim.baselines import baselines_of
-from cosim.scenario.parts import MISSIONS
+from cosim.scenario import parts
 from helpers import make, rollout, wander
 
 MISSIONS = ["aoi", "wireless-power"]
@@ -66,7 +66,7 @@ def test_a_batch_row_equals_a_single_environment_across_episodes(arguments):
 
 def test_every_scripted_policy_flies_with_every_action_type(arguments):
     mission = arguments["overrides"]["mission"]
-    for policy in baselines_of(MISSIONS.find(mission)):
+    for policy in baselines_of(parts.MISSIONS.find(mission)):
         for action in ("velocity", "compass", "velocity-3d"):
             arguments["overrides"]["action"] = action
             mean = cosim.run(policy=policy, episodes=1, **arguments).mean
