@@ -99,7 +99,7 @@ def save_and_load(block):
     path = Path(re.match(r"# (\S+\.yaml)\n", block)[1])
     path.write_text(block)
     if "scenario:" in block:
-        read_sweep(path, False)
+        read_sweep(path, True)
     else:
         cosim.run(path, episodes=1)
 
@@ -113,7 +113,14 @@ def blocks(page):
 @pytest.mark.usefixtures("users_folder", "_briefly")
 def test_what_the_page_shows_runs(page):
     names = {}
-    runners = {"sh": run_commands, "yaml": save_and_load, "python": lambda code: exec(code, names)}
+
+    def run_python(code):
+        if named := re.match(r"# (\S+\.py)\n", code):
+            Path(named[1]).write_text(code)
+        else:
+            exec(code, names)
+
+    runners = {"sh": run_commands, "yaml": save_and_load, "python": run_python}
     for language, block in blocks(page):
         runners[language](block)
     for thing in names.values():
