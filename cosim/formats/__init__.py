@@ -1,1 +1,1 @@
-"""Files in and out."""
+"""Readers and writers of traces, tables, road networks, buildings and stored flights."""

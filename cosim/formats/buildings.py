@@ -18,17 +18,25 @@ _FARTHEST_M = 1e9
 
 
 class Building(NamedTuple):
+    """A building's outlines as (x, y) points, and its height in metres if known."""
+
     rings: list[Ring]  # a ring within another is a courtyard
     height_m: float | None
 
 
 class Footprints(NamedTuple):
+    """The buildings of one file, split by whether their points are in metres or degrees."""
+
     in_metres: list[Building]
     in_degrees: list[Building]
 
 
 def read_polygons(path: Path, types: Sequence[str]) -> Footprints:
-    """The polygons of these types, and any others that carry OpenStreetMap's building tag."""
+    """Read the buildings of a SUMO polygon file.
+
+    A polygon counts if its type matches a pattern in `types`, or if it has OpenStreetMap's building
+    tag.
+    """
     polygons: list[tuple[Ring, dict[str, str]]] = []
     tags: dict[str, str] = {}
 
@@ -67,10 +75,13 @@ def _parse_shape(shape: str) -> Ring:
 
 
 def read_osm(path: Path) -> Footprints:
-    """Closed ways and multipolygons. One that the extract holds only in part is left out."""
+    """Read the buildings of an OpenStreetMap extract, in degrees.
+
+    Closed ways and multipolygons count. A building that is only partly in the extract is left out.
+    """
     points: dict[str, tuple[float, float]] = {}
     ways: dict[str, list[str]] = {}
-    tagged: list[tuple[list[str], dict[str, str]]] = []  # each thing's ways, and its tags
+    tagged: list[tuple[list[str], dict[str, str]]] = []  # (way ids, tags) of each object
     parts: list[str] = []
     tags: dict[str, str] = {}
 
@@ -114,7 +125,7 @@ def _parse_degrees(longitude: str, latitude: str) -> tuple[float, float]:
 
 
 def _join_rings(ways: list[list[str]]) -> list[list[str]]:
-    """Ways come in any order and direction. Gives nothing unless they all close."""
+    """Join ways, in any order and direction, into closed rings. Empty if any stays open."""
     rings, ways = [], list(ways)
     while ways:
         ring = list(ways.pop())
@@ -135,7 +146,7 @@ def _is_building(tags: Mapping[str, str]) -> bool:
 
 
 def _height_m(tags: Mapping[str, str]) -> float | None:
-    """Of a list such as 3;5, the highest counts. A tag that makes no sense is passed over."""
+    """Read the height from the tags. Of a list such as 3;5, use the highest. Skip bad tags."""
     for key, unit_m in [("height", 1), ("building:height", 1), ("building:levels", STOREY_M)]:
         if highest := max(map(_parse_length, tags.get(key, "").lower().split(";"))):
             return highest * unit_m

@@ -14,7 +14,7 @@ _EITHER_WAY = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 
 
 def refuse(table: Table, block: pl.DataFrame, role: str, is_bad: pl.Series, cause: str) -> None:
-    """If any row is bad, raise an error that names the first one's place and value."""
+    """Raise an InputError with the line and value of the first bad row, if there is one."""
     if is_bad.any():
         line, value = block.filter(is_bad).select(LINE, table.column(role)).row(0)
         name = table.names[table.roles[role][0]]
@@ -23,7 +23,7 @@ def refuse(table: Table, block: pl.DataFrame, role: str, is_bad: pl.Series, caus
 
 
 class NumberReader:
-    """Learns from each block what the table's decimal mark is."""
+    """Parses a table's numbers, and learns from them whether it uses a decimal point or comma."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -31,6 +31,10 @@ class NumberReader:
         self._marks = {"." if stated == "point" else ","} if stated else set()
 
     def read(self, block: pl.DataFrame, role: str, optional: bool = False) -> Floats:
+        """Return the column with this role as finite floats, [row].
+
+        Blank cells become NaN if `optional`. Any other bad cell raises an InputError.
+        """
         cells = block.select(self._table.column(role)).to_series()
         numbers = cells.cast(pl.Float64, strict=False)
         may_be_grouped = self._table.delimiter == ";" or "," in self._marks
@@ -69,7 +73,11 @@ class NumberReader:
         return cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
 
     def _learn_marks(self, block: pl.DataFrame) -> set[str]:
-        """A mark is decimal if it stands where a group of thousands cannot, or the other must."""
+        """Find the decimal mark from the cells that can be read in only one way.
+
+        A mark is decimal if it cannot be a thousands separator there, or if the other mark must be
+        one.
+        """
         for role in ("x", "y", "time", "rate"):
             cells = block.select(self._table.column(role).cast(pl.String)).to_series()
             for mark, pattern in _GROUPED_BY.items():
@@ -82,6 +90,7 @@ class NumberReader:
 
 
 def read_ids(table: Table, block: pl.DataFrame) -> pl.Series:
+    """Return the id column as text. Reject blank ids, invalid UTF-8 and a last row of totals."""
     ids = block.select(table.column("id").cast(pl.String)).to_series()
     is_garbled = ids.str.contains("\ufffd", literal=True).fill_null(True)
     refuse(table, block, "id", is_garbled, "which is not UTF-8. Save the file as UTF-8")

@@ -1,4 +1,4 @@
-"""Which column of a table is which."""
+"""Finds the role of each column of a table (time, id, x, y and so on) from its name."""
 
 import re
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ _NAMES = {
     "lane": "(vehicle|person)?lane",
     "edge": "(vehicle|person)?edge",
 }
-# Columns that are surely no id, so that their presence raises no question.
+# Columns that cannot be ids, so the user is not asked about them.
 _MEASUREMENT = re.compile(
     "unnamed|index|[zv]|v[xy]|speed|velocity|alt|altitude|ele|elevation|height|heading|bearing"
     "|course|angle|acc|accuracy|acceleration|[hvp]dop|sats?|satellites|slope|pos|odometer"
@@ -33,15 +33,17 @@ Roles = dict[str, list[int]]  # several columns in one role fill each other's bl
 
 
 def plain(name: str) -> str:
+    """Return a name in lower case, with only its letters and digits."""
     return re.sub(r"[^a-z0-9]", "", name.lower())
 
 
 def words(name: str) -> list[str]:
+    """Split a name into lower-case words: "timeMs" and "time_ms" both give time, ms."""
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
 
 
 def match_roles(names: Sequence[str], options: TableOptions) -> Roles:
-    """Every column that each role could be, going by its name or by the user's word."""
+    """Return the indices of the candidate columns for each role, by name or by `options`."""
     plain_names = [plain(name) for name in names]
     roles = {
         role: [index for index, name in enumerate(plain_names) if re.fullmatch(pattern, name)]
@@ -55,7 +57,7 @@ def match_roles(names: Sequence[str], options: TableOptions) -> Roles:
             roles[role] = [i for i, name in enumerate(names) if name.strip().casefold() == wanted]
     if not roles["time"] and options.time is None:
         roles["time"], roles["date"] = roles["date"], []
-    if len(roles["id"]) > 1:  # an id says more than a name
+    if len(roles["id"]) > 1:  # prefer an id column to a name column
         roles["id"] = [i for i in roles["id"] if "name" not in plain_names[i]] or roles["id"]
     return roles
 
@@ -68,7 +70,7 @@ def check_roles(
     place: str,
     prefix: str,
 ) -> None:
-    """`needed` must be there, and none of the roles in use may be in doubt."""
+    """Raise an InputError if a `needed` role has no column, or a role in use has several."""
     for role in dict.fromkeys([*needed, "id", "rate"]):
         found, chosen = [names[index] for index in roles[role]], getattr(options, role)
         mend = f"with --set {prefix}.{role}=NAME"
@@ -84,7 +86,7 @@ def check_roles(
 
 
 def unexplained(roles: Roles, names: Sequence[str]) -> list[int]:
-    """The columns that have no role and are no familiar measurement."""
+    """Return the indices of columns with no role that are not a known measurement, like speed."""
     used = {index for indices in roles.values() for index in indices}
     return [
         index
@@ -94,6 +96,7 @@ def unexplained(roles: Roles, names: Sequence[str]) -> list[int]:
 
 
 def stated_units(roles: Roles, names: Sequence[str]) -> str | None:
+    """Return "degrees" or "metres" if the name of the x column says which, else None."""
     if roles["x"][0] in roles["lon"]:
         return "degrees"
     return "metres" if re.search("(m|meters?|metres?|ing)$", plain(names[roles["x"][0]])) else None

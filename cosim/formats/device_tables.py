@@ -20,6 +20,8 @@ _IF_A_TRACE = "If this is a trace, name its times with --set traffic.table.time=
 
 
 class DeviceTable(NamedTuple):
+    """Device positions, [device], in metres or degrees, with any ids and packets per second."""
+
     x: Floats
     y: Floats
     in_degrees: bool
@@ -28,6 +30,7 @@ class DeviceTable(NamedTuple):
 
 
 def read_device_table(path: Path, options: TableOptions, most_devices: int) -> DeviceTable:
+    """Read one device from each row. Raise an InputError if the table is unclear or invalid."""
     table = Table(path, options, PREFIX)
     table.require("x", "y")
     blocks: list[pl.DataFrame] = []
@@ -73,7 +76,7 @@ def _check_has_no_rates(table: Table) -> None:
 
 
 def _check_is_no_track(table: Table, rows: pl.DataFrame) -> None:
-    """One vehicle's log, with its times under an unknown name, looks like a field of devices."""
+    """Reject a table with a column that looks like times: it may be one vehicle's log."""
     for index in unexplained(table.roles, table.names):
         cells = rows[str(index)].cast(pl.String)
         values = cells.str.replace(",", ".").cast(pl.Float64, strict=False).to_numpy()

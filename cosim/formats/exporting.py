@@ -22,6 +22,10 @@ _BY_SUFFIX = {".xml": "fcd", ".csv": "csv", ".ns2": "ns2", ".ns_movements": "ns2
 def write_episode(
     path: Path, header: TraceHeader, episode: int, out: Path, form: str | None
 ) -> None:
+    """Export one episode of the trace at `path` to `out`.
+
+    `form` is "fcd", "csv" or "ns2". If it is None, the suffix of `out` decides.
+    """
     form = form or _BY_SUFFIX.get(format_suffix(out))
     if form not in _BY_SUFFIX.values():
         raise InputError(

@@ -1,4 +1,4 @@
-"""SUMO's floating car data as XML, in and out."""
+"""Reads and writes SUMO's floating car data (FCD) as XML."""
 
 import math
 import re
@@ -19,6 +19,7 @@ from cosim.support.errors import InputError
 
 
 def read_fcd(path: Path, units: str | None) -> Samples:
+    """Read the vehicles and persons of an FCD file. `units` overrides what the file states."""
     xs, ys, codes = array("d"), array("d"), array("I")
     step_times_s, step_starts = array("d"), array("q")
     vehicles: dict[str, int] = {}
@@ -57,7 +58,7 @@ def read_fcd(path: Path, units: str | None) -> Samples:
 
 
 def _units(path: Path) -> str | None:
-    """SUMO copies its options into a comment at the top."""
+    """Find the units in the comment at the top of the file, where SUMO lists its options."""
     head = read_head(path)
     if geo := re.search(rb"""<fcd-output.geo value=["'](\w+)""", head):
         return (
@@ -67,6 +68,7 @@ def _units(path: Path) -> str | None:
 
 
 def write_fcd(file: TextIO, parts: Iterable[pl.DataFrame], start_time_s: float) -> None:
+    """Write rows of (time_s, id, class, x_m, y_m) as FCD XML, adding `start_time_s` to times."""
     file.write('<?xml version="1.0" encoding="UTF-8"?>\n')
     file.write('<!-- <fcd-output.geo value="false"/> -->\n<fcd-export>\n')
     opened_s = None

@@ -17,10 +17,13 @@ TABLES = ("uavs", "actions", "nodes", "links", "rewards")
 
 
 def write_summary(folder: Path, results: dict[str, Any], settings: dict[str, Any]) -> None:
+    """Write a flight's results and settings to flight.json, with the format version."""
     write_json(folder / SUMMARY, {"version": FORMAT_VERSION, **results, "settings": settings})
 
 
 class Flight:
+    """The folder that `cosim run --out` wrote: its summary, settings, scene and tables."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         if not (folder / SUMMARY).is_file():
@@ -32,11 +35,12 @@ class Flight:
         except (ValueError, KeyError, TypeError):
             raise InputError(f"{folder}: its {SUMMARY} or {SCENE} is damaged.") from None
         check_format_version(folder, "flight", version, FORMAT_VERSION)
-        # For each table of an early flight, what adds the columns that it lacks.
+        # By table name: a function that adds the columns that an older flight lacks.
         self.upgrades: dict[str, Callable[[pl.LazyFrame], pl.LazyFrame]] = {}
         self.settings: dict[str, Any] = self.summary["settings"]
 
     def table(self, name: str, episode: int | None = None) -> pl.DataFrame:
+        """Read one of `TABLES`, for one episode or for all."""
         path, episodes = self.folder / f"{name}.parquet", len(self.summary["seeds"])
         rows = self.upgrades.get(name, lambda rows: rows)(pl.scan_parquet(path, glob=False))
         if episode is not None and not 0 <= episode < episodes:

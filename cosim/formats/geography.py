@@ -12,12 +12,14 @@ _PLAUSIBLE_SPAN_DEG = 10
 
 
 class Georeference(NamedTuple):
+    """A map projection and an offset, which together turn degrees into the map's metres."""
+
     projection: str  # for PROJ
     offset_m: tuple[float, float]  # added after projecting
 
 
 def local_georeference(longitudes: Floats, latitudes: Floats) -> Georeference:
-    """True to scale, with its origin amid the points."""
+    """Return a transverse Mercator projection centred on these points, given in degrees."""
     angles = np.radians(longitudes[:: len(longitudes) // 10_000 + 1])
     longitude = np.degrees(np.arctan2(np.sin(angles).mean(), np.cos(angles).mean()))
     centre = f"+lon_0={longitude:.4f} +lat_0={latitudes.mean():.4f}"
@@ -39,7 +41,11 @@ def project(georeference: Georeference, x: Floats, y: Floats) -> None:
 
 
 def is_in_degrees(x: Floats, y: Floats, units: str | None, path: Path, prefix: str) -> bool:
-    """Goes by the stated units, and never takes what may be degrees for metres."""
+    """Return whether `units` is "degrees", after checking it against the positions.
+
+    Raises an InputError if degrees are out of range, or if no units are stated and the positions
+    could be degrees.
+    """
     x_reach, y_reach = max(-np.nanmin(x), np.nanmax(x)), max(-np.nanmin(y), np.nanmax(y))
     if units == "degrees" and (x_reach > 360 or y_reach > 90):
         raise InputError(

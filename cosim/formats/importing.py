@@ -1,4 +1,4 @@
-"""Turns any trace that users bring into a trace file."""
+"""Converts FCD XML, ns-2 movements and tables into a trace file."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -30,6 +30,10 @@ def convert_trace(
     max_gap_s: float | None,
     max_speed_mps: float,
 ) -> None:
+    """Import `source` as a trace file of one episode, in metres, sampled every `slot_s`.
+
+    Positions are not interpolated across gaps above `max_gap_s` or moves above `max_speed_mps`.
+    """
     samples = _read(source, options)
     georeference = _to_metres(samples, source)
     start_time_s = float(samples.times_s.min())

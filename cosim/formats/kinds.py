@@ -1,4 +1,4 @@
-"""What kind of file a user has brought, going by its content."""
+"""Detects the kind of an input file from its content and suffix."""
 
 import re
 from enum import Enum
@@ -11,6 +11,8 @@ from cosim.support.errors import InputError
 
 
 class Kind(Enum):
+    """The kinds of input file. Each value is the name used in messages."""
+
     SUMO_CONFIG = "SUMO configuration"
     NETWORK = "SUMO network"
     OSM = "OpenStreetMap extract"
@@ -37,6 +39,7 @@ _CONVERT_FIRST = {
 
 
 def kind_of(path: Path) -> Kind:
+    """Detect a file's kind from its suffix and first bytes. Raise an InputError if unsupported."""
     head, suffix = read_head(path), format_suffix(path)
     if suffix in _CONVERT_FIRST:
         raise InputError(f"{path}: cosim does not read {suffix} files. {_CONVERT_FIRST[suffix]}.")
@@ -74,7 +77,7 @@ def has_times(path: Path) -> bool:
         )
     if not (table.roles["time"] and table.roles["id"] and table.roles["x"]):
         return bool(table.roles["time"])
-    first = next(table.blocks(), None)  # one row for each id is a list, whatever its dates say
+    first = next(table.blocks(), None)  # if no id repeats, these are devices, even with times
     if first is None:
         return True
     ids = first.select(table.column("id")).to_series().drop_nulls()

@@ -10,6 +10,8 @@ Roads: TypeAlias = list[list[tuple[float, float]]]  # one line of points for eac
 
 
 class RoadNetwork(NamedTuple):
+    """The roads for cars as lines in metres, their lengths and speed limits, and the projection."""
+
     roads: Roads
     georeference: Georeference | None
     lengths_m: dict[str, float]  # of each road, by its id
@@ -17,7 +19,7 @@ class RoadNetwork(NamedTuple):
 
 
 def read_network(path: Path) -> RoadNetwork:
-    """A road is the outermost lane of an edge that is open to cars."""
+    """Read a SUMO network. Each edge gives one road: its outermost lane that is open to cars."""
     roads: Roads = []
     lengths_m, speeds_mps, georeference = {}, {}, None
     edge: str | None = None

@@ -1,6 +1,7 @@
-"""ns-2 movement files, in and out.
+"""Reads and writes ns-2 movement files.
 
-The format knows no ids and no absence. Exports keep both in comments, which ns-2 and ns-3 skip.
+The format cannot store ids, or say that a node is absent. Exports keep both in comments, which ns-2
+and ns-3 skip.
 """
 
 import io
@@ -33,6 +34,7 @@ class _Command(NamedTuple):
 
 
 def read_ns2(path: Path) -> Samples:
+    """Read each node's movement commands as waypoints, in seconds and metres."""
     commands: dict[str, list[_Command]] = defaultdict(list)
     labels: dict[str, list[str]] = {}
     with open_bytes(path) as file:
@@ -119,6 +121,7 @@ def _waypoints(commands: list[_Command]) -> Iterator[tuple[float, float, float]]
 
 
 def write_ns2(file: TextIO, parts: Iterable[pl.DataFrame], slot_s: float) -> None:
+    """Write rows of (time_s, id, class, x_m, y_m), `slot_s` apart, as ns-2 movement commands."""
     nodes: dict[str, str] = {}
     last_seen: dict[str, tuple[float, float, float]] = {}
 

@@ -1,4 +1,4 @@
-"""Opens users' files, gzipped or not, within one limit of size."""
+"""Opens input files, gzipped or not, and enforces a size limit."""
 
 import contextlib
 import gzip
@@ -13,11 +13,13 @@ MAX_FILE_BYTES = 50 * 10**9
 
 
 def format_suffix(path: Path) -> str:
+    """Return the lower-case suffix, ignoring .gz: "a.XML.gz" gives ".xml"."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 @contextlib.contextmanager
 def open_bytes(path: Path) -> Iterator[BufferedIOBase]:
+    """Open a file as bytes, unpacking .gz. Raise InputError if missing, too large or damaged."""
     if not path.is_file():
         raise InputError(f"{path}: no such file.")
     if path.stat().st_size > MAX_FILE_BYTES:
@@ -30,5 +32,6 @@ def open_bytes(path: Path) -> Iterator[BufferedIOBase]:
 
 
 def read_head(path: Path, size_bytes: int = 64_000) -> bytes:
+    """Return up to the first `size_bytes` of a file, after unpacking .gz."""
     with open_bytes(path) as file:
         return file.read(size_bytes)

@@ -22,7 +22,7 @@ def parquet_writer(
     `metadata` may change until then.
     """
     with ScratchFolder() as scratch, atomic_path(path) as partial:
-        partial.touch()  # an unwritable place should fail before the work, not after
+        partial.touch()  # an unwritable folder should fail before the work, not after
         partial.unlink()  # and a killed process should leave nothing in it
         parts: list[Path] = []
 
@@ -38,7 +38,7 @@ def parquet_writer(
 
 @contextlib.contextmanager
 def _writing(place: Path, where: str = "") -> Iterator[None]:
-    """Polars reports a full disk in several ways, none of which names the place."""
+    """Turn Polars' various write errors, such as a full disk, into an OSError with the path."""
     try:
         yield
     except (OSError, *_FAILURES) as error:
@@ -46,6 +46,7 @@ def _writing(place: Path, where: str = "") -> Iterator[None]:
 
 
 def read_metadata(path: Path) -> dict[str, str]:
+    """Return a Parquet file's key-value metadata. Raise InputError if it is missing or damaged."""
     if not path.is_file():
         raise InputError(f"{path}: no such file.")
     try:
@@ -56,7 +57,7 @@ def read_metadata(path: Path) -> dict[str, str]:
 
 
 def collect(path: Path, query: pl.LazyFrame) -> pl.DataFrame:
-    """Run a query on a file, blaming the file if that fails."""
+    """Run a query on the file at `path`. If it fails, report the file as damaged."""
     try:
         return query.collect(engine="streaming")
     except _FAILURES as error:
@@ -64,5 +65,6 @@ def collect(path: Path, query: pl.LazyFrame) -> pl.DataFrame:
 
 
 def damaged(path: Path, cause: object) -> InputError:
+    """Build the InputError that reports a damaged file, with the first line of the cause."""
     first_line = str(cause).partition("\n")[0]
     return InputError(f"{path}: damaged or cut short ({first_line}). Copy or make it again.")

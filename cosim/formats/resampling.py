@@ -13,7 +13,7 @@ from cosim.formats.trace import MAX_FRAMES
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Ints, inlined, kernel
 
-_ON_TIME_S = 2e-6  # seconds since 1970 resolve no finer
+_ON_TIME_S = 2e-6  # tolerance for rounding in seconds since 1970
 _LANE_CHANGE_M = 10.0  # SUMO moves a vehicle sideways in no time, and a GPS fix wanders
 _GAP_IN_INTERVALS = {"regular": 1.5, "uneven": 5.0, "waypoints": math.inf}
 _SLOWEST_PACE_S = 300.0
@@ -21,7 +21,7 @@ _MOST_JUMPS = 0.2
 
 
 class Resampled(NamedTuple):
-    """Slot k holds the rows from starts[k] up to starts[k + 1]."""
+    """One row for each vehicle in each slot. Slot k has rows `starts[k]:starts[k + 1]`."""
 
     starts: Ints
     positions_m: Floats  # [row, 2]
@@ -34,16 +34,20 @@ class _Tracks(NamedTuple):
     times_s: Floats
     x_m: Floats
     y_m: Floats
-    starts: Ints  # of each vehicle
-    longest_gaps_s: Floats  # that each vehicle is interpolated across
-    may_slow_down: bool  # whether a steady run of longer intervals is a new pace, and no gap
+    starts: Ints  # the first sample of each vehicle
+    longest_gaps_s: Floats  # per vehicle: the longest interval to interpolate across
+    may_slow_down: bool  # whether a run of equal long intervals is a slower rate, not gaps
     max_speed_mps: float
 
 
 def resample(
     samples: Samples, path: Path, slot_s: float, max_gap_s: float | None, max_speed_mps: float
 ) -> Resampled:
-    """Interpolates along straight lines, but never across a gap or a jump. Sorts `samples`."""
+    """Interpolate each vehicle's position linearly at every multiple of `slot_s`.
+
+    It never interpolates across a gap or a jump. `samples` must be in metres and start at time 0,
+    and is sorted in place.
+    """
     duration_s = samples.times_s.max()
     if not 1 <= (duration_s + _ON_TIME_S) / slot_s <= MAX_FRAMES:
         raise InputError(
@@ -116,7 +120,7 @@ def _longest_gaps_s(
     factor = _GAP_IN_INTERVALS[samples.cadence]
     if samples.cadence != "uneven":
         return np.full(len(own_s), factor * usual_s)
-    # A logger that is slower than the others sets its own pace, once it has shown one.
+    # A vehicle that logs more slowly than the others uses its own interval, given 4 or more.
     pace_s: Floats = np.where(intervals >= 4, np.fmax(own_s, usual_s), usual_s)
     return np.maximum(factor * pace_s, 2 * slot_s)
 
@@ -125,7 +129,10 @@ def _longest_gaps_s(
 def _interpolate(
     tracks: _Tracks, slot_s: float, cursors: Ints, positions_m: Floats, vehicles: NDArray[np.uint32]
 ) -> int:
-    """Write each slot's rows from its cursor on; with no room, only count. Returns the jumps."""
+    """Write each slot's rows at its cursor, and return the number of jumps.
+
+    If the output arrays are empty, only count the rows in `cursors`.
+    """
     jumps = 0
     times_s, x_m, y_m = tracks.times_s, tracks.x_m, tracks.y_m
     for vehicle in range(len(tracks.longest_gaps_s)):
@@ -140,7 +147,7 @@ def _interpolate(
             jumps += follows and not is_joined and not math.isnan(x_m[at + 1])
             until_s = times_s[at + 1] - _ON_TIME_S if is_joined else times_s[at] + _ON_TIME_S
             if at > first and slot == last_slot + 1 and not _is_drivable(tracks, at - 1):
-                slot += 1  # away for one slot, so that nobody follows it across the jump
+                slot += 1  # absent for one slot, so that it is not tracked across the jump
             while slot * slot_s < until_s and slot < len(cursors):
                 if len(vehicles):
                     row, to = cursors[slot], at + is_joined
@@ -157,7 +164,7 @@ def _interpolate(
 
 @inlined
 def _is_gap(tracks: _Tracks, vehicle: int, at: int) -> bool:
-    """Whether the interval after this sample is a silence."""
+    """Whether the interval after this sample is too long to interpolate across."""
     times_s = tracks.times_s
     interval_s = times_s[at + 1] - times_s[at]
     if interval_s <= tracks.longest_gaps_s[vehicle]:

@@ -6,9 +6,10 @@ _FORMULA = r"'*[-=+@\t\r]"
 
 
 def as_text(cells: pl.Expr) -> pl.Expr:
+    """Put an apostrophe before each cell that a spreadsheet would run as a formula."""
     return cells.str.replace(f"^({_FORMULA})", "'$1")
 
 
 def from_text(cells: pl.Expr) -> pl.Expr:
-    """The inverse of `as_text`."""
+    """Remove the apostrophe that `as_text` added."""
     return cells.str.replace(f"^'({_FORMULA})", "$1")

@@ -1,4 +1,4 @@
-"""What a user can say about a table that is ambiguous."""
+"""Settings that say how to read an ambiguous table."""
 
 from typing import Literal
 
@@ -6,6 +6,8 @@ from pydantic import BaseModel, ConfigDict
 
 
 class TableOptions(BaseModel):
+    """A table's column names, units and formats. Those left as None are detected from the file."""
+
     model_config = ConfigDict(
         extra="forbid", frozen=True, coerce_numbers_to_str=True, use_attribute_docstrings=True
     )

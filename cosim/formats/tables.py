@@ -24,7 +24,10 @@ _WORD = r""""[^"]*"|\d{1,4}[-./]\d\d?[-./]\d{1,4} \d\d?:\S+|\S+"""  # a date and
 
 
 class Table:
-    """Finds the header. In `blocks`, column i is named str(i), and LINE numbers the rows."""
+    """A delimited text or Parquet file, with its header and the roles of its columns.
+
+    In `blocks`, column i is named str(i), and the column LINE numbers the rows.
+    """
 
     def __init__(self, path: Path, options: TableOptions, prefix: str) -> None:
         self.path, self.options, self.prefix = path, options, prefix
@@ -37,13 +40,16 @@ class Table:
         self.roles: Roles = match_roles(self.names, options)
 
     def require(self, *needed: str) -> None:
+        """Raise an InputError if a needed role has no column, or a role in use is ambiguous."""
         place = self.place(self._header_line) if self._header_line else str(self.path)
         check_roles(self.roles, self.names, self.options, needed, place, self.prefix)
 
     def place(self, line: int) -> str:
+        """Return "path, line N" for an error message, or "path, row N" for Parquet."""
         return f"{self.path}, {'row' if self.is_parquet else 'line'} {line}"
 
     def column(self, role: str) -> pl.Expr:
+        """Return an expression for this role's values in a block. Null if it has no column."""
         indices = self.roles[role]
         return (
             pl.coalesce(map(str, indices)).alias(role)
@@ -96,7 +102,10 @@ class Table:
                 yield (block + rest).encode("latin-1")
 
     def blocks(self) -> Iterator[pl.DataFrame]:
-        """Without blank rows, comments and repeated headers. Blank cells are null."""
+        """Yield the data in blocks, without blank rows, comments and repeated headers.
+
+        Blank cells are null.
+        """
         line = 1
         for block in self._parquet_blocks() if self.is_parquet else self._text_blocks():
             numbered = block.with_columns(
@@ -174,7 +183,7 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 
 def _is_data(words: Sequence[str]) -> bool:
-    """Two numbers or times, making up at least a third of the values."""
+    """Whether a line is data: at least two values, and a third of all, are numbers or times."""
     numbers = sum(
         bool(re.fullmatch(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?|\d[-\d./T :+]+:[\d.]+Z?", word))
         for word in words

@@ -33,7 +33,10 @@ _DAY_TIMES = [" %H:%M:%S%.f", " %H:%M:%S%.f%#z", " %H:%M", " %I:%M:%S%.f %p", " 
 
 
 class TimeReader:
-    """Keeps every reading that has fitted so far, such as day first and month first."""
+    """Parses a column of times, block by block.
+
+    It keeps every format that has fitted so far, such as both day first and month first.
+    """
 
     def __init__(self, table: Table, numbers: NumberReader) -> None:
         self._table, self._numbers = table, numbers
@@ -41,6 +44,7 @@ class TimeReader:
         self._mend = f"--set {table.prefix}.time_format"
 
     def add(self, block: pl.DataFrame) -> None:
+        """Parse a block's times, and drop the formats that do not fit them."""
         table = self._table
         cells = block.select(table.column("time")).to_series()
         if cells.dtype.is_temporal() or table.roles["date"]:
@@ -84,6 +88,10 @@ class TimeReader:
         return ((days.fill_null(0) * 24 + hours) * 60 + minutes) * 60 + seconds
 
     def seconds(self) -> Floats:
+        """Return all the times in seconds, [row]. Call it once, after the last `add`.
+
+        Raises an InputError if the date format or the unit is ambiguous.
+        """
         (form, parts), *others = self._readings.items()
         times = np.asarray(parts)
         for other_form, other_parts in others:
@@ -163,7 +171,7 @@ def _is_time_of_day(form: str) -> bool:
 
 
 def _join_at_midnight(times_s: Floats) -> None:
-    """A log that runs up to 24:00 and on from 00:00 is one stretch, not a day with a hole."""
+    """If a log runs past midnight, add one day to the times after midnight, in place."""
     distinct_s = np.unique(times_s)
     holes_s, across_s = np.diff(distinct_s), _DAY_S - np.ptp(distinct_s)
     if 0 < across_s < min(_MIDNIGHT_GAP_S, holes_s.max(initial=0) / 10):

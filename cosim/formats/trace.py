@@ -33,7 +33,10 @@ COLUMNS = pl.Schema(
 
 
 class TraceHeader(BaseModel):
-    """A recorded trace has one episode for each seed. An imported one has no seeds, and is one."""
+    """What a trace file stores beside its positions: timing, source, settings and map.
+
+    A recorded trace has one episode for each seed. An imported trace has one episode and no seeds.
+    """
 
     version: int = FORMAT_VERSION
     slot_s: float = Field(gt=0)
@@ -51,16 +54,21 @@ class TraceHeader(BaseModel):
 
     @property
     def episodes(self) -> int:
+        """The number of episodes: one for each seed, or 1 for an imported trace."""
         return len(self.seeds) or 1
 
 
 class Checksum:
-    """Of a header and its rows, however they are cut into parts. Parquet itself has none."""
+    """A CRC-32 of a trace's header and each column, since Parquet itself has none.
+
+    It does not depend on how the rows are split into parts.
+    """
 
     def __init__(self, header_text: str) -> None:
         self._crcs = dict.fromkeys(COLUMNS, zlib.crc32(header_text.encode()))
 
     def add(self, rows: pl.DataFrame) -> None:
+        """Update each column's CRC with the next rows."""
         for name, crc in self._crcs.items():
             column = rows[name]
             is_text = column.dtype == pl.String
@@ -74,7 +82,7 @@ class Checksum:
 
 
 def write_trace(path: Path, header: TraceHeader, parts: Iterable[pl.DataFrame]) -> None:
-    """`parts` come in order of episode and time."""
+    """Write a trace file with a checksum. `parts` must be in order of episode and time."""
     metadata = {METADATA_KEY: header.model_dump_json()}
     checksum = Checksum(metadata[METADATA_KEY])
     with parquet_writer(path, metadata) as append:
@@ -86,7 +94,7 @@ def write_trace(path: Path, header: TraceHeader, parts: Iterable[pl.DataFrame]) 
 
 
 def read_rows(path: Path) -> Iterator[pl.DataFrame]:
-    """All rows, block by block. A damaged file raises by the end at the latest."""
+    """Yield all rows in blocks. A damaged file raises InputError, at the latest at the end."""
     metadata = read_metadata(path)
     checksum = Checksum(metadata[METADATA_KEY])
     for start in range(0, collect(path, scan_rows(path).select(pl.len())).item(), _BLOCK_ROWS):
@@ -102,12 +110,14 @@ def read_rows(path: Path) -> Iterator[pl.DataFrame]:
 
 
 def has_header(path: Path) -> bool:
+    """Whether the file is Parquet with a cosim trace header in its metadata."""
     with path.open("rb") as file:
         is_parquet = file.read(4) == b"PAR1"
     return is_parquet and METADATA_KEY in read_metadata(path)
 
 
 def read_header(path: Path) -> TraceHeader:
+    """Read and validate a trace's header. Raise InputError if damaged or of an unknown version."""
     try:
         header = json.loads(read_metadata(path)[METADATA_KEY])
         check_format_version(path, "trace", header["version"], FORMAT_VERSION)
@@ -117,4 +127,5 @@ def read_header(path: Path) -> TraceHeader:
 
 
 def scan_rows(path: Path) -> pl.LazyFrame:
+    """Return a lazy query over a trace's rows, without verifying the checksum."""
     return pl.scan_parquet(path, glob=False)

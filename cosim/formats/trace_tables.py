@@ -21,6 +21,7 @@ EXPORTED_COLUMNS = ["time_s", "id", "vehicle_class", "x_m", "y_m"]
 
 
 def read_trace_table(path: Path, options: TableOptions) -> Samples:
+    """Read one sample from each row. Time, x and y columns are required, id and class are not."""
     table = Table(path, options.model_copy(update={"rate": "none"}), PREFIX)
     table.require("time", "x", "y")
     if (

@@ -17,7 +17,7 @@ class _RootFoundError(Exception):
 
 
 def root_element(path: Path) -> tuple[str, dict[str, str]]:
-    """Reads no further, but far enough to refuse a file that declares entities."""
+    """Return the root's tag and attributes, reading no further. Reject declared entities."""
 
     def stop(tag: str, attributes: dict[str, str]) -> None:
         raise _RootFoundError(tag, attributes)
@@ -30,7 +30,7 @@ def root_element(path: Path) -> tuple[str, dict[str, str]]:
 
 
 def parse_time_s(text: str) -> float:
-    """Seconds, or [days:]hours:minutes:seconds, as SUMO writes them."""
+    """Convert a SUMO time, either seconds or [days:]hours:minutes:seconds, to seconds."""
     with contextlib.suppress(ValueError):
         parts = zip(reversed(text.split(":")), (1, 60, 3600, 86400), strict=False)
         if math.isfinite(time_s := sum(float(part) * unit for part, unit in parts)):
@@ -39,7 +39,10 @@ def parse_time_s(text: str) -> float:
 
 
 def scan_xml(path: Path, on_element: Callable[[str, dict[str, str]], None]) -> None:
-    """Call `on_element(tag, attributes)` for each element. Its ValueErrors gain their place."""
+    """Call `on_element(tag, attributes)` for each element, in file order.
+
+    A ValueError or KeyError from it becomes an InputError that names the file and line.
+    """
 
     def refuse_entity(name: str, *_: object) -> None:
         raise ValueError(f"declares the entity '{name}'. Write its content in place")

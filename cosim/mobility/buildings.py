@@ -25,7 +25,10 @@ _WHAT_COUNTS = (
 
 
 def choose_buildings(scenario: Scenario) -> SettingsDict:
-    """The files that come with the roads, if the radio needs buildings and no trace has them."""
+    """Return a `buildings.file` setting with the building files that come with the roads.
+
+    Empty unless the channel needs buildings, and neither the scenario nor its trace gives any.
+    """
     traffic = scenario.traffic
     is_open = scenario.channel_type.uses_buildings and not scenario.buildings.file
     if not (is_open and traffic and traffic.sumo_file and traffic.sumo_file.is_file()):
@@ -35,14 +38,17 @@ def choose_buildings(scenario: Scenario) -> SettingsDict:
 
 
 def building_files(scenario: Scenario) -> list[Path]:
-    """Those that the scenario names, or else those that come with its roads and can be read."""
+    """Return the building files that the scenario names, else any that come with its roads."""
     with contextlib.suppress(InputError):
         return list(scenario.buildings.file or _traffics_files(scenario))
     return []
 
 
 def buildings_to_record(scenario: Scenario) -> list[Building]:
-    """Even unused ones, so that a replay can change its channel, if they can be read."""
+    """Return the buildings to store in a trace, so that a replay can change its channel.
+
+    Unreadable files are an error only if the present channel uses buildings.
+    """
     try:
         return _read(scenario, building_files(scenario))
     except InputError:
@@ -52,7 +58,7 @@ def buildings_to_record(scenario: Scenario) -> list[Building]:
 
 
 def _from_trace(scenario: Scenario) -> list[Building]:
-    """A trace holds only the polygons of the types that it was recorded with."""
+    """Return the trace's buildings, if it was recorded with the same `buildings.types`."""
     if not (scenario.traffic and scenario.traffic.trace):
         return []
     from cosim.mobility.trace_files import open_trace
@@ -63,7 +69,7 @@ def _from_trace(scenario: Scenario) -> list[Building]:
 
 
 def find_buildings(scenario: ResolvedScenario) -> list[Building]:
-    """Those that can stand between two points of the flight area."""
+    """Return the buildings whose bounds overlap the flight area. Raise InputError if none do."""
     files = scenario.buildings.file
     buildings = _read(scenario, files) if files else _from_trace(scenario)
     if not buildings:
@@ -83,7 +89,10 @@ def find_buildings(scenario: ResolvedScenario) -> list[Building]:
 
 
 def map_georeference(scenario: Scenario) -> Georeference | None:
-    """What places degrees among the nodes: the traffic's projection, else one for the buildings."""
+    """Return the projection from degrees to the nodes' metres, or None if there is none.
+
+    It is the traffic's projection. Without traffic, it is centred on the buildings.
+    """
     if scenario.traffic is None:
         found = [_footprints(path, scenario) for path in scenario.buildings.file or ()]
         points = _points(building for each in found for building in each.in_degrees)
@@ -96,7 +105,11 @@ def map_georeference(scenario: Scenario) -> Georeference | None:
 
 
 def _traffics_files(scenario: Scenario) -> list[Path]:
-    """The extract, else the configuration's polygons, else NAME.poly.xml beside NAME.net.xml."""
+    """Find the building files of the roads.
+
+    Tries the OpenStreetMap extract or the configuration's polygons, then NAME.poly.xml beside
+    NAME.net.xml.
+    """
     traffic = scenario.traffic
     assert traffic
     config = config_as_given(traffic)
@@ -136,7 +149,7 @@ def _read(scenario: Scenario, files: Iterable[Path]) -> list[Building]:
 
 
 def _points(buildings: Iterable[Building]) -> Floats:
-    """Shape [2, point]."""
+    """Return all the corners of the buildings, [2, point]."""
     points = [point for building in buildings for ring in building.rings for point in ring]
     return np.reshape(points, (-1, 2)).T.copy()
 

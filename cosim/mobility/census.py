@@ -13,7 +13,7 @@ from cosim.support.jit import Floats
 
 CELL_M = 50
 DEFAULT_DURATION_S = 500
-_WIDEST_AREA_M = 2000  # about a minute's flight; wider, and a few scattered nodes are no task
+_WIDEST_AREA_M = 2000  # about a minute's flight; in a wider area, a few nodes are too sparse
 _FARTHEST_DEVICE_M = 50_000
 _USUAL_WARMUP_LIMIT_S = 600
 _SMOOTHING_S = 60
@@ -22,13 +22,17 @@ Area = tuple[float, float, float, float]
 
 
 def count_cells(positions_m: Floats) -> list[tuple[int, int, int]]:
-    """(column, row, samples) for each grid cell that holds any of these positions."""
+    """Count positions, [sample, 2], in 50 m cells: (column, row, count) of each occupied cell."""
     cells, counts = np.unique(np.floor(positions_m / CELL_M) @ (1, 1j), return_counts=True)
     return [(int(cell.real), int(cell.imag), int(n)) for cell, n in zip(cells, counts, strict=True)]
 
 
 def choose_area_and_start(scenario: Scenario, cells: list[tuple[int, int, int]]) -> dict[str, Any]:
-    """An area round the nodes and round every point that the user gave, and a start in it."""
+    """Return the settings `area_m` and `uav.start_m`, from the cells of `count_cells`.
+
+    Unless it is given, the area covers the busiest cells and every point that the user gave. The
+    start is the mean position of the nodes in it.
+    """
     area_m = scenario.area_m
     if area_m is None:
         uav = scenario.uav
@@ -96,7 +100,7 @@ def _busiest_square(cells: Floats, width_m: float) -> Floats:
 
 @dataclass(frozen=True)
 class Census:
-    """Samples of one run of a SUMO configuration, from its first vehicle on."""
+    """Vehicle counts and locations, sampled from one SUMO run from its first vehicle on."""
 
     times_s: list[float]
     counts: list[int]
@@ -105,7 +109,10 @@ class Census:
     cells: list[tuple[int, int, int]]
 
     def busy_period_s(self) -> tuple[float, float]:
-        """The longest stretch with at least half of the usual peak of vehicles."""
+        """Return the start and end of the longest period with at least half the usual peak count.
+
+        The usual peak is the 90th percentile of the non-zero counts, smoothed over 60 s.
+        """
         times_s = np.array(self.times_s)
         running = np.concatenate([[0], np.cumsum(self.counts)])
         firsts = np.searchsorted(times_s, times_s - _SMOOTHING_S / 2)
@@ -119,7 +126,10 @@ class Census:
         return self.times_s[starts[longest]], self.times_s[ends[longest] - 1]
 
     def warmup_s(self, earliest_begin_s: float, duration_s: float, begin_varies: bool) -> float:
-        """SUMO drops what departs before its begin, so a late begin must fill the roads again."""
+        """Choose how many seconds SUMO runs before an episode, so that the roads fill.
+
+        SUMO drops the vehicles that depart before its begin time, so a late begin needs this too.
+        """
         until_busy_s = max(self.busy_period_s()[0] - earliest_begin_s, 1)
         refilling_s = max(min(until_busy_s, _USUAL_WARMUP_LIMIT_S), self.filling_s)
         first_s, last_s = self.begin_range_s(earliest_begin_s, refilling_s, duration_s)
@@ -129,7 +139,11 @@ class Census:
     def begin_range_s(
         self, earliest_begin_s: float, warmup_s: float, duration_s: float
     ) -> tuple[float, float]:
-        """The begins whose episodes lie in the busy period, and end before the departures do."""
+        """Return the first and last SUMO begin time, in seconds, that suit an episode.
+
+        The episode should lie in the busy period and end before the last departure. If none fits,
+        both times are the first.
+        """
         busy_from_s, busy_until_s = self.busy_period_s()
         first_s = max(busy_from_s - warmup_s, earliest_begin_s)
         last_s = min(busy_until_s, self.last_departure_s) - duration_s - warmup_s

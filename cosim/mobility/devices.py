@@ -16,6 +16,8 @@ _SITE_SPACING_M = 2
 
 
 class DeviceField:
+    """Positions static devices: at given points, uniformly, in clusters or beside roads."""
+
     def __init__(self, scenario: ResolvedScenario, roads: Callable[[], Roads]) -> None:
         assert scenario.devices
         self._devices = devices = scenario.devices
@@ -31,7 +33,7 @@ class DeviceField:
                 raise InputError("devices.layout is roadside, but no road runs through area_m.")
 
     def lay_out(self, seeds: Seeds) -> Floats:
-        """Positions of shape [env, device, 2]."""
+        """Return the device positions for each seed, in metres, [env, device, 2]."""
         if self._devices.positions_m:
             return np.broadcast_to(self._given_m, (len(seeds), self.count, 2))
         if self._devices.seed is not None:

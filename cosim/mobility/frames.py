@@ -18,7 +18,10 @@ from cosim.support.jit import Floats, Ints, kernel
 
 
 class Frames(NamedTuple):
-    """Frame f, one sample time of one episode, is the rows from starts[f] up to starts[f + 1]."""
+    """The rows of a trace, grouped into frames. A frame is one sample time of one episode.
+
+    Frame f has rows `starts[f]:starts[f + 1]`.
+    """
 
     starts: Ints
     positions_m: Floats  # [row, 2]
@@ -27,7 +30,7 @@ class Frames(NamedTuple):
 
 
 def load_frames(trace: TraceFile, eligible: Eligibility) -> tuple[Frames, list[str]]:
-    """The rows of the vehicles that may be tracked, and their ids."""
+    """Load the rows of the vehicles that may be tracked, and the ids that they index."""
     header = trace.header
     shape = header.episodes, header.slots + 1
     return _load(trace.path, file_version(trace.path), header.slot_s, shape, eligible)

@@ -27,6 +27,8 @@ def can_work_ahead(scenario: ResolvedScenario) -> bool:
 
 
 class LiveTraffic:
+    """A `TrafficSource` that runs one SUMO simulation for each environment."""
+
     def __init__(self, scenario: ResolvedScenario) -> None:
         assert scenario.traffic
         self._scenario = scenario
@@ -37,16 +39,24 @@ class LiveTraffic:
 
     @functools.cached_property
     def most_vehicles(self) -> int:
-        """Room to spare, since other seeds may be busier than the one surveyed."""
+        """Tracking slots needed for all vehicles: twice the surveyed peak, plus 32.
+
+        The margin is for seeds that are busier than the one surveyed.
+        """
         census = survey_traffic(self._config, self._traffic, eligibility(self._traffic))
         return 2 * max(census.counts) + 32
 
     def roads(self) -> Roads:
+        """Return the roads of the SUMO network, as lines of (x, y) points in metres."""
         return network_of(self._config.network).roads
 
     def attach(self, tracking_slots: Records, seeds: Seeds, slot: Ints) -> None:
+        """Keep the arrays to work on, and make a bridge to SUMO for each environment.
+
+        `tracking_slots` is [env, tracking slot], `seeds` is [env], and `slot` is [1].
+        """
         self._seeds, rules = seeds, tracking_rules(self._scenario)
-        # With several environments, this process has enough to do.
+        # With several environments, run libsumo in child processes to keep this one free.
         traffic = self._scenario.with_sumo_apart().traffic if len(seeds) > 1 else self._traffic
         assert traffic
         self.bridges = [Bridge(self._config, traffic) for _ in seeds]
@@ -58,6 +68,7 @@ class LiveTraffic:
         self.advance = self._advance_and_look if self.awaited_ids else self._tracker.advance
 
     def reset(self) -> None:
+        """Load and warm up each seed's episode in SUMO, then fill the tracking slots."""
         for bridge, seed in zip(self.bridges, self._seeds.tolist(), strict=True):
             bridge.send_load(episode_start(self._scenario, seed))
         for bridge in self.bridges:
@@ -75,18 +86,20 @@ class LiveTraffic:
             bridge.with_api(lambda sumo: callback(sumo, state, env))  # noqa: B023
 
     def tracked_ids(self, env: int) -> HeldIds:
+        """Return the vehicle id in each tracking slot of one environment, or None if empty."""
         return list(self._tracker.held_ids[env])
 
     def close(self) -> None:
+        """Stop the SUMO simulation of every environment."""
         for bridge in self.bridges:
             bridge.close()
 
 
 class _TrackerAhead:
-    """Gives what a `Tracker` would, from scouts that work while this process flies and learns.
+    """Gives the same results as `Tracker`, computed ahead by a `Scout` in each child process.
 
-    Traffic that the flight cannot change need not wait for it. In strict lockstep, a message for
-    each slot would cost as much as a small network's step.
+    Traffic that the flight cannot change need not wait for it. Results come in batches, since a
+    message for each slot would cost as much as a small network's step.
     """
 
     def __init__(

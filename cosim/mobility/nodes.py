@@ -13,18 +13,33 @@ from cosim.support.jit import Ints, Records, Seeds, Stage
 
 
 class TrafficSource(Protocol):
+    """The interface that live SUMO traffic and a replayed trace share."""
+
     @property
-    def most_vehicles(self) -> int: ...
+    def most_vehicles(self) -> int:
+        """The number of tracking slots needed to track every vehicle at once."""
 
     @property
     def advance(self) -> Stage:
-        """Bring the places to the present slot."""
+        """The stage that updates the tracking slots to the current time slot."""
 
-    def attach(self, tracking_slots: Records, seeds: Seeds, slot: Ints) -> None: ...
-    def reset(self) -> None: ...
-    def roads(self) -> Roads: ...
-    def tracked_ids(self, env: int) -> list[str | None]: ...
-    def close(self) -> None: ...
+    def attach(self, tracking_slots: Records, seeds: Seeds, slot: Ints) -> None:
+        """Keep the caller's arrays, to read and update them in place.
+
+        `tracking_slots` is [env, tracking slot], `seeds` is [env], and `slot` is [1].
+        """
+
+    def reset(self) -> None:
+        """Start the episode of each seed, and fill the tracking slots."""
+
+    def roads(self) -> Roads:
+        """Return the roads, as lines of (x, y) points in metres."""
+
+    def tracked_ids(self, env: int) -> list[str | None]:
+        """Return the vehicle id in each tracking slot of one environment, or None if empty."""
+
+    def close(self) -> None:
+        """Release any simulations and processes."""
 
 
 def _open_traffic(scenario: ResolvedScenario) -> TrafficSource | None:
@@ -38,9 +53,10 @@ def _open_traffic(scenario: ResolvedScenario) -> TrafficSource | None:
 
 
 class Nodes:
-    """`state[env, node]` holds the devices first, then the places of tracked vehicles.
+    """The devices and tracked vehicles of a batch of environments.
 
-    `seeds` and `slot` belong to the caller, who sets them before `reset` and each stage.
+    `state` is [env, node]: the devices first, then the tracking slots. `seeds` and `slot` belong to
+    the caller, who sets them before `reset` and each stage.
     """
 
     def __init__(self, scenario: ResolvedScenario, seeds: Seeds, slot: Ints) -> None:
@@ -65,6 +81,7 @@ class Nodes:
         return tracked if isinstance(tracked, int) else len(tracked)
 
     def reset(self) -> None:
+        """Clear `state`, lay out the devices and start the traffic, for the current seeds."""
         self.state.view(np.uint8)[:] = 0
         if self._field:
             devices, positions_m = (
@@ -77,8 +94,10 @@ class Nodes:
             self.traffic.reset()
 
     def roads(self) -> Roads:
+        """Return the roads, as lines of (x, y) points in metres. Empty without traffic."""
         return self.traffic.roads() if self.traffic else []
 
     def close(self) -> None:
+        """Stop the traffic source, if there is one."""
         if self.traffic:
             self.traffic.close()

@@ -16,7 +16,11 @@ from cosim.support.jit import Ints, Records, Seeds, Span, bind, kernel
 
 
 class ReplayedTraffic:
-    """A recorded seed replays its own episode; any other seed wraps round to one of them."""
+    """A `TrafficSource` that replays a trace file.
+
+    Without a split, a recorded seed replays its own episode. Other seeds wrap around to the
+    available episodes.
+    """
 
     def __init__(self, scenario: ResolvedScenario) -> None:
         assert scenario.traffic
@@ -28,9 +32,14 @@ class ReplayedTraffic:
         self.most_vehicles = max(int(np.diff(self._frames.starts).max()), 1)
 
     def roads(self) -> Roads:
+        """Return the roads stored in the trace, in metres. An imported trace has none."""
         return self._header.roads
 
     def attach(self, tracking_slots: Records, seeds: Seeds, slot: Ints) -> None:
+        """Bind the stage `advance` to the arrays that it reads and updates.
+
+        `tracking_slots` is [env, tracking slot], `seeds` is [env], and `slot` is [1].
+        """
         self._seeds = seeds
         self._first_frames = np.zeros(len(seeds), np.int64)
         self._holders = np.full(tracking_slots.shape, OPEN)
@@ -48,11 +57,13 @@ class ReplayedTraffic:
         )
 
     def reset(self) -> None:
+        """Go to the first frame of each seed's episode, and fill the tracking slots."""
         self._first_frames[:] = list(map(self._windows.first_frame, self._seeds.tolist()))
         self._holders[:] = OPEN
         self.advance()
 
     def tracked_ids(self, env: int) -> list[str | None]:
+        """Return the vehicle id in each tracking slot of one environment, or None if empty."""
         rows = self._holders[env]
         vehicles = np.where(
             rows >= 0, self._frames.vehicles[np.maximum(rows, 0)].astype(int), -1
@@ -60,7 +71,7 @@ class ReplayedTraffic:
         return [self._ids[vehicle] if vehicle >= 0 else None for vehicle in vehicles]
 
     def close(self) -> None:
-        """A trace holds nothing open."""
+        """Do nothing, since a replay keeps no file or process open."""
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""A scenario with nothing left open: what the engine and the experiments work from."""
+"""A scenario with all automatic settings chosen, as the engine and the experiments need it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,7 +12,7 @@ from cosim.scenario.loading import with_changes
 
 
 class ResolvedScenario(Scenario):
-    """Made once, at the entrance, by `cosim.mobility.resolving.resolve`.
+    """A checked and completed scenario, made once by `cosim.mobility.resolving.resolve`.
 
     It has an area, a duration and a start. Live traffic has its times and a checked configuration.
     """
@@ -28,7 +28,7 @@ class ResolvedScenario(Scenario):
     def of(
         cls, scenario: Scenario, config: SumoConfig | None, chosen: dict[str, Any], notes: list[str]
     ) -> "ResolvedScenario":
-        """From a scenario that leaves nothing open."""
+        """Wrap a scenario whose settings are all chosen, without validating it again."""
         resolved = cls.model_construct(**dict(scenario))
         resolved._given, resolved._parts = scenario._given, scenario._parts
         resolved._sections = scenario._sections
@@ -36,13 +36,19 @@ class ResolvedScenario(Scenario):
         return resolved
 
     def varied(self, changes: Mapping[str, Any]) -> "ResolvedScenario":
-        """With changes that need nothing chosen again, such as the observation or the split."""
+        """Return this scenario with changed settings, without resolving it again.
+
+        Use it only for changes that affect no chosen setting, such as the observation or the split.
+        """
         if not changes:
             return self
         return self.of(with_changes(self, changes), self._sumo_config, self._chosen, self._notes)
 
     def with_sumo_apart(self) -> "ResolvedScenario":
-        """With libsumo in a child process, where it can run beside this one and be restarted."""
+        """Return this scenario with the libsumo backend moved to a child process.
+
+        There SUMO can run in parallel with this process, and can be restarted.
+        """
         is_inside = self.traffic and self.traffic.backend == "libsumo"
         return self.varied({"traffic.backend": "child"} if is_inside else {})
 
@@ -53,16 +59,16 @@ class ResolvedScenario(Scenario):
 
     @property
     def sumo_config(self) -> SumoConfig:
-        """What SUMO runs. Only live traffic has one."""
+        """The checked SUMO configuration. Only live traffic has one."""
         assert self._sumo_config
         return self._sumo_config
 
     @property
     def chosen(self) -> dict[str, Any]:
-        """The settings that were left open, with what was chosen, by dotted key."""
+        """The values that were chosen for settings the user left unset, by dotted key."""
         return self._chosen
 
     @property
     def notes(self) -> list[str]:
-        """On the settings of the user's file that have no effect."""
+        """Messages about settings in the user's file that have no effect."""
         return self._notes

@@ -59,7 +59,10 @@ def _choices(scenario: Scenario, config: SumoConfig | None) -> SettingsDict:
 
 
 def idle_settings(scenario: Scenario, keys: Iterable[str]) -> dict[str, str]:
-    """Those of these dotted keys that have no effect, now or when its trace was recorded."""
+    """Return those of these dotted keys that have no effect, each with the reason.
+
+    Traffic settings that have the value that the trace was recorded with are left out.
+    """
     reasons = without_effect(scenario, keys)
     if reasons and scenario.traffic and scenario.traffic.trace:
         from cosim.mobility.trace_choices import as_recorded
@@ -70,6 +73,7 @@ def idle_settings(scenario: Scenario, keys: Iterable[str]) -> dict[str, str]:
 
 
 def with_trace_settings(scenario: Scenario) -> Scenario:
+    """If the scenario names a trace and no SUMO file, use the trace's settings as defaults."""
     if not (scenario.traffic and scenario.traffic.trace):
         return scenario
     from cosim.mobility.trace_choices import with_recorded_settings
@@ -127,7 +131,7 @@ def _from_sumo(scenario: Scenario, config: SumoConfig) -> SettingsDict:
 
 
 def _with_devices_read(scenario: Scenario) -> Scenario:
-    """A device table becomes settings, so that traces and runs hold it whole."""
+    """Copy a device table into the settings, so that stored traces and runs need no file."""
     devices = scenario.devices
     if devices is None or devices.file is None:
         return scenario

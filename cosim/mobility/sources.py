@@ -9,7 +9,7 @@ from cosim.scenario.nesting import FILE_SETTINGS, flatten
 
 
 def files_read_by(scenario: Scenario) -> list[Path]:
-    """Those that its settings name, and those that a live SUMO reads through them."""
+    """Return the files that the settings name, and those that a live SUMO reads through them."""
     named = [
         value for key, value in flatten(scenario.given).items() if key in FILE_SETTINGS and value
     ]

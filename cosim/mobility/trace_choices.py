@@ -1,4 +1,4 @@
-"""What a trace settles about a scenario, and whether the two fit."""
+"""Takes a scenario's missing settings from its trace, and checks that the two fit."""
 
 from collections.abc import Iterable
 
@@ -22,7 +22,7 @@ _MOST_SAMPLES = 500_000
 
 
 def with_recorded_settings(scenario: Scenario) -> Scenario:
-    """A trace that is run by itself brings the settings that it was made with."""
+    """Use the trace's stored settings as defaults, unless the scenario names a SUMO file."""
     assert scenario.traffic
     if scenario.traffic.sumo_file:
         return scenario
@@ -30,14 +30,14 @@ def with_recorded_settings(scenario: Scenario) -> Scenario:
 
 
 def as_recorded(scenario: Scenario, keys: Iterable[str]) -> set[str]:
-    """Those of these dotted keys that shaped a recording, and have the value that they had then."""
+    """Return those of these `traffic.` keys whose value is the same as in the recording."""
     then = flatten(open_trace(scenario).header.settings)
     now = flatten(without_folders(scenario.as_json()))
     return {key for key in keys if key.startswith("traffic.") and then.get(key) == now.get(key)}
 
 
 def _recorded(header: TraceHeader, scenario: Scenario) -> SettingsDict:
-    """A trace may come from a stranger, so it names neither code to run nor files to read."""
+    """Return the trace's settings, without any that name code or files: it may be untrusted."""
     flat = flatten(nest(header.scenario))
     dropped = {"extends", "models", "buildings.file", *code_among(flat)}
     dropped |= {
@@ -61,6 +61,7 @@ def _recorded(header: TraceHeader, scenario: Scenario) -> SettingsDict:
 
 
 def choose_from_trace(scenario: Scenario) -> SettingsDict:
+    """Choose the area, UAV start, duration and number of tracked vehicles from the trace."""
     assert scenario.traffic
     trace = open_trace(scenario)
     frames, _ = load_frames(trace, eligibility(scenario.traffic))
@@ -85,6 +86,7 @@ def choose_from_trace(scenario: Scenario) -> SettingsDict:
 
 
 def check_fit(scenario: ResolvedScenario) -> None:
+    """Raise an InputError if the trace's timing, source or traffic conflicts with the scenario."""
     traffic, header = scenario.traffic, open_trace(scenario).header
     assert traffic
     path, length_s = traffic.trace, header.slots * header.slot_s

@@ -1,4 +1,4 @@
-"""Which traffic each seed of a trace replays, and how to know a trace again."""
+"""Which traffic each seed of a trace replays, and fingerprints that identify a trace."""
 
 from pathlib import Path
 
@@ -16,9 +16,9 @@ from cosim.support.files import fingerprint
 
 
 class TraceEpisodes:
-    """The stretches of traffic that a scenario may replay, each known by a number.
+    """The episodes of a trace that a scenario may replay, each identified by a number.
 
-    That is its seed in a recording, and its first slot in an imported trace.
+    The number is the episode's seed in a recording, and its first slot in an imported trace.
     """
 
     def __init__(self, scenario: ResolvedScenario) -> None:
@@ -36,20 +36,24 @@ class TraceEpisodes:
         return range(self._first_seed, self._first_seed + count)
 
     def traffic_of(self, seed: int) -> int:
+        """Return the number of the episode that this seed replays."""
         return int(self._numbers[(seed - self._first_seed) % len(self._numbers)])
 
     def selection_part(self) -> set[int]:
-        """The traffic on which policies are chosen. Empty if the trace is too short to split."""
+        """Return the numbers of the episodes used to select policies.
+
+        Empty if the trace is too short to split.
+        """
         if len(self._windows(self._part("all")).first_frames) < FEWEST_TO_SPLIT:
             return set()
         return set(TraceEpisodes(self._part("select"))._numbers)
 
     def split_fingerprint(self) -> str:
-        """Changes if the parts for training and for testing would be cut elsewhere."""
+        """Return a hash that changes if the trace would be split into different episodes."""
         return fingerprint(self._windows(self._part("all")).first_frames.tolist())
 
     def identities(self) -> set[str]:
-        """Two files share one of these if they hold the same traffic, however it was saved."""
+        """Return hashes of the trace. Files with the same traffic share one, in any format."""
         assert self._scenario.traffic
         path = self._trace.path
         of_rows = cached_json("row-sums", fingerprint(path), lambda: _row_fingerprint(path))
@@ -66,6 +70,6 @@ class TraceEpisodes:
 
 
 def _row_fingerprint(path: Path) -> str:
-    """Neither ids nor the order of rows count."""
+    """Hash the row count and the sums of times and positions, ignoring ids and row order."""
     sums = pl.col("time_s", "x_m", "y_m").round().cast(pl.Int64).sum()
     return fingerprint(collect(path, scan_rows(path).select(pl.len(), sums)).row(0))

@@ -12,11 +12,14 @@ from cosim.support.files import fingerprint, per_file_version
 
 
 class TraceFile(NamedTuple):
+    """The path and header of a trace in cosim's own Parquet format."""
+
     path: Path
     header: TraceHeader
 
 
 def open_trace(scenario: Scenario) -> TraceFile:
+    """Return the scenario's trace. One in another format is converted once and cached."""
     traffic = scenario.traffic
     assert traffic
     assert traffic.trace

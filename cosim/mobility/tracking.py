@@ -1,4 +1,4 @@
-"""Follows the tracked vehicles of SUMO simulations, slot by slot, and fills open places."""
+"""Follows the tracked vehicles of SUMO simulations, and fills open tracking slots."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -14,7 +14,10 @@ HeldIds: TypeAlias = list[str | None]
 
 
 class Tracker:
-    """Asks SUMO about the tracked vehicles only, and about the rest when a place is open."""
+    """Keeps the tracking slots, [env, tracking slot], up to date with live SUMO simulations.
+
+    It asks SUMO about untracked vehicles only when a tracking slot is open.
+    """
 
     def __init__(
         self,
@@ -36,13 +39,15 @@ class Tracker:
         )
 
     def reset(self) -> None:
+        """Open every tracking slot, and fill them from the vehicles now in the flight area."""
         self._holders[:] = OPEN
         for env in range(len(self._sumos)):
             self.held_ids[env] = [None] * self._tracking_slots.shape[1]
             self._refill(env)
 
     def advance(self) -> None:
-        # All are told before any is awaited, so that those in other processes step together.
+        """Run each SUMO for one time slot, move the tracked vehicles and refill open slots."""
+        # Send all requests before waiting, so that SUMOs in other processes step in parallel.
         for env, sumo in enumerate(self._sumos):
             sumo.send("step", self.held_ids[env])
         for env, sumo in enumerate(self._sumos):
@@ -87,7 +92,10 @@ class Scout:
         self._slot[0] = -1
 
     def report(self, slots: int) -> tuple[bytes, list[HeldIds]]:
-        """The places and their ids in each of the next slots, of which the very first is slot 0."""
+        """Run the next `slots` time slots, and return their tracking slots and vehicle ids.
+
+        The bytes are `NODE` records, [slot, tracking slot]. The first report starts with slot 0.
+        """
         tracking_slots, held_ids = [], []
         for _ in range(slots):
             self._slot[0] += 1
@@ -108,7 +116,7 @@ def _follow(
     holders: Ints,
     has_vacancy: Ints,
 ) -> bool:
-    """Move the places, and flag each environment that lost a vehicle or still lacks one."""
+    """Move the tracked vehicles, and flag each environment that lost one or still lacks one."""
     any_vacancy = False
     for env in range(len(tracking_slots)):
         has_vacancy[env] = 0

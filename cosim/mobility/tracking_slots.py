@@ -1,7 +1,7 @@
-"""Tracked places: which vehicles the UAV serves. The one rule for live and replayed traffic.
+"""Tracking slots: which vehicles the UAVs serve, by one rule for live and replayed traffic.
 
-A vehicle keeps its place while it is inside the flight area. Open places go to a seeded,
-uniformly random choice of the other vehicles there.
+A vehicle keeps its tracking slot while it is inside the flight area. Open tracking slots go to a
+seeded, uniformly random choice of the other vehicles there.
 """
 
 from typing import NamedTuple
@@ -19,16 +19,18 @@ NODE = record(
     vx_mps=float,
     vy_mps=float,
     present=bool,
-    entered=bool,  # this is the first slot of whoever holds the place
-    keeper=np.int16,  # the UAV that looks after it: the engine sets this for a fleet
+    entered=bool,  # the vehicle got this tracking slot in the current time slot
+    keeper=np.int16,  # the serving UAV: the engine sets this for a fleet
 )
 
-# What a place's holder is, when it is not the row of a vehicle.
+# Holders of an empty tracking slot: OPEN may be filled, CLOSED stays empty for the episode.
 OPEN = -1
 CLOSED = -2
 
 
 class TrackingRules(NamedTuple):
+    """The settings that decide when a vehicle gets or loses a tracking slot."""
+
     area_m: tuple[float, float, float, float]
     slot_s: float
     when_left: int  # OPEN or CLOSED
@@ -36,6 +38,7 @@ class TrackingRules(NamedTuple):
 
 
 def tracking_rules(scenario: ResolvedScenario) -> TrackingRules:
+    """Build the rules. A freed tracking slot reopens with `refill` or with `tracked: all`."""
     assert scenario.traffic
     takes_everyone = scenario.traffic.tracked == "all"
     when_left = OPEN if scenario.traffic.refill or takes_everyone else CLOSED
@@ -50,7 +53,10 @@ def _is_inside(rules: TrackingRules, x_m: float, y_m: float) -> bool:
 
 @inlined
 def follow(rules: TrackingRules, node: Record, x_m: float, y_m: float) -> bool:
-    """Move a held place to its vehicle, whose position is NaN if it is gone. True if still held."""
+    """Update a tracked node's position and velocity. Return whether it is still in the area.
+
+    The position is NaN if the vehicle is gone.
+    """
     node.entered = False
     node.present = _is_inside(rules, x_m, y_m)
     if node.present:
@@ -71,7 +77,11 @@ def fill(
     is_free: NDArray[np.bool_],
     first_row: int,
 ) -> int:
-    """Give open places to free vehicles, and return how many of those are left without one."""
+    """Give one environment's open tracking slots to random untracked vehicles in the area.
+
+    `positions_m` is [vehicle, 2], and `is_free` is [vehicle]. Vehicle i is stored in `holders` as
+    `first_row + i`. Returns how many of these vehicles got no tracking slot.
+    """
     vacancies = candidates = 0
     for holder in holders:
         vacancies += holder == OPEN

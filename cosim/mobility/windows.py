@@ -1,4 +1,4 @@
-"""The stretches of a trace that episodes are taken from, and which of them serve which purpose."""
+"""Cuts a trace into windows for episodes, and splits them into train, select and test parts."""
 
 from typing import NamedTuple
 
@@ -17,18 +17,26 @@ _SLIDE_STRIDE = 7919
 
 
 class Windows(NamedTuple):
-    """They never overlap, wherever in its window an episode starts."""
+    """The ranges of frames that episodes are taken from, one episode in each.
+
+    Episodes of different windows never overlap, wherever in its window each one starts.
+    """
 
     first_frames: Ints
     slack: int  # how many frames later an episode may start
     first_seed: int
 
     def first_frame(self, seed: int) -> int:
+        """Return the frame at which this seed's episode starts.
+
+        Seeds cycle through the windows. Each new cycle shifts the start within the slack.
+        """
         lap, index = divmod(seed - self.first_seed, len(self.first_frames))
         return int(self.first_frames[index]) + lap * _SLIDE_STRIDE % (self.slack + 1)
 
 
 def find_windows(scenario: ResolvedScenario, header: TraceHeader, frames: Frames) -> Windows:
+    """Return the windows in `traffic.split`: recorded episodes, or busy parts of an import."""
     assert scenario.traffic
     if header.seeds:
         windows = Windows(np.arange(header.episodes) * (header.slots + 1), 0, header.seeds[0])

@@ -1,1 +1,1 @@
-"""Propulsion, radio, line of sight, harvesting and packet arrivals, as pure functions."""
+"""Propulsion, radio, line of sight and packet arrivals, as pure functions."""

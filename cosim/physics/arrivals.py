@@ -9,17 +9,18 @@ import numpy as np
 from cosim.support.jit import Floats, Ints, Records, inlined, kernel, record
 
 _COLUMN = record(threshold=np.uint32, below=np.int64, above=np.int64)
-_TAIL_DEVIATIONS = 8  # what lies beyond is rarer than the draw's resolution of 2**-32
+_TAIL_DEVIATIONS = 8  # counts further out are rarer than the draw's resolution of 2**-32
 
 
 class PoissonTables(NamedTuple):
-    """Table i, for the i-th mean, is `columns[starts[i]:starts[i + 1]]`."""
+    """Alias tables for Poisson draws. The i-th mean has `columns[starts[i]:starts[i + 1]]`."""
 
     starts: Ints
     columns: Records
 
 
 def poisson_tables(means: Sequence[float]) -> PoissonTables:
+    """Build one alias table for each mean λ, with P(k) = λ^k exp(-λ) / k!."""
     tables = [_table(mean) for mean in means]
     starts = np.cumsum([0, *map(len, tables)], dtype=np.int64)
     return PoissonTables(starts, np.concatenate(tables, dtype=_COLUMN))
@@ -38,7 +39,7 @@ def _table(mean: float) -> Records:
 
 @kernel
 def _pair_columns(heights: Floats, rising: Ints, columns: Records) -> None:
-    """Top up each short column from the tallest; one that this makes short is topped up next."""
+    """Fill each short column from the tallest. If that one becomes short, fill it next."""
     shortest, tallest = 0, len(rising) - 1
     while shortest < tallest:
         if heights[rising[tallest]] < 1:
@@ -54,7 +55,10 @@ def _pair_columns(heights: Floats, rising: Ints, columns: Records) -> None:
 
 @inlined
 def draw_poisson(tables: PoissonTables, table: int, bits: np.uint64) -> int:
-    """The high half of `bits` picks a column, and the low half one of its two counts."""
+    """Draw a Poisson count from the table with this index, using 64 random bits.
+
+    The high half of `bits` picks a column, and the low half picks one of its two counts.
+    """
     start, end = tables.starts[table], tables.starts[table + 1]
     offset = ((bits >> np.uint64(32)) * np.uint64(end - start)) >> np.uint64(32)
     column = tables.columns[np.uint64(start) + offset]

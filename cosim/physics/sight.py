@@ -23,7 +23,10 @@ _ROOF = record(left=float, bottom=float, right=float, top=float, first_side=int,
 
 
 class Skyline(NamedTuple):
-    """Positions are in cells from the grid's corner, which also keeps map coordinates precise."""
+    """The walls and roofs of all buildings, indexed by a square grid for line-of-sight tests.
+
+    Positions are in cells from the grid's corner, which keeps large map coordinates precise.
+    """
 
     corner_m: tuple[float, float]
     cells_per_m: float
@@ -37,6 +40,7 @@ class Skyline(NamedTuple):
 
 
 def make_skyline(buildings: Sequence[Building], default_height_m: float) -> Skyline:
+    """Index buildings, in metres, in a grid. Those without a height get `default_height_m`."""
     from scipy.ndimage import distance_transform_cdt  # slow to import
 
     rings = [np.array(ring) for building in buildings for ring in building.rings]
@@ -102,14 +106,18 @@ def is_blocked(
     uav_y_m: float,
     altitude_m: float,
 ) -> bool:
-    """Whether the straight line passes through a wall below its top, or starts under a roof."""
+    """Whether a building blocks the straight line from a node on the ground to a UAV.
+
+    A wall at fraction t of the way blocks it if t × altitude_m < the wall's height. A node inside a
+    building is always blocked.
+    """
     x, y = _in_cells(skyline, node_x_m, node_y_m)
     # Never 0, so that the walk below needs no special case for a line along an axis.
     east = (uav_x_m - node_x_m) * skyline.cells_per_m or 1e-12
     north = (uav_y_m - node_y_m) * skyline.cells_per_m or 1e-12
     per_east, per_north = 1 / east, 1 / north
 
-    # Shares of the way to the UAV, between which the line is over the grid and below its top.
+    # Fractions of the way to the UAV where the line is over the grid and below the tallest roof.
     left, right = -x * per_east, (skyline.columns - x) * per_east
     bottom, top = -y * per_north, (skyline.rows - y) * per_north
     share = max(min(left, right), min(bottom, top), 0.0)
@@ -120,12 +128,12 @@ def is_blocked(
         row = min(max(int(y + share * north), 0), skyline.rows - 1)
         at = row * skyline.columns + column
         cell, following = skyline.cells[np.uint32(at)], skyline.cells[np.uint32(at + 1)]
-        is_met = False  # no early way out: a branch that is guessed wrong costs several walls
+        is_met = False  # no early exit: a mispredicted branch costs several wall tests
         for index in range(cell.first_wall, following.first_wall):
             is_met |= _meets(skyline.walls[np.uint32(index)], x, y, east, north, altitude_m)
         if is_met:
             return True
-        # On to the edge of the square round this cell in which no other wall can stand.
+        # Skip to the edge of the square around this cell that holds no other walls.
         half_width = max(cell.clearance, 1) - 0.5
         to_side = (column + 0.5 + math.copysign(half_width, east) - x) * per_east
         to_end = (row + 0.5 + math.copysign(half_width, north) - y) * per_north
@@ -135,7 +143,10 @@ def is_blocked(
 
 @inlined
 def _meets(wall: Record, x: float, y: float, east: float, north: float, altitude_m: float) -> bool:
-    """Walls that share a corner agree on its side of the line, so no line slips between them."""
+    """Whether the line from (x, y) to the UAV crosses this wall below its top.
+
+    Walls that share a corner compute the same side for it, so no line slips between them.
+    """
     start_x, start_y, end_x, end_y = wall.x - x, wall.y - y, wall.end_x - x, wall.end_y - y
     start_side, end_side = start_x * north - start_y * east, end_x * north - end_y * east
     share = (start_x * end_y - start_y * end_x) / (start_side - end_side)
@@ -145,7 +156,10 @@ def _meets(wall: Record, x: float, y: float, east: float, north: float, altitude
 
 @inlined
 def is_indoors(skyline: Skyline, x_m: float, y_m: float, height_m: float) -> bool:
-    """A point is inside if a ray from it crosses an odd number of walls. A courtyard is outside."""
+    """Whether a point is inside a building and below its roof. A courtyard is outside.
+
+    A point is inside an outline if a ray from it crosses an odd number of walls.
+    """
     x, y = _in_cells(skyline, x_m, y_m)
     if not (0 <= x < skyline.columns and 0 <= y < skyline.rows):
         return False

@@ -1,1 +1,1 @@
-"""The bridge to SUMO."""
+"""Prepares, starts and queries SUMO simulations."""

@@ -19,6 +19,7 @@ from cosim.support.streams import Purpose, as_seeds, uniforms
 
 
 def episode_start(scenario: Scenario, seed: int) -> EpisodeStart:
+    """Derive SUMO's seed, and a begin time within `traffic.begin_s`, from an episode's seed."""
     traffic = scenario.traffic
     assert traffic
     assert traffic.begin_s
@@ -42,6 +43,8 @@ def _open_backend(traffic: Traffic, scratch: Path) -> Caller:
 
 
 class Bridge:
+    """Sends requests to one SUMO simulation, which it starts on demand and after a failure."""
+
     def __init__(self, config: SumoConfig, traffic: Traffic) -> None:
         self._config, self._traffic = config, traffic
         self._opened_by_pid: int | None = None
@@ -49,10 +52,10 @@ class Bridge:
         self._is_mid_message = False  # stays set after a Ctrl-C, which leaves the pipe garbled
 
     def send_load(self, start: EpisodeStart) -> None:
-        """Begin an episode. Follow it with `finish_load`."""
+        """Ask SUMO to load and warm up an episode, without waiting. Then call `finish_load`."""
         if self._is_mid_message or self._opened_by_pid != os.getpid():
             self.close()
-        with contextlib.suppress(CosimError):  # whatever the last episode still had on order
+        with contextlib.suppress(CosimError):  # discard the last episode's unread replies
             while self._unanswered:
                 self.receive()
         self._is_fresh = self._opened_by_pid is None
@@ -68,14 +71,16 @@ class Bridge:
         self.send("load", self._arguments + timing, start)
 
     def finish_load(self) -> None:
+        """Wait until the episode is loaded. If a reused SUMO fails, try once with a new one."""
         try:
             self.receive()
         except SumoError:
             if self._is_fresh:
                 raise
-            self.load(self._start)  # it may have died while idle, which costs nobody an episode
+            self.load(self._start)  # it may have died while idle, so restart it
 
     def load(self, start: EpisodeStart) -> None:
+        """Load and warm up an episode, and wait until it is ready."""
         self.send_load(start)
         self.finish_load()
 
@@ -92,12 +97,14 @@ class Bridge:
         self._opened_by_pid = os.getpid()
 
     def send(self, method: str, *arguments: Any) -> None:
+        """Request a call of a `Session` method. `receive` returns its result."""
         self._is_mid_message = True
         self.backend.send(method, *arguments)
         self._unanswered += 1
         self._is_mid_message = False
 
     def receive(self) -> Any:
+        """Wait for the result of the oldest request. On failure, close SUMO and raise."""
         self._is_mid_message = True
         try:
             reply = self.backend.receive()
@@ -112,16 +119,19 @@ class Bridge:
         return reply
 
     def call(self, method: str, *arguments: Any) -> Any:
+        """Run a `Session` method, and return its result."""
         self.send(method, *arguments)
         return self.receive()
 
     def with_api(self, use: Callable[[Any], object]) -> None:
+        """Call `use(api)` with the TraCI API, or with a proxy if SUMO is in a worker process."""
         if isinstance(self.backend, WorkerSumo):
             use(RemoteApi(self.call))
         else:
             self.call("use_api", use)
 
     def close(self) -> None:
+        """Stop SUMO and remove its temporary folder. The next load starts it again."""
         self._unanswered, self._is_mid_message = 0, False
         if self._opened_by_pid is not None:
             self._opened_by_pid = None

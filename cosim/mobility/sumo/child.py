@@ -12,7 +12,10 @@ _TICK_S = 0.25
 
 
 class ChildProcess:
-    """Set `awaited` to a new object while a reply is due, and to None once it has come."""
+    """A child process that is killed if a reply takes longer than `timeout_s`.
+
+    Set `awaited` to a new object while a reply is due, and to None once it has come.
+    """
 
     def __init__(
         self,
@@ -37,7 +40,7 @@ class ChildProcess:
         threading.Thread(target=self._watch, daemon=True).start()
 
     def _watch(self) -> None:
-        # Counting ticks, not the clock, forgives the time that a laptop spent asleep.
+        # Count ticks instead of reading the clock, so that a laptop's sleep causes no timeout.
         silent_s, request = 0.0, None
         while not self._stopped.wait(_TICK_S):
             still_waiting = request is not None and request is self.awaited
@@ -47,6 +50,7 @@ class ChildProcess:
                 self.process.kill()
 
     def cause_of_death(self) -> str:
+        """Say why the process ended: a timeout, SUMO's error message, or its exit status."""
         if self._has_hung:
             return f"it did not answer for {self._timeout_s:g} s (traffic.timeout_s)"
         with contextlib.suppress(subprocess.TimeoutExpired):
@@ -55,5 +59,6 @@ class ChildProcess:
         return words or f"its process ended with status {self.process.returncode}"
 
     def stop(self) -> None:
+        """End the process and the thread that watches it."""
         self._stopped.set()
         self.process.stop()

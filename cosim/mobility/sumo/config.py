@@ -19,7 +19,7 @@ from cosim.support.errors import InputError
 from cosim.support.files import fingerprint
 from cosim.support.scratch import ScratchFolder
 
-# Outputs cost time and would land in the user's folder. Ports, clients, windows and seeds are ours.
+# Outputs cost time and would land in the user's folder. cosim sets ports, GUI and seeds itself.
 _DROPPED_TOPICS = {"configuration", "output", "report", "traci_server", "gui_only", "random_number"}
 _FIXED_OPTIONS = {
     "no-step-log": "true",
@@ -36,6 +36,8 @@ _MISREAD_IN_PATHS = re.compile(r"[,%$]")
 
 @dataclass(frozen=True)
 class SumoConfig:
+    """A parsed SUMO configuration: options, input files by option name, and times in seconds."""
+
     path: Path
     options: dict[str, str]
     files: dict[str, list[Path]]
@@ -45,9 +47,11 @@ class SumoConfig:
 
     @property
     def network(self) -> Path:
+        """The path of the road network: the first `net-file`."""
         return self.files["net-file"][0]
 
     def has_demand(self) -> bool:
+        """Whether it loads a saved state, or its files define vehicles, trips, flows or persons."""
         return "load-state" in self.files or any(
             skim(path).has_demand for path in self.xml_inputs()
         )
@@ -57,7 +61,7 @@ class SumoConfig:
         return with_includes([path for key in _XML_INPUTS for path in self.files.get(key, [])])
 
     def can_begin_at(self, time_s: float) -> bool:
-        """Whether SUMO, begun at this time, makes the departures that a run from the start does."""
+        """Whether starting SUMO at this time gives the same later departures as a full run."""
         if time_s <= self.begin_s:
             return True
         is_over = self.end_s is not None and time_s >= self.end_s
@@ -68,14 +72,17 @@ class SumoConfig:
         )
 
     def polygon_files(self) -> list[Path]:
+        """Return the route, additional and included files that contain polygons."""
         return [path for path in self.xml_inputs() if skim(path).has_polygons]
 
     def input_files(self) -> list[Path]:
+        """Return the files that the options name, and those they include. A file may repeat."""
         named = [path for paths in self.files.values() for path in paths if path.is_file()]
         return named + self.xml_inputs()
 
     @functools.cached_property
     def fingerprint(self) -> str:
+        """A cache key from the SUMO version, the options, the times and the files' contents."""
         root_element(self.network)  # refuses entities, which SUMO would expand
         times = [float(time_s or 0) for time_s in (self.begin_s, self.end_s, self.step_s)]
         return fingerprint(
@@ -83,15 +90,18 @@ class SumoConfig:
         )
 
     def scratch_folder(self) -> ScratchFolder:
-        """On the drive of the files that may declare outputs, which no relative path can leave."""
+        """Make a temporary folder for SUMO's outputs, on the drive of the additional files.
+
+        Outputs are redirected by a relative path, which cannot reach another drive.
+        """
         drives = {path.resolve().anchor for path in self.files.get("additional-files", [])}
         drives.discard(Path(tempfile.gettempdir()).anchor)
         return ScratchFolder(drives.pop() if drives else None)
 
     def arguments(self, scratch: Path) -> list[str]:
-        """Everything but the seed and the begin time."""
+        """Return SUMO's arguments, except seed and begin time. Any output goes to `scratch`."""
         options = self.options | _FIXED_OPTIONS | {"step-length": str(self.step_s)}
-        if self.end_s is not None:  # where flows end that name no end; it does not stop the run
+        if self.end_s is not None:  # it ends flows that have no end time, but not the run
             options["end"] = str(self.end_s)
         if not self._has_sorted_routes():
             options["route-steps"] = "0"
@@ -108,7 +118,7 @@ class SumoConfig:
         return [word for key, value in options.items() for word in (f"--{key}", value)]
 
     def _has_sorted_routes(self) -> bool:
-        """A file that includes others may be out of order with them."""
+        """Whether departures are in time order. A file with includes counts as unsorted."""
         return all(
             read_departures(path).are_sorted and not skim(path).includes
             for path in self.files.get("route-files", [])
@@ -116,7 +126,10 @@ class SumoConfig:
 
 
 def plain_path(path: Path, scratch: Path) -> Path:
-    """SUMO splits paths at commas and decodes %20 and ${...}, so reach such paths by a link."""
+    """Return a path that SUMO reads correctly, using a link or copy in `scratch` if needed.
+
+    SUMO splits paths at commas, and decodes %20 and ${...}.
+    """
     if not _MISREAD_IN_PATHS.search(str(path)):
         return path
     plain_name = not _MISREAD_IN_PATHS.search(path.name)
@@ -132,6 +145,7 @@ def plain_path(path: Path, scratch: Path) -> Path:
 
 
 def read_config(path: Path) -> SumoConfig:
+    """Parse a .sumocfg file, dropping the options for output, the GUI, TraCI and seeds."""
     if not path.is_file():
         raise InputError(f"{path}: no such SUMO configuration.")
     catalogue = cached_json("sumo-options", sumo_version(), lambda: _option_catalogue(path))

@@ -41,7 +41,7 @@ _THINNING, _MOST_THINNINGS = 0.7, 12
 
 
 def default_density_per_km(config: SumoConfig, network: RoadNetwork) -> float:
-    """The usual density for a network of this size, or less if its junctions cannot carry that."""
+    """Choose vehicles per km of road from the network's size, lowered if trial runs jam."""
     road_km = max(sum(network.lengths_m.values()) / 1000, 1e-3)
     vehicles = np.clip(_USUAL_PER_KM * road_km, _FEWEST_VEHICLES, _MOST_VEHICLES)
     usual = _rounded(min(vehicles / road_km, _DENSEST_PER_KM))
@@ -65,7 +65,10 @@ def _rounded(density_per_km: float) -> float:
 
 
 def _find_fault(config: SumoConfig, most_vehicles: float) -> Literal["gridlock", "queue"] | None:
-    """Whether, for five minutes of a long run, most vehicles stand, or far too many are there."""
+    """Run SUMO and report a jam that lasts five minutes, or None.
+
+    In a "gridlock" most vehicles stand still. In a "queue" there are more than `most_vehicles`.
+    """
     end_s, is_overfull = config.begin_s + LONGEST_SURVEY_S, False
     recent: collections.deque[tuple[int, int]] = collections.deque(
         maxlen=_JAM_LASTS_S // SAMPLE_INTERVAL_S
@@ -87,6 +90,12 @@ def _find_fault(config: SumoConfig, most_vehicles: float) -> Literal["gridlock",
 
 
 def generated_routes(config: SumoConfig, network: RoadNetwork, density_per_km: float) -> Path:
+    """Return a cached route file whose Poisson departures aim at this many vehicles per km.
+
+    By Little's law, departures per second = vehicles on the road / mean trip time. The trip time is
+    taken as 1.5 times that in free flow.
+    """
+
     def generate(out: Path) -> None:
         pool_key = fingerprint(config.network, sumo_version())
         routes = cached_json("route-pools", pool_key, lambda: _route_pool(config, network))

@@ -18,7 +18,10 @@ def _circle(centre_m: Point, radius_m: float, corners: int) -> list[Point]:
 
 
 def draw(api: Any, uavs_m: Sequence[Point], reach_m: float, nodes_m: Sequence[Point]) -> None:
-    """Markers are sized by the view, so that they show at any zoom."""
+    """Draw the UAVs, their coverage circles and the nodes as polygons in sumo-gui.
+
+    Positions and radius are in metres. Markers scale with the view, so they show at any zoom.
+    """
     (left_m, _), (right_m, _) = api.gui.getBoundary()
     dot_m = (right_m - left_m) / 250
     shapes = {f"cosim.node.{i}": (_circle(at, dot_m, 8), _NODE) for i, at in enumerate(nodes_m)}

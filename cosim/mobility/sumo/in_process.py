@@ -12,11 +12,13 @@ _in_use = threading.Lock()
 
 
 def claim_libsumo() -> bool:
-    """Take this process's libsumo, unless an environment or the user's own code has it."""
+    """Reserve this process's libsumo. False if an environment or the user's code is using it."""
     return not import_libsumo().isLoaded() and _in_use.acquire(blocking=False)
 
 
 class InProcessSumo(Session):
+    """A `Session` and `Caller` that runs SUMO in this process, through libsumo."""
+
     def __init__(self) -> None:
         libsumo = import_libsumo()
         super().__init__(libsumo, libsumo.TraCIException)
@@ -24,6 +26,7 @@ class InProcessSumo(Session):
         self._mark: str | None = None
 
     def load(self, arguments: list[str], start: EpisodeStart) -> None:
+        """Load a simulation with these SUMO arguments, and warm it up."""
         self._mark = arguments[arguments.index("--output-prefix") + 1]
         self.api.load(arguments)
         self.warm_up(start)
@@ -34,9 +37,11 @@ class InProcessSumo(Session):
         return bool(loaded and self.api.simulation.getOption("output-prefix") == self._mark)
 
     def send(self, method: str, *arguments: Any) -> None:
+        """Store a method call, which `receive` will run."""
         self._request = method, arguments
 
     def receive(self) -> Any:
+        """Run the stored call and return its result. SUMO's failures raise SumoError."""
         method, arguments = self._request
         if self._mark and not self._is_ours():
             raise SumoError("other code in this process closed libsumo or started it again")
@@ -46,6 +51,7 @@ class InProcessSumo(Session):
             raise SumoError(str(error)) from None
 
     def close(self) -> None:
+        """Close the simulation, unless other code has replaced it, and release libsumo."""
         with contextlib.suppress(*self._failures):
             if self._is_ours():
                 self.api.close()

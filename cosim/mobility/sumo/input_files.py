@@ -34,6 +34,8 @@ _PARAMETER = re.compile(rf"""key=["']{_OUTPUT_PARAMETER}["']""".encode())
 
 
 class Contents(NamedTuple):
+    """What a route or additional file contains, and which other files it names."""
+
     includes: list[Path]
     has_demand: bool
     has_polygons: bool
@@ -44,7 +46,10 @@ class Contents(NamedTuple):
 
 @per_file_version
 def skim(path: Path) -> Contents:
-    """A search of the bytes, since parsing a day's routes would take longer than an episode."""
+    """Find a file's `Contents` by searching its bytes.
+
+    Parsing a day's routes would take longer than an episode.
+    """
     root_element(path)  # refuses entities, which SUMO would expand
     inputs: list[bytes] = []
     has_calibrators = False
@@ -78,7 +83,7 @@ def with_includes(paths: list[Path]) -> list[Path]:
 
 
 class Departures(NamedTuple):
-    """What a file's departures need, for SUMO to make them as they are written."""
+    """The facts about a file's departures that decide how SUMO must load it."""
 
     are_sorted: bool  # SUMO reads routes as it goes, and drops those that come too late
     depend_on_begin: bool  # a later --begin would move them, not just skip the first
@@ -87,7 +92,7 @@ class Departures(NamedTuple):
 
 @per_file_version
 def read_departures(path: Path) -> Departures:
-    """Parses the whole file, once for each content."""
+    """Parse a file's departures. The result is cached by the file's content."""
     if not skim(path).has_demand:
         return Departures(True, False, False)
     return Departures(*cached_json("departures", fingerprint(path), lambda: _scan(path)))
@@ -116,9 +121,9 @@ def _scan(path: Path) -> Departures:
 
 
 def without_outputs(path: Path) -> Path:
-    """The file itself if it declares no output, or else a copy in which none is written.
+    """Return the file itself if it declares no output, else a cached copy without outputs.
 
-    An output may name a folder that is not there, and `edgeData` refuses a late begin.
+    Outputs can make SUMO fail: one may name a missing folder, and `edgeData` rejects a late begin.
     """
     files = with_includes([path])
     if not any(skim(each).has_outputs for each in files):
@@ -130,8 +135,8 @@ def without_outputs(path: Path) -> Path:
 def _silenced(
     path: Path, outer: tuple[Path, ...]
 ) -> "ElementTree.ElementTree[ElementTree.Element]":
-    """With the included files in place, and other inputs named by their whole paths."""
-    scan_xml(path, lambda *_: None)  # for its messages
+    """Return the XML with outputs disabled, includes inlined and input paths made absolute."""
+    scan_xml(path, lambda *_: None)  # only for its clear error messages
     with open_bytes(path) as file:
         tree = ElementTree.parse(file)
     for parent in list(tree.iter()):
@@ -156,4 +161,4 @@ def _redirect(element: ElementTree.Element, folder: Path) -> None:
     )
     output = "value" if is_parameter else _OUTPUT_ATTRIBUTES.get(element.tag)
     if output and output in element.attrib:
-        element.set(output, "NUL")  # SUMO's word for nowhere
+        element.set(output, "NUL")  # SUMO discards output with this name

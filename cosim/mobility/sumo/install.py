@@ -1,4 +1,4 @@
-"""The SUMO that came with its wheels, whatever SUMO_HOME says."""
+"""Finds and runs the SUMO that pip installed, ignoring SUMO_HOME."""
 
 import contextlib
 import functools
@@ -44,25 +44,32 @@ def _wheel() -> importlib.metadata.Distribution:
 
 @functools.cache
 def sumo_version() -> str:
+    """Return the version of the installed eclipse-sumo package."""
     return _wheel().version
 
 
 def sumo_home() -> Path:
+    """Return the folder of the eclipse-sumo package that holds bin, tools and data."""
     return Path(str(_wheel().locate_file("sumo")))
 
 
 def binary(name: str) -> str:
-    """The program itself: the one on PATH is a wrapper, and killing that leaves SUMO running."""
+    """Return the path of a SUMO program's real executable.
+
+    The one on PATH is a wrapper, and killing a wrapper leaves SUMO running.
+    """
     return str(sumo_home() / "bin" / name)
 
 
 def child_environment() -> dict[str, str]:
+    """Return the environment variables for a child, with SUMO's paths set to the package's."""
     projections = str(sumo_home() / "data" / "proj")
     own = {"SUMO_HOME": str(sumo_home()), "PROJ_DATA": projections, "PROJ_LIB": projections}
     return {**os.environ, **own, "DUAROUTER_BINARY": binary("duarouter")}
 
 
 def import_libsumo() -> Any:
+    """Import libsumo quietly. If it fails, raise a SumoError that lists the libraries needed."""
     try:
         with contextlib.redirect_stdout(io.StringIO()):  # it prints a warning about pyarrow
             import libsumo
@@ -72,7 +79,7 @@ def import_libsumo() -> Any:
 
 
 def own_words(log: str) -> str:
-    """What SUMO said about its failure, without its warnings and its farewell."""
+    """Extract SUMO's error message from its log, without warnings and the "Quitting" line."""
     if "shared libraries" in log:
         return f"{log.strip()}\n{_LIBRARY_ADVICE}"
     lines = log[max(log.find("Error:"), 0) :].splitlines()
@@ -80,7 +87,10 @@ def own_words(log: str) -> str:
 
 
 def run_tool(name: str, arguments: list[str], blamed: Path, folder: Path | None = None) -> str:
-    """Run one of SUMO's programs to its end. If it refuses, the fault is in `blamed`."""
+    """Run a SUMO program or script in `folder`, and return its standard output.
+
+    Exit status 1 raises an InputError that names `blamed`. Other failures raise SumoError.
+    """
     is_script = name.endswith(".py")
     program = [sys.executable, str(sumo_home() / "tools" / name)] if is_script else [binary(name)]
     return _run(name, [*program, *arguments], blamed, folder)

@@ -35,7 +35,7 @@ class MesoscopicPositions:
         self._progress: dict[str, _Progress] = {}
 
     def advance(self, elapsed_s: float) -> None:
-        """Call it after each run of SUMO."""
+        """Move every vehicle on by `elapsed_s` seconds. Call it after each run of SUMO."""
         vehicles, before, self._progress = self._api.vehicle, self._progress, {}
         for name in vehicles.getIDList():
             if not (segment_id := vehicles.getSegmentID(name)):
@@ -52,7 +52,7 @@ class MesoscopicPositions:
             self._progress[name] = _Progress(segment, min(along_m, segment.length_m), speed_mps)
 
     def position_of(self, name: str) -> Any:
-        """Like `vehicle.getPosition`."""
+        """Return a vehicle's smoothed (x, y) in metres, like `vehicle.getPosition`."""
         if name not in self._progress:
             self._api.vehicle.getSpeed(name)  # raises if it has left
             return SUMO_INVALID_M, SUMO_INVALID_M

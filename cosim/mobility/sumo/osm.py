@@ -25,6 +25,7 @@ _OPTIONS = [
 
 
 def network_from_osm(path: Path, left_hand: bool) -> Path:
+    """Convert an OpenStreetMap extract with netconvert, and return the cached network file."""
     options = _OPTIONS + ["--lefthand"] * left_hand + _crop(path)
 
     def convert(out: Path) -> None:
@@ -42,7 +43,7 @@ def network_from_osm(path: Path, left_hand: bool) -> Path:
 
 
 def _crop(path: Path) -> list[str]:
-    """An extract holds every road that touches its bounds whole, however far that runs."""
+    """Return the option that crops to the extract's bounds, since its roads may run far beyond."""
     bounds = re.findall(rb"<bounds [^>]*", read_head(path))
     if len(bounds) != 1:
         return []

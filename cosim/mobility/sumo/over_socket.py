@@ -30,6 +30,8 @@ _GUI_OPTIONS = [
 
 
 class SocketSumo(Session):
+    """A `Session` and `Caller` that runs sumo or sumo-gui as a child process, over TraCI."""
+
     def __init__(self, scratch: Path, timeout_s: float, gui: bool) -> None:
         # traci.exceptions.TraCIException is no use here: importing libsumo rebinds it.
         super().__init__(None, TraCIException)
@@ -39,6 +41,7 @@ class SocketSumo(Session):
         self._begin_s: float | None = None
 
     def load(self, arguments: list[str], start: EpisodeStart) -> None:
+        """Load a simulation and warm it up. A new begin time needs a new SUMO process."""
         arguments = arguments + _GUI_OPTIONS * self._gui
         if start.begin_s == self._begin_s:
             self.api.load(arguments)
@@ -54,7 +57,7 @@ class SocketSumo(Session):
         command += ["--remote-port", str(port)]
         self.child = ChildProcess(command, self._log, self._timeout_s, piped=False)
         self.child.awaited = object()
-        # SUMO listens on every interface until its client comes, so come at once.
+        # SUMO listens on every interface until a client connects, so connect at once.
         while self.api is None:
             if self.child.process.poll() is not None:
                 raise SumoError(self.child.cause_of_death())
@@ -67,12 +70,15 @@ class SocketSumo(Session):
             raise SumoError(f"another SUMO took its port, {port}")
 
     def draw(self, uavs_m: Sequence[Point], reach_m: float, nodes_m: Sequence[Point]) -> None:
+        """Show the UAVs, their coverage radius and the nodes in sumo-gui, all in metres."""
         draw(self.api, uavs_m, reach_m, nodes_m)
 
     def send(self, method: str, *arguments: Any) -> None:
+        """Store a method call, which `receive` will run."""
         self._request = method, arguments
 
     def receive(self) -> Any:
+        """Run the stored call and return its result. A failure or timeout raises SumoError."""
         method, arguments = self._request
         if self.child:
             self.child.awaited = object()
@@ -88,6 +94,7 @@ class SocketSumo(Session):
         return reply
 
     def close(self) -> None:
+        """Stop the SUMO process, and close its socket."""
         if self.child:
             self.child.stop()
         if self.api and self.api._socket:  # Connection.close would wait for a dead SUMO's reply

@@ -20,7 +20,11 @@ network_of = per_file_version(read_network)
 
 
 def choose_demand(scenario: Scenario) -> SettingsDict:
-    """Routes that lie beside a bare network under its name, or else a density to generate."""
+    """Return default traffic settings for a scenario that gives neither routes nor a density.
+
+    It uses NAME.rou.xml beside the network, or else a density if the files have no demand. For an
+    OpenStreetMap extract, `traffic.left_hand` always defaults to False.
+    """
     traffic = scenario.traffic
     assert traffic
     choices: SettingsDict = {}
@@ -45,6 +49,7 @@ def file_beside(network: Path, ending: str) -> Path | None:
 
 
 def config_as_given(traffic: Traffic) -> SumoConfig:
+    """Return the configuration of the files that the user named, with no generated demand."""
     if traffic.config:
         config = read_config(traffic.config)
     else:
@@ -61,6 +66,10 @@ def config_as_given(traffic: Traffic) -> SumoConfig:
 
 
 def load_config(scenario: Scenario) -> SumoConfig:
+    """Return the configuration to run, with its scale, step length and any generated demand.
+
+    SUMO loads it once as a check. Raises an InputError if it cannot run.
+    """
     traffic = scenario.traffic
     assert traffic
     config = config_as_given(traffic)
@@ -70,7 +79,7 @@ def load_config(scenario: Scenario) -> SumoConfig:
     if traffic.scale is not None:
         config.options["scale"] = str(traffic.scale)
     steps = scenario.slot_s / config.step_s
-    if traffic.network and steps % 1:  # there is no step length of the user's to keep
+    if traffic.network and steps % 1:  # a bare network has no step length to keep
         config = replace(config, step_s=scenario.slot_s / -(-steps // 1))
     elif abs(steps - round(steps)) > 1e-6 or steps < 0.5:
         raise InputError(

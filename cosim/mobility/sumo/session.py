@@ -20,6 +20,8 @@ _WORDS_FOR_TRUE = ("1", "yes", "true", "on", "x", "t")
 
 
 class EpisodeStart(NamedTuple):
+    """What SUMO needs to start an episode: seed, times in seconds, and which vehicles count."""
+
     sumo_seed: int
     begin_s: float
     warmup_s: float
@@ -28,42 +30,57 @@ class EpisodeStart(NamedTuple):
 
 
 class Frame(NamedTuple):
+    """The ids and positions of vehicles at one time."""
+
     ids: list[str]
     positions_m: NDArray[np.float64]  # [vehicle, 2]
 
 
 class Recording(NamedTuple):
+    """Vehicle positions over consecutive slots, with one row for each vehicle in each slot."""
+
     ids: list[str]
     classes: list[str]
-    counts: list[int]  # of the rows in each slot
+    counts: list[int]  # the number of rows in each slot
     vehicles: NDArray[np.uint32]  # [row]: an index into the ids and classes
     positions_m: NDArray[np.float64]  # [row, 2]
 
 
 class Sample(NamedTuple):
+    """The traffic at one time of a survey run."""
+
     time_s: float
     frame: Frame  # the vehicles that may be tracked
-    departures_s: dict[str, float]  # of the new ones: as planned, not when a jam let them in
+    departures_s: dict[str, float]  # of new vehicles: the planned time, before any delay
     vehicles: int  # of any kind
     more_to_come: bool
 
 
 class Caller(Protocol):
-    """Has a `Session`, wherever that lives, run one of its methods."""
+    """Runs the methods of a `Session`, in this process or in another."""
 
-    def send(self, method: str, *arguments: Any) -> None: ...
-    def receive(self) -> Any: ...
-    def close(self) -> None: ...
+    def send(self, method: str, *arguments: Any) -> None:
+        """Request a call of the `Session` method with this name."""
+
+    def receive(self) -> Any:
+        """Wait for the result of the requested call, and return it."""
+
+    def close(self) -> None:
+        """Stop SUMO, and release its resources."""
 
 
 class Session:
-    """Runs in the process that holds `api`, so that one message covers a whole slot."""
+    """The queries to one SUMO simulation.
+
+    It runs in the process that holds `api`, so that one message covers a whole slot.
+    """
 
     def __init__(self, api: Any, refusal: type[Exception]) -> None:
         self.api = api
         self._refusal = refusal
 
     def warm_up(self, start: EpisodeStart) -> None:
+        """Run a newly loaded simulation for `start.warmup_s`, and prepare it for the episode."""
         step_ms = round(self.api.simulation.getDeltaT() * 1000)
         warmup_ms = math.ceil(round(start.warmup_s * 1000) / step_ms) * step_ms
         self._slot_ms = round(start.slot_s * 1000)
@@ -112,7 +129,10 @@ class Session:
             self._meso.advance(duration_ms / 1000)
 
     def step(self, ids: Sequence[str | None]) -> list[float]:
-        """Run one slot. Gives x and y of each of these vehicles, NaN if it left or teleported."""
+        """Run one slot, and return these vehicles' positions in metres as x0, y0, x1, y1, ...
+
+        A position is NaN if the id is None, or the vehicle left or teleported.
+        """
         self._run_for(self._slot_ms)
         jumped = self._jumped = self.api.simulation.getStartingTeleportIDList()
         position_of = self._position_of
@@ -127,7 +147,7 @@ class Session:
         return coordinates
 
     def candidates(self, held: Sequence[str | None] = ()) -> Frame:
-        """The vehicles that could take an open place, in SUMO's order."""
+        """Return the vehicles not in `held` that may take a tracking slot, in SUMO's order."""
         ids = list(self.api.vehicle.getIDList())
         if self._eligible.pedestrians:
             ids += [PERSON_PREFIX + name for name in self.api.person.getIDList()]
@@ -143,19 +163,23 @@ class Session:
         return Frame(ids, positions_m)
 
     def use_api(self, use: Callable[[Any], object]) -> None:
+        """Call `use` with this simulation's TraCI API."""
         use(self.api)
 
     def call_api(
         self, path: Sequence[str], arguments: Any, keywords: Any
     ) -> tuple[Any, str | None]:
-        """One TraCI call for another process: its result, or why SUMO refused it."""
+        """Make a TraCI call for another process. Return (result, None) or (None, error text)."""
         try:
             return functools.reduce(getattr, path, self.api)(*arguments, **keywords), None
         except (self._refusal, AttributeError, TypeError) as error:
             return None, str(error)
 
     def record(self, from_now: bool, most_frames: int, most_rows: float) -> Recording:
-        """Every vehicle in each of the next slots."""
+        """Record the eligible vehicles slot by slot, until `most_frames` or `most_rows`.
+
+        With `from_now`, the first frame is the current state. Otherwise SUMO runs one slot first.
+        """
         numbers: dict[str, int] = {}
         classes: list[str] = []
         counts: list[int] = []
@@ -175,7 +199,7 @@ class Session:
         return Recording(list(numbers), classes, counts, rows, np.concatenate(positions_m))
 
     def sample(self) -> Sample:
-        """Run one slot, and look at all of the traffic."""
+        """Run one slot, and return the positions, new departures and vehicle count."""
         self.step(())
         time_s, frame, simulation = self._time_ms / 1000, self.candidates(), self.api.simulation
         departures_s = {

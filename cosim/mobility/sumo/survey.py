@@ -21,10 +21,11 @@ from cosim.support.files import fingerprint
 SAMPLE_INTERVAL_S = 5
 _LONGEST_WAIT_S = 7 * 86_400
 LONGEST_SURVEY_S = 6 * 3600
-MOST_VEHICLE_STEPS = 1.5e6  # some seconds of SUMO's time; a count, so every machine chooses alike
+MOST_VEHICLE_STEPS = 1.5e6  # a few seconds of work; a count gives all machines the same result
 
 
 def survey_traffic(config: SumoConfig, traffic: Traffic, eligible: Eligibility) -> Census:
+    """Run the configuration once to count its eligible vehicles. The result is cached."""
     begin_s = traffic.begin_s[0] if traffic.begin_s else config.begin_s
     key = fingerprint(config.fingerprint, begin_s, sorted(eligible.ids or ()), eligible[1:])
     return Census(
@@ -35,7 +36,10 @@ def survey_traffic(config: SumoConfig, traffic: Traffic, eligible: Eligibility) 
 def sample_traffic(
     config: SumoConfig, begin_s: float, eligible: Eligibility
 ) -> Generator[tuple[Sample, int], None, None]:
-    """A look at one run every five seconds, with the vehicle steps so far. Close it when done."""
+    """Yield a sample of one run about every 5 s, with the vehicle steps simulated so far.
+
+    The generator never ends. Close it to stop SUMO.
+    """
     steps_per_sample, vehicle_steps = math.ceil(SAMPLE_INTERVAL_S / config.step_s), 0
     with contextlib.closing(Bridge(config, Traffic(config=config.path))) as bridge:
         bridge.load(EpisodeStart(0, begin_s, 0, steps_per_sample * config.step_s, eligible))

@@ -17,6 +17,8 @@ _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}  # its idle threads would spin throu
 
 
 class WorkerSumo:
+    """A `Caller` that runs libsumo in a child process, exchanging pickles through pipes."""
+
     def __init__(self, scratch: Path, timeout_s: float) -> None:
         command = [sys.executable, "-P", "-m", __name__]
         self.child = ChildProcess(command, scratch / "sumo.log", timeout_s, True, _ONE_THREAD)
@@ -25,6 +27,7 @@ class WorkerSumo:
         self._requests, self._replies = self.child.process.stdin, self.child.process.stdout
 
     def send(self, method: str, *arguments: Any) -> None:
+        """Send a method call to the worker, without waiting for its result."""
         self.child.awaited = object()
         with contextlib.suppress(OSError):  # a dead worker is reported by `receive`
             self._requests.write(pickle.dumps((method, *arguments)))
@@ -32,6 +35,7 @@ class WorkerSumo:
         self.child.awaited = None
 
     def receive(self) -> Any:
+        """Wait for the worker's next reply. Raise its error, or SumoError if it died or hung."""
         self.child.awaited = object()
         try:
             reply = pickle.load(self._replies)
@@ -43,6 +47,7 @@ class WorkerSumo:
         return reply
 
     def close(self) -> None:
+        """End the worker process, and the simulation in it."""
         self.child.stop()
 
 
@@ -66,7 +71,7 @@ class RemoteApi:
 
 class _ScoutingSumo(InProcessSumo):
     def start_scout(self, *arguments: Any) -> Any:
-        from cosim.mobility.tracking import Scout  # a worker that never scouts is spared numba
+        from cosim.mobility.tracking import Scout  # imported late: numba is slow to load
 
         self._scout = Scout(self, *arguments)
         return self.scout(1)
