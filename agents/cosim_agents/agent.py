@@ -1,4 +1,4 @@
-"""What the training loop needs of an algorithm, and what the algorithms have in common."""
+"""The base class of all algorithms, their common settings, and the data that they receive."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -19,45 +19,53 @@ LayerSizes = tuple[Annotated[int, Field(ge=1, le=16_384)], ...]
 
 
 class Settings(BaseModel):
+    """Hyperparameters that all algorithms have."""
+
     model_config = ConfigDict(
         extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
     )
 
     steps: PositiveInt = 6_000_000
-    """Transitions to train on, over all environments."""
+    """Total number of training transitions, summed over all environments."""
     envs: Annotated[int, Field(ge=1, le=65_536)] = 64
-    """Environments that run side by side."""
+    """Number of parallel environments."""
     evaluate_every: PositiveInt = 128_000
-    """Transitions between two evaluations, by which the best policy is chosen."""
+    """Transitions between evaluations. The policy with the best evaluation score is kept."""
     hidden: LayerSizes = (64, 64)
-    """Hidden layers of the actor and of the critic."""
+    """Sizes of the hidden layers of the actor and the critic."""
     network: str | None = None
-    """Your own torch network, as module:Class. It is made as Class(inputs, outputs)."""
+    """Your own torch network, as module:Class. It is constructed as Class(inputs, outputs)."""
     initialisation: Initialisation = "uniform"
-    """Either has a spread of one over the root of a layer's inputs."""
+    """Distribution of the initial weights. Both are scaled by 1 / sqrt(layer inputs)."""
     learning_rate: PositiveFloat = 2e-3
-    """Adam's step size."""
+    """Adam's learning rate. The DDPG family uses it for the critic only."""
     discount: Share = 0.95
-    """The worth of a reward one step later."""
+    """Discount factor gamma."""
     batch_size: PositiveInt = 128
-    """Transitions in one update."""
+    """Minibatch size: transitions in one gradient step."""
     penalty_knee: NonNegativeFloat | None = 1
-    """A penalty grows only with its log beyond this, so that rare huge ones drown nothing."""
+    """Training compresses rewards below minus this value logarithmically. null turns it off."""
     averaging_rate: Annotated[float, Field(gt=0, le=1)] = 0.002
-    """The policy that is kept follows the actor at this rate for each update. 1 keeps the actor."""
+    """Per-update rate of the actor's moving average, which is the saved policy. 1: no average."""
 
 
 @dataclass(frozen=True)
 class Task:
+    """The sizes of a learning problem: observation, action, reward vector and team."""
+
     observation_size: int
     action_size: int
     objectives: int
     reward_size: int  # the objectives, then any auxiliary terms
-    team_size: int = 1  # this many environments in a row are members of one team
+    team_size: int = 1  # this many consecutive environments form one team
 
 
 class Step(NamedTuple):
-    """One step of all environments. Observations and actions are scaled to [-1, 1]."""
+    """One step of all environments. Each array has the environment as its first axis.
+
+    Observations [env, feature] and actions [env, action] are scaled to [-1, 1] where their space
+    has bounds.
+    """
 
     observations: Array
     actions: Array
@@ -72,7 +80,10 @@ SettingsType = TypeVar("SettingsType", bound=Settings)
 
 
 class Agent(ABC, Generic[SettingsType]):
-    """Tensors have the batch as their last axis."""
+    """Base class of the learning algorithms.
+
+    NumPy arrays have the batch as their first axis. Tensors have it as their last axis.
+    """
 
     settings_type: ClassVar[type[Settings]]
     paper_preset: ClassVar[dict[str, Any]]
@@ -89,24 +100,26 @@ class Agent(ABC, Generic[SettingsType]):
 
     @abstractmethod
     def explore(self, observations: Array, steps_done: int) -> Array:
-        """Actions in [-1, 1] to learn from, of shape [env, action]."""
+        """Return exploratory actions [env, action] in [-1, 1] for observations [env, feature]."""
 
     @abstractmethod
     def learn(self, step: Step, steps_done: int) -> None:
-        """Take in one step, and update if that is due."""
+        """Store one step of all environments, and run the gradient updates that are due."""
 
     def score(self, returns: Array) -> float:
-        """What this agent aims at, from the return of each reward term."""
+        """Return the score that ranks policies, from the return of each reward term [term]."""
         return float(returns.sum())
 
     def diagnostics(self) -> dict[str, float]:
+        """Return the latest training statistics, by name, for the training history."""
         return {"critic_loss": self.critic_loss.item()}
 
     def export(self) -> Arrays:
+        """Return the parameters of the averaged actor, in the layout of `Policy`."""
         return self.averaged_actor.export("actor")
 
     def tensors(self) -> dict[str, Tensor]:
-        """All that changes in training, but for the generator."""
+        """Return all training state by name, except the random number generator."""
         found = {}
         for name, value in vars(self).items():
             if isinstance(value, Tensor):
@@ -116,6 +129,7 @@ class Agent(ABC, Generic[SettingsType]):
         return found
 
     def restore(self, arrays: Arrays) -> None:
+        """Load the training state from arrays named as in `tensors`."""
         with torch.inference_mode():
             for name, tensor in self.tensors().items():
                 tensor.copy_(torch.tensor(arrays[name]))
@@ -123,6 +137,10 @@ class Agent(ABC, Generic[SettingsType]):
     def network(
         self, inputs: int, outputs: int, members: int = 1, hidden: LayerSizes | None = None
     ) -> Network:
+        """Build a new network with `members` independent copies, such as twin critics.
+
+        It is the user's own class if the settings name one and `hidden` is not given.
+        """
         if self.settings.network and hidden is None:
             return AutogradNetwork(
                 self.settings.network, inputs, outputs, members, self.generator, self.device
@@ -133,13 +151,17 @@ class Agent(ABC, Generic[SettingsType]):
         )
 
     def finish_update(self) -> None:
+        """Count one update, and move the averaged actor toward the actor."""
         self.updates += 1
-        # An early average is short, so that the random first actor does not linger in it.
+        # The rate starts high, so that the average soon forgets the random initial actor.
         rate = max(self.settings.averaging_rate, 10 / (9 + int(self.updates)))
         self.averaged_actor.follow(self.actor, rate)
 
     def shape_rewards(self, rewards: Array) -> Array:
-        """One column for a scalar learner, one for each term for a multi-objective one."""
+        """Turn rewards [env, term] into training rewards, with large penalties compressed.
+
+        The result is [env, term] for a multi-objective agent. Otherwise it is the sum, [env, 1].
+        """
         if not self.is_multi_objective:
             rewards = rewards.sum(axis=1, keepdims=True)
         if (knee := self.settings.penalty_knee) is not None:
@@ -147,16 +169,22 @@ class Agent(ABC, Generic[SettingsType]):
         return rewards
 
     def critic_backward(self, critic: Network, errors: Tensor) -> None:
-        """The gradient of the mean squared error of each output."""
+        """Backpropagate each output's mean squared error, from errors [member, output, batch].
+
+        It overwrites `errors`.
+        """
         self.critic_loss = errors.square().mean()
         critic.backward(errors.mul_(2 / errors.shape[-1]))
 
     def noise(self, *shape: int) -> Tensor:
+        """Draw standard normal noise of this shape, on the agent's device."""
         return torch.randn(shape, generator=self.generator).to(self.device)
 
     def to_tensor(self, rows: Array) -> Tensor:
+        """Convert an array [batch, feature] to a tensor [feature, batch] on the agent's device."""
         return torch.from_numpy(rows).T.to(self.device)
 
     @staticmethod
     def to_rows(tensor: Tensor) -> Array:
+        """Convert a tensor [feature, batch] to a NumPy array [batch, feature]."""
         return tensor.T.contiguous().cpu().numpy()

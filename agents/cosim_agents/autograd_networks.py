@@ -1,4 +1,4 @@
-"""A user's own torch module in the place of `Mlp`, with its gradients from autograd."""
+"""A user's own torch module as a replacement for `Mlp`, with its gradients from autograd."""
 
 import copy
 import functools
@@ -41,6 +41,7 @@ class AutogradNetwork(Parameters):
         super().__init__(torch.cat(flat))
 
     def clone(self) -> Self:
+        """Return a copy with the same parameter values and a new optimiser state."""
         twin = copy.copy(self)
         Parameters.__init__(twin, self.values.clone())
         return twin
@@ -66,9 +67,11 @@ class AutogradNetwork(Parameters):
         return results
 
     def backward(self, output_gradients: Tensor) -> None:
+        """Set `gradients` from the loss's gradient at the last outputs [member, output, batch]."""
         self.gradients.copy_(self._gradient(output_gradients, self._values))
 
     def input_gradients(self, output_gradients: Tensor, first_input: int) -> Tensor:
+        """Backpropagate to the last call's inputs from `first_input` on, as [input, batch]."""
         return self._gradient(output_gradients, self._inputs).T[first_input:].clone()
 
     def _gradient(self, output_gradients: Tensor, at: Tensor) -> Tensor:
@@ -78,12 +81,13 @@ class AutogradNetwork(Parameters):
             )[0]
 
     def export(self, name: str) -> Arrays:
+        """Return the first member's flat parameters and its output size, for `load_actor`."""
         first = self.values.chunk(self.members)[0].cpu().numpy().copy()
         return {f"{name}.parameters": first, f"{name}.outputs": np.array([self._outputs])}
 
 
 def load_actor(name: str, inputs: int, arrays: Arrays) -> Callable[[Array], Array]:
-    """The exported actor as a function from [..., inputs] to [..., outputs]."""
+    """Rebuild an exported actor as a function from [..., inputs] to [..., outputs]."""
     with torch.inference_mode(False), torch.random.fork_rng(devices=[]):
         module = pkgutil.resolve_name(name)(inputs, int(arrays["actor.outputs"][0])).eval()
         if sum(each.numel() for each in module.parameters()) != len(arrays["actor.parameters"]):

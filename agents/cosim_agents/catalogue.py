@@ -20,5 +20,6 @@ PRESETS = ("default", "paper")
 
 
 def make_settings(agent: str, preset: str = "default", **changes: Any) -> Settings:
+    """Return an agent's validated hyperparameters: a preset, with `changes` applied."""
     chosen = {"default": {}, "paper": AGENTS[agent].paper_preset}[preset]
     return AGENTS[agent].settings_type.model_validate(chosen | changes)

@@ -13,18 +13,20 @@ from cosim_agents.replay import Batch
 
 
 class DdpgSettings(OffPolicySettings):
+    """Hyperparameters of DDPG and its multi-objective variants."""
+
     first_noise_variance: NonNegativeFloat = 0.25
-    """Variance of the Gaussian noise on the actions at the start."""
+    """Initial variance of the Gaussian exploration noise on actions in [-1, 1]."""
     last_noise_variance: NonNegativeFloat = 0.04
-    """The variance falls no lower than this."""
+    """Minimum variance of the exploration noise."""
     noise_decay: Share = 0.9999
-    """The variance is multiplied by this at each update."""
+    """Factor by which the exploration noise's variance is multiplied at each update."""
     actor_learning_rate: PositiveFloat = 3e-4
-    """Adam's step size for the actor."""
+    """Adam's learning rate for the actor."""
     target_noise: NonNegativeFloat = 0.1
-    """Spread of the noise on the target action, which keeps the actor off the critic's spikes."""
+    """Standard deviation of the noise on the target action (target policy smoothing)."""
     saturation_penalty: NonNegativeFloat = 0.009
-    """On the square of the actor's output before its tanh, where gradients would vanish."""
+    """Weight of an L2 penalty on the actor's output before tanh, against vanishing gradients."""
 
 
 PLAIN_DDPG = {"actor_learning_rate": 1e-3, "target_noise": 0, "saturation_penalty": 0}
@@ -33,6 +35,8 @@ SettingsType = TypeVar("SettingsType", bound=DdpgSettings)
 
 
 class Ddpg(OffPolicyAgent[SettingsType]):
+    """DDPG: a deterministic actor and one critic, each with a target network."""
+
     settings_type = DdpgSettings
     paper_preset = AOI_TABLE | AOI_REPLAY | PLAIN_DDPG
 
@@ -44,28 +48,32 @@ class Ddpg(OffPolicyAgent[SettingsType]):
         self.target_actor, self.target_critic = self.actor.clone(), self.critic.clone()
 
     def critic_outputs(self) -> int:
+        """Return the number of values that the critic predicts."""
         return 1
 
     def critic_rewards(self, batch: Batch) -> Tensor:
-        """The reward that each of the critic's outputs accumulates."""
+        """Return the reward for each of the critic's outputs, [output, batch]."""
         return batch.rewards
 
     def value_weights(self, batch: Batch) -> Tensor:
-        """What each of the critic's outputs is worth to the actor."""
+        """Return the weight of each critic output in the actor's objective, [output, batch]."""
         return torch.ones_like(batch.discounts)
 
     def noise_variance(self) -> float:
+        """Return the current variance of the exploration noise, which decays with each update."""
         decayed = self.settings.first_noise_variance * self.settings.noise_decay ** int(
             self.updates
         )
         return max(decayed, self.settings.last_noise_variance)
 
     def noisy_actions(self, observations: Tensor) -> Tensor:
+        """Return the actor's actions plus Gaussian noise, [action, batch], clipped to [-1, 1]."""
         actions = self.actor(observations)[0].tanh_()
         spread = math.sqrt(self.noise_variance())
         return actions.add_(self.noise(*actions.shape), alpha=spread).clamp_(-1, 1)
 
     def update(self, batch: Batch) -> None:
+        """Take a gradient step for the critic, then for the actor, then update the targets."""
         next_actions = self.target_actor(batch.next_observations)[0].tanh_()
         if spread := self.settings.target_noise:
             next_actions.add_(self.noise(*next_actions.shape), alpha=spread).clamp_(-1, 1)
@@ -77,7 +85,10 @@ class Ddpg(OffPolicyAgent[SettingsType]):
         self.target_critic.follow(self.critic, self.settings.target_rate)
 
     def improve_actor(self, batch: Batch) -> Tensor:
-        """One step up the critic. Returns all of the critic's values of the actor's actions."""
+        """Take one gradient step on the actor to raise the critic's weighted value.
+
+        Returns the critic's values [output, batch] of the actor's actions before the step.
+        """
         unsquashed = self.actor(batch.observations)[0]
         actions = unsquashed.tanh()
         values = self.critic(torch.cat([batch.observations, actions]))
@@ -90,4 +101,5 @@ class Ddpg(OffPolicyAgent[SettingsType]):
         return values[0]
 
     def diagnostics(self) -> dict[str, float]:
+        """Return the latest critic loss and the variance of the exploration noise."""
         return super().diagnostics() | {"noise_variance": self.noise_variance()}

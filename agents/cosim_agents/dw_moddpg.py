@@ -1,10 +1,10 @@
 """MODDPG with dynamic weights: WeightNet sets the objectives' weights from the state.
 
-The paper gives WeightNet no loss, and raising the weighted reward would only move all weight to
-the largest term. So it has an aim of its own. The critic learns the value of each reward term.
-Placed within its running range, an objective's value says how well it fares in a state.
-WeightNet is drawn toward the gradient of the sum of the logs of these standings, so that
-whichever objective lags gains weight.
+The paper gives no loss for WeightNet, and maximising the weighted reward would only move all weight
+to the largest term. So WeightNet has its own objective here. The critic learns the value of each
+reward term. Each objective's value is normalised by its running range, and the result (its
+"standing") says how well the objective is met in a state. WeightNet's target is the gradient of the
+sum of the logs of the standings, so an objective that falls behind gains weight.
 """
 
 from typing import Annotated, Literal
@@ -21,19 +21,23 @@ from cosim_agents.replay import Batch
 
 
 class DwModdpgSettings(DdpgSettings):
+    """Hyperparameters of DW-MODDPG: those of DDPG, and those of WeightNet."""
+
     weighting: Literal["values", "rewards"] = "values"
-    """The paper weights the rewards, which pays the actor to linger where costs weigh little."""
+    """What is weighted. With rewards (the paper), the actor seeks states where costs weigh less."""
     weight_hidden: LayerSizes = (64, 64)
-    """WeightNet's hidden layers."""
+    """Sizes of WeightNet's hidden layers."""
     weight_learning_rate: PositiveFloat = 1e-3
-    """Adam's step size for WeightNet."""
+    """Adam's learning rate for WeightNet."""
     range_rate: Annotated[float, Field(gt=0, le=1)] = 0.01
-    """How fast the running range of each objective's value follows the batches."""
+    """Moving-average rate of the minimum and maximum that normalise each objective's value."""
     lowest_standing: Annotated[float, Field(gt=0, le=1)] = 0.25
-    """What the bottom of a range maps to. No weight is less than this times another."""
+    """Lower bound of an objective's normalised value, and so of the ratio of two target weights."""
 
 
 class DwModdpg(Ddpg[DwModdpgSettings]):
+    """DDPG with a value for each reward term, and objective weights that depend on the state."""
+
     settings_type = DwModdpgSettings
     paper_preset = WIRELESS_POWER_TABLE | {"weighting": "rewards"}
     is_multi_objective = True
@@ -49,7 +53,10 @@ class DwModdpg(Ddpg[DwModdpgSettings]):
         self.value_ranges = torch.zeros((2, task.objectives, 1), device=device)
 
     def term_weights(self, batch: Batch) -> Tensor:
-        """Taken when a batch is sampled, so that old experience follows the present weights."""
+        """Return the weights [term, batch]: the target WeightNet's, and 1 for auxiliary terms.
+
+        They are computed when a batch is sampled, so old transitions get the current weights.
+        """
         weights = torch.ones_like(batch.rewards)
         weights[: self.task.objectives] = self.target_weight_net(batch.observations)[0].softmax(
             dim=0
@@ -57,21 +64,27 @@ class DwModdpg(Ddpg[DwModdpgSettings]):
         return weights
 
     def critic_outputs(self) -> int:
-        """One for each term and, if rewards are weighted, one more for their weighted sum."""
+        """Return the number of reward terms, plus one for their sum if rewards are weighted."""
         return self.task.reward_size + (self.settings.weighting == "rewards")
 
     def critic_rewards(self, batch: Batch) -> Tensor:
+        """Return the reward terms, then their sum if rewards are weighted, as [output, batch]."""
         if self.settings.weighting == "values":
             return batch.rewards
         weighted = (self.term_weights(batch) * batch.rewards).sum(dim=0, keepdim=True)
         return torch.cat([batch.rewards, weighted])
 
     def value_weights(self, batch: Batch) -> Tensor:
+        """Return the weight of each critic output in the actor's objective, [output, batch].
+
+        If rewards are weighted, only the value of their weighted sum counts.
+        """
         if self.settings.weighting == "values":
             return self.term_weights(batch)
         return torch.cat([torch.zeros_like(batch.rewards), torch.ones_like(batch.discounts)])
 
     def improve_actor(self, batch: Batch) -> Tensor:
+        """Take a gradient step for the actor and WeightNet. Return the values [output, batch]."""
         values = super().improve_actor(batch)
         self.improve_weights(
             batch.observations, self.wanted_weights(values[: self.task.objectives])
@@ -79,6 +92,10 @@ class DwModdpg(Ddpg[DwModdpgSettings]):
         return values
 
     def wanted_weights(self, objective_values: Tensor) -> Tensor:
+        """Update the running ranges, and return WeightNet's targets [objective, batch].
+
+        The targets sum to 1, and are inversely proportional to the normalised values.
+        """
         extremes = torch.stack(objective_values.aminmax(dim=1, keepdim=True))
         self.value_ranges.lerp_(
             extremes, max(self.settings.range_rate, 1 / (1 + int(self.updates)))
@@ -92,16 +109,20 @@ class DwModdpg(Ddpg[DwModdpgSettings]):
         return slopes.div_(slopes.sum(dim=0))
 
     def improve_weights(self, observations: Tensor, wanted: Tensor) -> None:
-        """One step down the cross-entropy between the wanted weights and WeightNet's."""
+        """Take one gradient step on the cross-entropy from `wanted` to WeightNet's weights."""
         weights = self.weight_net(observations).softmax(dim=1)
         self.weight_net.backward(weights.sub_(wanted).div_(wanted.shape[-1]))
         self.weight_net.gradient_step(self.settings.weight_learning_rate)
         self.target_weight_net.follow(self.weight_net, self.settings.target_rate)
 
     def score(self, returns: Array) -> float:
-        """With equal weights, since a yardstick that moves cannot rank checkpoints."""
+        """Return the mean of the objectives' returns plus the auxiliary returns.
+
+        The weights are equal, because weights that change in training cannot rank checkpoints.
+        """
         count = self.task.objectives
         return float(returns[:count].mean() + returns[count:].sum())
 
     def export(self) -> Arrays:
+        """Return the averaged actor and the target WeightNet, in the layout of `Policy`."""
         return super().export() | self.target_weight_net.export("weight_net")

@@ -1,4 +1,4 @@
-"""One episode in each environment, without exploration."""
+"""Evaluation of a policy, without exploration."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,11 @@ _WEIGHT_SAMPLE_STEPS = 7
 def evaluate(
     policy: Policy, envs: Envs, seed: int, objectives: Sequence[str]
 ) -> tuple[Array, dict[str, float]]:
-    """The mean return of each reward term, and the mean and spread of WeightNet's weights."""
+    """Run one episode in each environment, and return the mean return of each term [term].
+
+    The second result has the mean and standard deviation of each of WeightNet's weights. It is
+    empty for a policy without WeightNet.
+    """
     observations, _ = envs.reset(seed=seed)
     is_running = np.ones(envs.num_envs, bool)
     returns, steps, states = np.zeros(1), 0, []

@@ -14,7 +14,7 @@ Envs: TypeAlias = VectorEnv[Any, Any, Any]
 
 
 def reward_terms(rewards: Array, info: dict[str, Any]) -> Array:
-    """Shape [env, term], from a scalar reward, a vector reward or `info["vector_reward"]`."""
+    """Return the rewards as [env, term]: `info["vector_reward"]` if present, else `rewards`."""
     return np.asarray(info.get("vector_reward", rewards), np.float32).reshape(len(rewards), -1)
 
 
@@ -31,7 +31,11 @@ def _scaling(name: str, space: Space[Any]) -> Arrays:
 
 
 class Interaction:
-    """The environments' state is their last seed and the actions since, so any can be restored."""
+    """Steps a vector environment with scaled observations and actions, and can restore it.
+
+    Its state is the last reset's seed and the actions since, so any deterministic environment can
+    be restored by replaying them.
+    """
 
     def __init__(self, envs: Envs, seed: int) -> None:
         if envs.metadata.get("autoreset_mode", AutoresetMode.NEXT_STEP) != AutoresetMode.NEXT_STEP:
@@ -56,6 +60,7 @@ class Interaction:
         return np.asarray(centred / self.scaling["observation.half_range"])
 
     def step(self, actions: Array) -> Step:
+        """Apply actions [env, action] in [-1, 1]. Reset with a new seed if all episodes end."""
         self._journal.append(actions)
         scaled = self.scaling["action.centre"] + actions * self.scaling["action.half_range"]
         observations, rewards, terminated, truncated, info = self._envs.step(scaled)
@@ -68,9 +73,11 @@ class Interaction:
         return step
 
     def state(self) -> Arrays:
+        """Return the number of the last reset and the actions since, [step, env, action]."""
         return {"round": np.array(self._round), "journal": np.array(self._journal, np.float32)}
 
     def restore(self, state: Arrays) -> None:
+        """Bring the environments to a saved `state` by resetting and replaying its actions."""
         self._begin_round(int(state["round"]))
         for actions in state["journal"]:
             self.step(actions)

@@ -36,11 +36,15 @@ _PAPER_WEIGHTS = {"dc": (1, 0, 0), "eh": (0, 1, 0), "ec": (0, 0, 1)}
 
 
 class ModdpgSettings(DdpgSettings):
+    """Hyperparameters of MODDPG: those of DDPG, and the objectives' weights."""
+
     weights: Literal["equal", "joint", "dc", "eh", "ec"] | tuple[NonNegativeFloat, ...] = "equal"
-    """One for each objective. equal sums to 1, joint is all ones, and the rest pick one."""
+    """A weight per objective, or equal (1/n each), joint (1 each), dc/eh/ec (1st/2nd/3rd only)."""
 
 
 class Moddpg(Ddpg[ModdpgSettings]):
+    """DDPG on a fixed weighted sum of the reward terms (linear scalarisation)."""
+
     settings_type = ModdpgSettings
     paper_preset = WIRELESS_POWER_TABLE | {"weights": "joint"}
     is_multi_objective = True
@@ -60,7 +64,9 @@ class Moddpg(Ddpg[ModdpgSettings]):
         )
 
     def critic_rewards(self, batch: Batch) -> Tensor:
+        """Return the weighted sum of the reward terms, [1, batch]."""
         return self.term_weights @ batch.rewards
 
     def score(self, returns: Array) -> float:
+        """Return the weighted sum of the terms' returns [term], with the training weights."""
         return float(self.term_weights[0].cpu().numpy() @ returns)

@@ -1,7 +1,7 @@
 """ReLU networks in one flat buffer, with the backward pass written out.
 
 At these sizes autograd's bookkeeping and per-tensor optimiser calls cost more than the arithmetic.
-The tests hold every gradient in this package to autograd's.
+The tests compare every gradient in this package with autograd's.
 """
 
 import copy
@@ -18,7 +18,7 @@ Initialisation = Literal["uniform", "truncated-normal"]
 
 
 class Parameters:
-    """Values, their gradients, and Adam's state."""
+    """A flat vector of trainable values, with its gradients and Adam's state."""
 
     def __init__(self, values: Tensor) -> None:
         self.values = values
@@ -27,7 +27,8 @@ class Parameters:
         self._steps = torch.zeros((), device=values.device)
 
     def gradient_step(self, learning_rate: float) -> None:
-        # The kernel behind torch.optim.Adam(fused=True), whose wrapper takes as long as it does.
+        """Take one Adam step with the current `gradients`."""
+        # The kernel behind torch.optim.Adam(fused=True), whose wrapper would double the time.
         first, second = self._moments
         torch._fused_adam_(
             [self.values], [self.gradients], [first], [second], [], [self._steps.add_(1)],
@@ -36,14 +37,16 @@ class Parameters:
         )  # fmt: skip
 
     def follow(self, leader: "Parameters", rate: float) -> None:
+        """Move the values toward the leader's by the fraction `rate` (Polyak averaging)."""
         self.values.lerp_(leader.values, rate)
 
     def tensors(self) -> dict[str, Tensor]:
+        """Return the values and Adam's state by name, for a checkpoint."""
         return {"values": self.values, "moments": self._moments, "steps": self._steps}
 
 
 class Mlp(Parameters):
-    """`members` networks of one shape that run side by side, such as twin critics."""
+    """`members` multilayer perceptrons of one shape, computed together, such as twin critics."""
 
     def __init__(self, sizes: Sequence[int], members: int, device: torch.device) -> None:
         self._shapes = [
@@ -67,6 +70,7 @@ class Mlp(Parameters):
         return list(zip(views[::2], views[1::2], strict=True))
 
     def initialise(self, scheme: Initialisation, generator: torch.Generator) -> Self:
+        """Draw the weights at the scale 1 / sqrt(layer inputs), set the biases, and return self."""
         for weight, bias in self.layers:
             spread = weight.shape[-1] ** -0.5
             drawn = torch.empty(weight.shape)
@@ -79,13 +83,14 @@ class Mlp(Parameters):
         return self
 
     def clone(self) -> Self:
+        """Return a copy with the same parameter values and a new optimiser state."""
         twin = copy.copy(self)
         Parameters.__init__(twin, self.values.clone())
         twin._make_views()
         return twin
 
     def __call__(self, inputs: Tensor) -> Tensor:
-        """[feature, batch] to [member, output, batch].
+        """Run the forward pass, from [feature, batch] to [member, output, batch].
 
         With the batch last, the narrow last layer multiplies several times as fast.
         """
@@ -107,7 +112,10 @@ class Mlp(Parameters):
                 upstream = self._through(layer, upstream)
 
     def input_gradients(self, output_gradients: Tensor, first_input: int) -> Tensor:
-        """The gradient at the inputs from `first_input` on, summed over the members."""
+        """Backpropagate to the last call's inputs from `first_input` on, as [input, batch].
+
+        `output_gradients` is [member, output, batch]. The result is summed over the members.
+        """
         upstream = output_gradients
         for layer in range(len(self.layers) - 1, 0, -1):
             upstream = self._through(layer, upstream)
@@ -119,7 +127,7 @@ class Mlp(Parameters):
         return masked
 
     def export(self, name: str) -> Arrays:
-        """The first member, in the layout of `Policy`."""
+        """Return the first member's weights and biases, in the layout of `Policy`."""
         return {
             f"{name}.{layer}.{kind}": tensor.cpu().numpy().copy()
             for layer, (weight, bias) in enumerate(self.layers)

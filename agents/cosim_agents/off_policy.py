@@ -1,4 +1,4 @@
-"""What SAC and the DDPG family share: random first steps, replay, and the pace of updates."""
+"""What SAC and the DDPG family share: random warm-up steps, replay and the update schedule."""
 
 from abc import abstractmethod
 from typing import Annotated, TypeVar
@@ -13,16 +13,18 @@ from cosim_agents.replay import Batch, ReplayBuffer
 
 
 class OffPolicySettings(Settings):
+    """Hyperparameters of the algorithms that learn from a replay buffer."""
+
     buffer_size: PositiveInt = 300_000
-    """Transitions kept for replay."""
+    """Capacity of the replay buffer, in transitions."""
     random_steps: NonNegativeInt = 1_000
-    """Transitions with random actions before the first update."""
+    """Warm-up: transitions with uniformly random actions before the first update."""
     steps_per_update: PositiveFloat = 64
-    """New transitions for each update."""
+    """Transitions collected per gradient update (the inverse of the update-to-data ratio)."""
     return_steps: Annotated[int, Field(ge=1, le=100)] = 2
-    """Real rewards in a critic's target."""
+    """The n of the n-step return in the critic's target."""
     target_rate: Annotated[float, Field(gt=0, le=1)] = 0.01
-    """How fast target networks follow (tau)."""
+    """Soft update rate tau of the target networks."""
 
 
 # The AoI text's table of hyperparameters. It gives no target rate, so that is the usual one.
@@ -43,6 +45,8 @@ SettingsType = TypeVar("SettingsType", bound=OffPolicySettings)
 
 
 class OffPolicyAgent(Agent[SettingsType]):
+    """Base class of the agents that learn from a replay buffer."""
+
     def __init__(self, task: Task, settings: SettingsType, seed: int, device: torch.device) -> None:
         super().__init__(task, settings, seed, device)
         self.replay = ReplayBuffer(
@@ -55,18 +59,22 @@ class OffPolicyAgent(Agent[SettingsType]):
         )
 
     @abstractmethod
-    def noisy_actions(self, observations: Tensor) -> Tensor: ...
+    def noisy_actions(self, observations: Tensor) -> Tensor:
+        """Return exploratory actions [action, batch] for observations [feature, batch]."""
 
     @abstractmethod
-    def update(self, batch: Batch) -> None: ...
+    def update(self, batch: Batch) -> None:
+        """Take one gradient step for each network on this minibatch."""
 
     def explore(self, observations: Array, steps_done: int) -> Array:
+        """Return actions [env, action]: uniformly random during warm-up, then the noisy actor's."""
         if steps_done >= self.settings.random_steps:
             return self.to_rows(self.noisy_actions(self.to_tensor(observations)))
         shape = len(observations), self.task.action_size
         return (2 * torch.rand(shape, generator=self.generator) - 1).numpy()
 
     def learn(self, step: Step, steps_done: int) -> None:
+        """Add the step to the replay buffer, and update once per `steps_per_update` transitions."""
         self.replay.add(step._replace(rewards=self.shape_rewards(step.rewards)))
         due = (steps_done - self.settings.random_steps) / self.settings.steps_per_update
         for _ in range(int(due) - int(self.updates)):
@@ -74,6 +82,7 @@ class OffPolicyAgent(Agent[SettingsType]):
             self.finish_update()
 
     def fit_critic(self, critic: Network, batch: Batch, targets: Tensor) -> None:
+        """Take one gradient step on the critic's squared error from targets [output, batch]."""
         values = critic(torch.cat([batch.observations, batch.actions]))
         errors = values.sub_(targets)
         if self.task.team_size > 1:
@@ -85,8 +94,10 @@ class OffPolicyAgent(Agent[SettingsType]):
         critic.gradient_step(self.settings.learning_rate)
 
     def restore(self, arrays: Arrays) -> None:
+        """Load the training state, including the replay buffer."""
         self.replay.added[...] = arrays["replay.added"]  # which decides how many rows there are
         super().restore(arrays)
 
     def tensors(self) -> dict[str, Tensor]:
+        """Return the training state by name, including the replay buffer."""
         return super().tensors() | self.replay.tensors()

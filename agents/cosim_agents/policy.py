@@ -14,7 +14,7 @@ Arrays: TypeAlias = dict[str, Array]
 
 @dataclass(frozen=True)
 class Policy:
-    """Deterministic. `arrays` can go into a safetensors file as it is.
+    """A trained deterministic policy. `arrays` can be saved directly as a safetensors file.
 
     It holds `observation.centre`, `observation.half_range` and the same for `action`, then
     `actor.<layer>.weight` and `actor.<layer>.bias`, and for DW-MODDPG the same for `weight_net`.
@@ -31,21 +31,23 @@ class Policy:
 
     @property
     def observation_size(self) -> int:
+        """The number of features in one observation."""
         return len(self.arrays["observation.centre"])
 
     @property
     def action_size(self) -> int:
+        """The number of components in one action."""
         return len(self.arrays["action.centre"])
 
     def __call__(self, observations: ArrayLike) -> Array:
-        """Actions for one observation, or for a batch."""
+        """Return actions [..., action] for observations [..., feature], both unscaled."""
         unit_actions = np.tanh(self._run("actor", observations)[..., : self.action_size])
         return np.asarray(
             self.arrays["action.centre"] + unit_actions * self.arrays["action.half_range"]
         )
 
     def objective_weights(self, observations: ArrayLike) -> Array | None:
-        """WeightNet's weights in these states, or None for an agent without it."""
+        """Return WeightNet's weights [..., objective], or None for an agent without WeightNet."""
         if "weight_net.0.weight" not in self.arrays:
             return None
         logits = self._run("weight_net", observations)
@@ -54,7 +56,7 @@ class Policy:
 
     def _run(self, network: str, observations: ArrayLike) -> Array:
         centred = np.asarray(observations, np.float32) - self.arrays["observation.centre"]
-        # One product for each row rounds alike in a batch of any size, so replays are exact.
+        # Multiplying row by row rounds the same at any batch size, so replays are exact.
         values = (centred / self.arrays["observation.half_range"])[..., None, :]
         if self.network and network == "actor":
             return self._own_actor(values[..., 0, :])

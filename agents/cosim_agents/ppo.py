@@ -14,30 +14,35 @@ from cosim_agents.policy import Array
 
 
 class PpoSettings(Settings):
+    """Hyperparameters of PPO."""
+
     discount: Share = 0.97
-    """The worth of a reward one step later."""
+    """Discount factor gamma."""
     batch_size: PositiveInt = 512
-    """Transitions in one update."""
+    """Minibatch size: transitions in one gradient step."""
     rollout_size: PositiveInt = 32_000
-    """Transitions gathered before each round of updates."""
+    """Transitions collected, over all environments, before each round of updates."""
     first_rollout_size: PositiveInt = 512
-    """Rollouts double from this size, so that a short run learns too."""
+    """Size of the first rollout. Rollouts double up to rollout_size, so short runs learn too."""
     epochs: PositiveInt = 5
-    """Passes over each rollout."""
+    """Optimisation epochs (passes) over each rollout."""
     gae_lambda: Share = 0.8
-    """Toward 1, advantages rest on real rewards; toward 0, on the critic."""
+    """Lambda of generalised advantage estimation: 0 is one-step TD, and 1 is Monte Carlo."""
     clip_range: PositiveFloat = 0.2
-    """How far an action's probability may change before it stops pulling."""
+    """Clipping range epsilon of the probability ratio in the surrogate objective."""
     entropy_bonus: NonNegativeFloat = 0.03
-    """The price of the Gaussian's entropy."""
+    """Coefficient of the entropy bonus in the actor's objective."""
     first_std: PositiveFloat = 0.5
-    """The Gaussian's spread at the start, before the tanh."""
+    """Initial standard deviation of the Gaussian policy, before the tanh."""
     max_gradient_norm: PositiveFloat = 0.5
-    """Longer gradients of a network are shortened to this."""
+    """Gradient clipping: the maximum L2 norm of each network's gradient."""
 
 
 class Ppo(Agent[PpoSettings]):
-    """The policy is a Gaussian before a tanh, whose Jacobian cancels in the probability ratio."""
+    """PPO with a clipped surrogate objective and a tanh-squashed Gaussian policy.
+
+    The Jacobian of the tanh cancels in the probability ratio, so the densities leave it out.
+    """
 
     settings_type = PpoSettings
     # What the AoI text does not state is as in the PPO paper's continuous-control experiments.
@@ -64,12 +69,14 @@ class Ppo(Agent[PpoSettings]):
         self.rollout_filled = torch.zeros((), dtype=torch.int64)
 
     def explore(self, observations: Array, steps_done: int) -> Array:
+        """Sample actions [env, action], and remember their values before the tanh for `learn`."""
         means = self.actor(self.to_tensor(observations))[0]
         drawn = means.addcmul_(self.noise(*means.shape), self.log_stds.values.exp()[:, None])
         self._drawn = self.to_rows(drawn)
         return np.asarray(np.tanh(self._drawn))
 
     def learn(self, step: Step, steps_done: int) -> None:
+        """Add the step to the rollout. When the rollout is complete, train on it for `epochs`."""
         columns = [step.observations, step.next_observations, self._drawn]
         columns += [self.shape_rewards(step.rewards), ~step.terminated, ~step.ended, step.is_real]
         self.rollout[int(self.rollout_filled)] = torch.from_numpy(np.column_stack(columns))
@@ -86,7 +93,11 @@ class Ppo(Agent[PpoSettings]):
                     self.finish_update()
 
     def prepare_samples(self, rollout: Tensor) -> Tensor:
-        """Rows of observation, drawn action, its log density, advantage and return."""
+        """Compute advantages for a rollout [time, env, column], and return [sample, column].
+
+        A row has the observation, the action before the tanh, its log density, the advantage and
+        the return. Steps in which an environment only resets are left out.
+        """
         flat = rollout.to(self.device).flatten(0, 1).T
         seen, seen_next, drawn, rewards, is_alive, goes_on, is_real = flat.split_with_sizes(
             self._widths
@@ -105,18 +116,22 @@ class Ppo(Agent[PpoSettings]):
         return rows[is_real[0] > 0].contiguous()
 
     def log_densities(self, drawn: Tensor, means: Tensor) -> tuple[Tensor, Tensor]:
-        """The draws in standard deviations, and their log density up to a constant."""
+        """Return the standardised draws [action, batch] and their log density [1, batch].
+
+        The log density leaves out a constant.
+        """
         deviations = (drawn - means) * self.log_stds.values.neg().exp()[:, None]
         squares = deviations.square().sum(dim=0, keepdim=True)
         return deviations, -0.5 * squares - self.log_stds.values.sum()
 
     def update(self, batch: Tensor) -> None:
+        """Take one gradient step for actor and critic on prepared samples [column, batch]."""
         widths = [self.task.observation_size, self.task.action_size, 1, 1, 1]
         observations, drawn, old_log_densities, advantages, returns = batch.split_with_sizes(widths)
         size, clip_range = batch.shape[-1], self.settings.clip_range
         advantages = (advantages - advantages.mean()) / (advantages.std(correction=0) + 1e-8)
 
-        # The actor raises min(ratio × advantage, clipped ratio × advantage).
+        # The actor maximises min(ratio × advantage, clipped ratio × advantage).
         deviations, log_densities = self.log_densities(drawn, self.actor(observations)[0])
         ratios = (log_densities - old_log_densities).clamp_(max=20).exp_()
         still_pulls = (ratios - 1) * advantages.sign() < clip_range
@@ -134,4 +149,5 @@ class Ppo(Agent[PpoSettings]):
             parameters.gradient_step(self.settings.learning_rate)
 
     def diagnostics(self) -> dict[str, float]:
+        """Return the latest critic loss and the policy's mean standard deviation."""
         return super().diagnostics() | {"std": self.log_stds.values.exp().mean().item()}

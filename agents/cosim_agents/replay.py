@@ -1,4 +1,4 @@
-"""A replay buffer of multi-step transitions that keeps reward vectors whole."""
+"""A replay buffer of n-step transitions that stores each reward term separately."""
 
 import math
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from cosim_agents.agent import Step, Task
 
 
 class Batch(NamedTuple):
-    """Each has the shape [feature, batch]."""
+    """A minibatch of n-step transitions. Each tensor has the shape [feature, batch]."""
 
     observations: Tensor
     actions: Tensor
@@ -21,7 +21,10 @@ class Batch(NamedTuple):
 
 
 class ReplayBuffer:
-    """A transition is one row, which grows by a step at a time until it is `return_steps` long."""
+    """A ring buffer of n-step transitions, one in each row.
+
+    A row is extended at each step, until it covers `return_steps` steps or its episode ends.
+    """
 
     def __init__(
         self,
@@ -50,6 +53,7 @@ class ReplayBuffer:
         return min(int(self.added), len(self._rows))
 
     def add(self, step: Step) -> None:
+        """Start a transition for each environment that stepped, and extend the unfinished ones."""
         *_, next_start, reward_start = np.cumsum(self._widths[:3])
         growing, real = self._growing, np.flatnonzero(step.is_real)
         new_rows = (self.added + np.arange(len(real))) % len(self._rows)
@@ -68,6 +72,7 @@ class ReplayBuffer:
         growing[:, step.ended] = -1
 
     def sample(self, size: int, generator: torch.Generator, device: torch.device) -> Batch:
+        """Draw `size` transitions uniformly with replacement, rounded up to whole teams."""
         teams = self._rows.reshape(-1, self._team_size, self._rows.shape[1])
         count = math.ceil(size / self._team_size)
         chosen = torch.randint(len(self) // self._team_size, (count,), generator=generator).numpy()
@@ -75,5 +80,6 @@ class ReplayBuffer:
         return Batch(*torch.from_numpy(columns).to(device).split_with_sizes(self._widths))
 
     def tensors(self) -> dict[str, Tensor]:
+        """Return the buffer's state by name, as tensors that share its memory."""
         arrays = {"added": self.added, "growing": self._growing, "rows": self._rows[: len(self)]}
         return {f"replay.{name}": torch.from_numpy(array) for name, array in arrays.items()}

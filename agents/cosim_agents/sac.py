@@ -17,20 +17,26 @@ LOG_STD_MIN, LOG_STD_RANGE = -5.0, 7.0
 
 
 class SacSettings(OffPolicySettings):
+    """Hyperparameters of SAC."""
+
     first_temperature: PositiveFloat = 0.1
-    """The price of entropy at the start."""
+    """Initial entropy temperature alpha."""
     target_entropy: float = 0
-    """What the temperature steers the policy's entropy to, for each action dimension."""
+    """Target entropy per action dimension, in nats, for the automatic tuning of alpha."""
 
 
 class Draw(NamedTuple):
+    """Sampled actions [action, batch], their log densities [batch], and terms for the gradient."""
+
     actions: Tensor
     log_densities: Tensor
     offsets: Tensor  # from the mean, before the tanh
-    openness: Tensor  # where the log of the spread lies in its range, from 0 to 1
+    openness: Tensor  # the log standard deviation, scaled from its range to [0, 1]
 
 
 class Sac(OffPolicyAgent[SacSettings]):
+    """SAC: a tanh-squashed Gaussian actor, twin critics and a learned entropy temperature."""
+
     settings_type = SacSettings
     paper_preset = AOI_TABLE | AOI_REPLAY | {"first_temperature": 1, "target_entropy": -1}
 
@@ -44,7 +50,7 @@ class Sac(OffPolicyAgent[SacSettings]):
         self.log_temperature = Parameters(torch.tensor([first], device=device))
 
     def draw(self, observations: Tensor) -> Draw:
-        """Sample a Gaussian and squash it with tanh."""
+        """Sample tanh-squashed Gaussian actions for observations [feature, batch]."""
         means, raw_spreads = self.actor(observations)[0].chunk(2)
         openness = raw_spreads.sigmoid()
         log_stds = openness.mul(LOG_STD_RANGE).add_(LOG_STD_MIN)
@@ -58,9 +64,11 @@ class Sac(OffPolicyAgent[SacSettings]):
         return Draw(unsquashed.tanh_(), terms.sum(dim=0).sub_(constant), offsets, openness)
 
     def noisy_actions(self, observations: Tensor) -> Tensor:
+        """Sample actions [action, batch] from the stochastic policy."""
         return self.draw(observations).actions
 
     def update(self, batch: Batch) -> None:
+        """Take a gradient step for the critics, actor and temperature, then update the targets."""
         temperature = self.log_temperature.values.exp()
 
         following = self.draw(batch.next_observations)
@@ -68,7 +76,7 @@ class Sac(OffPolicyAgent[SacSettings]):
         soft_values = values.amin(dim=0).addcmul_(following.log_densities, temperature, value=-1)
         self.fit_critic(self.critics, batch, batch.rewards.addcmul(batch.discounts, soft_values))
 
-        # The actor lowers temperature × log density − the smaller critic's value.
+        # The actor minimises temperature × log density − the smaller critic's value.
         draw = self.draw(batch.observations)
         values = self.critics(torch.cat([batch.observations, draw.actions]))
         is_smaller = torch.zeros_like(values).scatter_(0, values.min(0, keepdim=True).indices, 1)
@@ -88,4 +96,5 @@ class Sac(OffPolicyAgent[SacSettings]):
         self.target_critics.follow(self.critics, self.settings.target_rate)
 
     def diagnostics(self) -> dict[str, float]:
+        """Return the latest critic loss and the entropy temperature."""
         return super().diagnostics() | {"temperature": self.log_temperature.values.exp().item()}

@@ -1,4 +1,4 @@
-"""The one training loop of all agents."""
+"""The training loop that all agents use."""
 
 import contextlib
 import json
@@ -18,6 +18,8 @@ from cosim_agents.seeds import SELECTION_SEED
 
 
 class Outcome(NamedTuple):
+    """The result of training: the best policy and the evaluation history."""
+
     best: Policy
     history: list[dict[str, float]]  # one row for each evaluation
 
@@ -26,7 +28,7 @@ class Trainer:
     """Trains on `envs`, and keeps the policy that does best on `selection_envs`.
 
     A vector reward comes as the reward itself or as `info["vector_reward"]`. Its last
-    `auxiliary_terms` components are never weighted. `more_figures` is asked after each
+    `auxiliary_terms` components are never weighted. `more_figures` is called after each
     evaluation, for further columns of the history. With a `team_size`, that many environments in
     a row are members of a team, who share one reward and one episode.
     """
@@ -60,10 +62,11 @@ class Trainer:
         self.outcome = Outcome(self.policy(), [])
 
     def policy(self) -> Policy:
+        """Return a copy of the current policy, which may not be the best so far."""
         return Policy(self._interaction.scaling | self.agent.export(), self.settings.network)
 
     def train(self, should_stop: Callable[[], bool] = lambda: False) -> Outcome:
-        """Train to the end, or until `should_stop`, which is asked after every step."""
+        """Train for `settings.steps`, or until `should_stop`, which is called after every step."""
         interaction, interval = self._interaction, self.settings.evaluate_every
         with lean_torch():
             while self.steps_done < self.settings.steps:
@@ -79,11 +82,12 @@ class Trainer:
                     break
         history = self.outcome.history
         is_unjudged = not history or history[-1]["steps"] < self.steps_done
-        # A last look out of turn is not kept, so that training on is the same as never stopping.
+        # An unscheduled last evaluation is not stored, so a resumed run equals an unbroken one.
         return self._evaluated() if is_unjudged else self.outcome
 
     @property
     def is_done(self) -> bool:
+        """Whether training has reached `settings.steps` transitions."""
         return self.steps_done >= self.settings.steps
 
     def _evaluated(self) -> Outcome:
@@ -106,7 +110,10 @@ class Trainer:
         return Outcome(policy if is_best else best, [*history, row])
 
     def state(self) -> Arrays:
-        """All that `restore` needs to go on exactly. Save it before training further."""
+        """Return all that `restore` needs to resume exactly.
+
+        Save it before training further, because some arrays share memory with the agent.
+        """
         progress = json.dumps([self.steps_done, self._seconds, self.outcome.history])
         parts = {
             "agent": {name: tensor.cpu().numpy() for name, tensor in self.agent.tensors().items()},
@@ -121,10 +128,12 @@ class Trainer:
 
     @staticmethod
     def steps_in(state: Arrays) -> int:
-        """The steps that had been taken when this state was saved."""
+        """Return the number of transitions that had been taken when this state was saved."""
         return int(json.loads(state["trainer.progress"].tobytes())[0])
 
     def restore(self, state: Arrays) -> None:
+        """Load a result of `state`, so that training resumes exactly where it was saved."""
+
         def part(prefix: str) -> Arrays:
             return {k.removeprefix(prefix): v for k, v in state.items() if k.startswith(prefix)}
 
@@ -143,7 +152,10 @@ def _count_reward_terms(envs: Envs) -> int:
 
 @contextlib.contextmanager
 def lean_torch() -> Iterator[None]:
-    """At these sizes a second thread costs more than it gives, and subnormal numbers crawl."""
+    """Run torch with one thread, in inference mode, with subnormal numbers flushed to zero.
+
+    For networks this small, more threads are slower, and so is arithmetic on subnormal numbers.
+    """
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)

@@ -21,19 +21,19 @@ RENDERING: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 20}
 
 
 def draw_seed(generator: np.random.Generator) -> int:
-    """For an episode whose reset names none."""
+    """Draw the seed of an episode whose reset was given none."""
     return int(generator.integers(2**63))
 
 
 def check_seed(seed: int | None) -> int | None:
-    """As the plain int that Gymnasium insists on."""
+    """Validate a seed and return it as the plain int that Gymnasium requires. None stays None."""
     return None if seed is None else plain_seed(seed)
 
 
 def open_simulation(
     scenario: ScenarioLike, overrides: Overrides, trace: TracePath, envs: int = 1
 ) -> Simulation:
-    """From the arguments of an environment."""
+    """Load and resolve a scenario, log its warnings, and build a simulation of `envs` copies."""
     resolved = resolve(load_scenario(scenario, overrides, trace))
     for note in resolved.notes * (resolved is not scenario):
         logging.getLogger("cosim").warning(note)
@@ -41,12 +41,13 @@ def open_simulation(
 
 
 def make_spaces(simulation: Simulation, uavs: int) -> tuple[Space[Any], Space[Any], Box[Any]]:
-    """The observation and action spaces of this many UAVs, and the space of the vector reward."""
+    """Return the observation and action spaces of this many UAVs, and the vector reward's space."""
     rewards = Box(-np.inf, np.inf, simulation.rewards.shape[1:], np.float32)
     return simulation.observation_layout.space(uavs), simulation.action_layout.space(uavs), rewards
 
 
 def make_renderer(simulation: Simulation, mode: str | None) -> Callable[..., list[Any]] | None:
+    """Return a function that draws the simulation as RGB arrays, or None if `mode` is None."""
     if mode is None:
         return None
     if mode not in RENDERING["render_modes"]:

@@ -16,9 +16,10 @@ Array = NDArray[Any]
 
 
 class EachUavVectorEnv(VectorEnv[Singles, Singles, Array]):
-    """Row `fleet × count + uav` has that UAV's own reward, and its flat observation and action.
+    """A vector environment with one row for each UAV: row `fleet × count + uav`.
 
-    Reset it with a seed after each episode. `metrics` holds the figures of those that ended last.
+    A row has that UAV's own reward, and its flat observation and action. Reset it with a seed
+    after each episode. `metrics` holds the metrics of the episodes that ended last.
     """
 
     metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -36,11 +37,13 @@ class EachUavVectorEnv(VectorEnv[Singles, Singles, Array]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Singles, dict[str, Any]]:
+        """Start fleet i with the seed `seed + i`. Return observations [row, feature] and info."""
         assert seed is not None
         self.simulation.reset(range(seed, seed + len(self.simulation.actions)))
         return self.simulation.observations.reshape(self.num_envs, -1).copy(), {}
 
     def step(self, actions: Singles) -> tuple[Singles, Array, Array, Array, dict[str, Any]]:
+        """Run one slot with actions [row, action]. `info["vector_reward"]` is [row, term]."""
         simulation = self.simulation
         simulation.step(actions.reshape(simulation.actions.shape))
         if not simulation.slots_left:
@@ -55,4 +58,5 @@ class EachUavVectorEnv(VectorEnv[Singles, Singles, Array]):
         )
 
     def close_extras(self, **kwargs: Any) -> None:
+        """Close the simulation. Gymnasium's `close` calls this."""
         self.simulation.close()

@@ -1,4 +1,4 @@
-"""All of an episode's state at a glance, for a centralised critic. Every feature is in [-1, 1]."""
+"""The global state of an episode, for a centralised critic. Every feature is in [-1, 1]."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ _NODE_FEATURES = 6
 
 
 class GlobalState:
-    """Of the first environment: each UAV's flight features, then each node's."""
+    """Call it for the first environment's flat state: each UAV's features, then each node's."""
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
@@ -41,7 +41,10 @@ class GlobalState:
 
 @kernel
 def _fill(world: World, urgencies: Floats, full_scale: float, features: Singles) -> None:
-    """A node has its position, velocity, age or backlog, and a 1. An empty place is zeros."""
+    """Write the state. A node has its position, velocity, age or backlog, and a 1.
+
+    An empty tracking slot is all zeros.
+    """
     features[:] = 0
     for uav in world.uavs[0]:
         put_flight(world, uav, features)

@@ -30,10 +30,10 @@ Infos = dict[str, dict[str, Any]]
 
 
 class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
-    """`cosim.parallel_env`. The agents are uav_0, uav_1 and so on.
+    """The PettingZoo environment `cosim.parallel_env`, with agents uav_0, uav_1 and so on.
 
-    All stay until the episode is truncated, even those that have landed. `metrics` then holds
-    its figures.
+    All agents stay until the episode is truncated, even those that have landed. `metrics` then
+    holds the episode's metrics.
     """
 
     metadata = RENDERING | {"name": "cosim_fleet_v0"}
@@ -59,17 +59,21 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
 
     @property
     def unwrapped(self) -> "UavParallelEnv":
+        """This environment itself, as it wraps no other."""
         return self
 
     def observation_space(self, agent: str) -> Space[Any]:
+        """Return the space of one UAV's observation."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> Space[Any]:
+        """Return the space of one UAV's action."""
         return self.action_spaces[agent]
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Singles], Infos]:
+        """Start an episode, and return the observations and infos, each by agent."""
         if seed is not None:
             self.np_random = seeding.np_random(check_seed(seed))[0]
         self.simulation.reset([draw_seed(self.np_random) if seed is None else seed])
@@ -79,6 +83,11 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
     def step(
         self, actions: dict[str, Singles]
     ) -> tuple[dict[str, Singles], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """Run one slot with an action for every agent.
+
+        Returns observations, rewards, terminations (always False), truncations and infos, each by
+        agent. An info has the agent's `vector_reward`, [term].
+        """
         simulation, agents = self.simulation, self.agents
         rows = simulation.actions.reshape(len(self.possible_agents), -1)
         for index, agent in enumerate(agents):
@@ -109,12 +118,15 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
         return {agent: {"vector_reward": terms[i]} for i, agent in enumerate(self.possible_agents)}
 
     def state(self) -> Singles:
+        """Return the global state for a centralised critic: a flat vector in [-1, 1]."""
         return self._state()
 
     def render(self) -> Any:
+        """Return an RGB image [height, width, 3], or None without a render mode."""
         return self._render()[0] if self._render else None
 
     def close(self) -> None:
+        """Close the simulation, and any SUMO that it runs."""
         self.simulation.close()
 
 

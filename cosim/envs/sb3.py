@@ -15,7 +15,7 @@ from cosim.support.errors import InputError
 
 
 class SB3VecEnv(VecEnv):
-    """Acts as a `DummyVecEnv` of single environments.
+    """A Stable-Baselines3 `VecEnv` that behaves like a `DummyVecEnv` of single environments.
 
     It takes the arguments of `gym.make_vec`, or the vector environment that those made.
     An episode's last info also holds its `metrics`, and the `episode` that a `Monitor` would add.
@@ -32,6 +32,7 @@ class SB3VecEnv(VecEnv):
         self.metadata = RENDERING.copy()
 
     def reset(self) -> NDArray[Any]:
+        """Start an episode in every environment, and return the observations [env, ...]."""
         observations, info = self.envs.reset(seed=self._seeds)
         self.reset_infos = [{"vector_reward": terms} for terms in info["vector_reward"]]
         self._reset_seeds()
@@ -39,9 +40,14 @@ class SB3VecEnv(VecEnv):
         return observations
 
     def step_async(self, actions: NDArray[Any]) -> None:
+        """Store the actions [env, ...] for `step_wait`."""
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
+        """Run one slot, and return observations, rewards [env], dones [env] and infos.
+
+        At the end of an episode, all environments reset in the same step.
+        """
         observations, rewards, _, truncations, info = self.envs.step(self._actions)
         is_over = bool(truncations[0])  # all rows end together
         infos: list[dict[str, Any]] = [
@@ -56,26 +62,32 @@ class SB3VecEnv(VecEnv):
         return observations, rewards.astype(np.float32), truncations, infos
 
     def close(self) -> None:
+        """Close the underlying vector environment and its simulation."""
         self.envs.close()
 
     def get_images(self) -> Sequence[NDArray[Any] | None]:
+        """Return each RGB image [height, width, 3], or a list of None without a render mode."""
         return list(self.envs.render() or [None] * self.num_envs)
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        """Return an attribute of each chosen environment (default: all)."""
         return [getattr(self._rows[row], attr_name) for row in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """Set an attribute on each chosen environment (default: all)."""
         for row in self._get_indices(indices):
             setattr(self._rows[row], attr_name, value)
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
+        """Call a method of each chosen environment. `reset` and `step` raise an `InputError`."""
         return [method(*args, **kwargs) for method in self.get_attr(method_name, indices)]
 
     def env_is_wrapped(
         self, wrapper_class: type[gym.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
     ) -> list[bool]:
+        """Return False for each chosen environment, as rows of a batch have no wrappers."""
         return [False for _ in self._get_indices(indices)]
 
 
@@ -93,10 +105,12 @@ class _Row(gym.Env[Any, Any]):
 
     @property
     def metrics(self) -> dict[str, float]:
+        """The metrics of the episode that ended last in this row."""
         return {name: values[self._row].item() for name, values in self._envs.metrics.items()}
 
     @property
     def np_random(self) -> np.random.Generator:
+        """The generator that seeds unseeded resets of this row."""
         return self._envs.generator(self._row)
 
     @np_random.setter
@@ -104,9 +118,11 @@ class _Row(gym.Env[Any, Any]):
         self._envs.seed_row(self._row, generator)
 
     def render(self) -> Any:
+        """Return an RGB image [height, width, 3] of this row, or None without a render mode."""
         return self._envs.render_rows([self._row])[0] if self.render_mode else None
 
     def reset(self, *_: Any, **__: Any) -> Any:
+        """Raise an `InputError`, because rows can only reset and step together."""
         raise InputError("The environments share one clock, so they only reset and step together.")
 
     step = reset

@@ -1,4 +1,4 @@
-"""One environment: a batch of one."""
+"""The Gymnasium environments that run one episode at a time."""
 
 from typing import Any
 
@@ -20,10 +20,10 @@ from cosim.support.jit import Singles
 
 
 class UavEnv(gym.Env[Any, Any]):
-    """`cosim/UAV-v0`. The reward is the sum of `info["vector_reward"]`.
+    """The Gymnasium environment `cosim/UAV-v0`. Its reward is the sum of `info["vector_reward"]`.
 
-    An episode lasts `duration_s` and ends as truncated. `metrics` then holds its figures, and
-    keeps them through the next reset.
+    An episode lasts `duration_s` and ends as truncated. `metrics` then holds the episode's metrics,
+    and keeps them through the next reset.
     """
 
     metadata = RENDERING.copy()  # Gymnasium's vector wrappers write into it
@@ -52,11 +52,12 @@ class UavEnv(gym.Env[Any, Any]):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._take_views()  # a view's copy is no view of the copy
+        self._take_views()  # copied views no longer point into the simulation's arrays
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Singles, dict[str, Any]]:
+        """Start an episode, and return the first observation and the info."""
         super().reset(seed=check_seed(seed))
         self.simulation.reset([draw_seed(self.np_random) if seed is None else seed])
         return self._show(self._observation, self._uavs), {
@@ -64,6 +65,7 @@ class UavEnv(gym.Env[Any, Any]):
         }
 
     def step(self, action: Singles) -> tuple[Singles, Any, bool, bool, dict[str, Any]]:
+        """Run one slot. Return observation, reward, terminated (always False), truncated, info."""
         simulation = self.simulation
         if getattr(action, "shape", None) != self._action.shape:
             action = simulation.action_layout.encode(action, (), self._uavs)
@@ -77,15 +79,18 @@ class UavEnv(gym.Env[Any, Any]):
         return observation, simulation.total_rewards.item(), False, truncated, info
 
     def render(self) -> Any:
+        """Return an RGB image [height, width, 3], or None without a render mode."""
         return self._render()[0] if self._render else None
 
     def close(self) -> None:
+        """Close the simulation, and any SUMO that it runs."""
         self.simulation.close()
 
 
 class MultiObjectiveUavEnv(UavEnv):
-    """`cosim/MultiObjectiveUAV-v0`. The reward is a vector, all of it to be maximised."""
+    """`cosim/MultiObjectiveUAV-v0`: the reward is a vector, and every term is to be maximised."""
 
     def step(self, action: Singles) -> tuple[Singles, Any, bool, bool, dict[str, Any]]:
+        """Run one slot as `UavEnv.step` does, but return the reward as a vector [term]."""
         observation, _, terminated, truncated, info = super().step(action)
         return observation, info["vector_reward"].copy(), terminated, truncated, info

@@ -27,10 +27,10 @@ Array = NDArray[Any]
 
 
 class UavVectorEnv(VectorEnv[Any, Any, Array]):
-    """Row i runs exactly as a single environment with the seed `seed + i` would.
+    """A Gymnasium vector environment. Row i equals a single environment seeded `seed + i`.
 
     All episodes are equally long, so all rows end and restart together. `metrics` holds the
-    figures of the episodes that ended last. `max_episode_steps` acts as `TimeLimit` does.
+    metrics of the episodes that ended last. `max_episode_steps` acts as `TimeLimit` does.
     """
 
     def __init__(
@@ -66,7 +66,7 @@ class UavVectorEnv(VectorEnv[Any, Any, Array]):
         self._generators: list[np.random.Generator | int] = []
 
     def generator(self, row: int) -> np.random.Generator:
-        """What a row's unseeded resets draw from. The first row's is `np_random`."""
+        """Return the generator that seeds a row's unseeded resets. Row 0 uses `np_random`."""
         if not self._generators or self._generators[0] is not self.np_random:  # it was replaced
             others = self.np_random.integers(2**63, size=self.num_envs - 1).tolist()
             self._generators = [self.np_random, *others]
@@ -76,7 +76,7 @@ class UavVectorEnv(VectorEnv[Any, Any, Array]):
         return generator
 
     def seed_row(self, row: int, generator: np.random.Generator | int) -> None:
-        """Give a row a generator, or the seed of one."""
+        """Set a row's random number generator, from a generator or a seed."""
         self.generator(0)
         if row:
             self._generators[row] = generator
@@ -93,6 +93,10 @@ class UavVectorEnv(VectorEnv[Any, Any, Array]):
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
     ) -> tuple[Singles, dict[str, Any]]:
+        """Start an episode in every row, and return the observations [env, ...] and the info.
+
+        `seed` is one number, which gives row i the seed `seed + i`, or a seed or None for each row.
+        """
         if not np.all((options or {}).get("reset_mask", True)):
             raise InputError("The environments share one clock, so they can only reset together.")
         if isinstance(seed, int | np.integer):
@@ -110,6 +114,12 @@ class UavVectorEnv(VectorEnv[Any, Any, Array]):
         return self._observations(), self._info()
 
     def step(self, actions: Singles) -> tuple[Singles, Array, Array, Array, dict[str, Any]]:
+        """Run one slot in every row, with actions [env, ...].
+
+        Returns observations, rewards, terminations (always False), truncations and an info whose
+        `vector_reward` is [env, term]. In next-step autoreset mode, the call after an episode's
+        last step only resets.
+        """
         simulation = self.simulation
         if self._restarts_next:
             observations, info = self.reset()
@@ -147,19 +157,21 @@ class UavVectorEnv(VectorEnv[Any, Any, Array]):
         return {"vector_reward": vectors, "_vector_reward": self._all.copy()}
 
     def render(self) -> Any:
+        """Return each row's RGB image [height, width, 3], or None without a render mode."""
         return tuple(self.render_rows(range(self.num_envs))) if self._render else None
 
     def render_rows(self, rows: Sequence[int]) -> list[Any]:
-        """A picture of each of these rows."""
+        """Return an RGB image [height, width, 3] for each of these rows. It needs a render mode."""
         assert self._render
         return self._render(rows)
 
     def close_extras(self, **kwargs: Any) -> None:
+        """Close the simulation. Gymnasium's `close` calls this."""
         self.simulation.close()
 
 
 class MultiObjectiveUavVectorEnv(UavVectorEnv):
-    """The rewards have shape [env, term]."""
+    """A `UavVectorEnv` whose rewards are vectors, [env, term]."""
 
     def _rewards(self) -> Array:
         return self.simulation.rewards.astype(np.float32)

@@ -36,24 +36,27 @@ _styled = matplotlib.rc_context(
         "lines.linewidth": 1.2,
         "lines.markersize": 4,
         "pdf.fonttype": 42,  # publishers refuse the default, type 3
-        "text.parse_math": False,  # a $ in a user's name is no formula
+        "text.parse_math": False,  # a $ in a label must not start a formula
     }
 )
 
 
 def check_suffix(path: Path) -> None:
+    """Raise an `InputError` unless the path ends in .png, .pdf or .svg."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: a figure's name should end in {', '.join(SUFFIXES)}.")
 
 
 @_styled
 def save(figure: Figure, path: Path) -> None:
+    """Write a figure atomically at 200 dpi, in the format that the path's suffix names."""
     check_suffix(path)
     with atomic_path(path) as partial:
         figure.savefig(partial, dpi=200)
 
 
 def save_both(figure: Figure, stem: Path) -> None:
+    """Write a figure twice, with the suffix of `stem` set to .png and to .pdf."""
     for suffix in (".png", ".pdf"):
         save(figure, stem.with_suffix(suffix))
 
@@ -79,6 +82,7 @@ def _legend(figure: Figure, handles: Mapping[str, Any]) -> None:
 
 @_styled
 def trajectories(flights: Mapping[str, Flight], episode: int = 0) -> Figure:
+    """Plot the UAVs' paths on the map, coloured by time, with one panel for each flight."""
     x_min, y_min, x_max, y_max = next(iter(flights.values())).settings["area_m"]
     height_in = min((y_max - y_min) / (x_max - x_min) * _WIDTH_IN / max(len(flights), 1.5), 4) + 0.5
     figure, panels = _panels(len(flights), height_in)
@@ -114,7 +118,10 @@ def trajectories(flights: Mapping[str, Flight], episode: int = 0) -> Figure:
 def learning_curves(
     histories: Mapping[str, Sequence[pl.DataFrame]], metrics: Sequence[Metric]
 ) -> Figure:
-    """Each name has a history for each seed. The band is the 95% interval of their mean."""
+    """Plot each metric against the training steps, with one curve for each name.
+
+    Each name has a history for each seed. The band is the 95% confidence interval of their mean.
+    """
     figure, panels = _panels(len(metrics))
     handles = {}
     for axes, metric in zip(panels, metrics, strict=True):
@@ -128,7 +135,7 @@ def learning_curves(
                 steps, means - ci95s, means + ci95s, color=style["color"], alpha=0.15, lw=0
             )
             settled += means[len(means) // 10 :].tolist()
-        # The first flights of an untrained policy would flatten all that follows.
+        # The y range ignores the first tenth, where an untrained policy's values are extreme.
         margin = 0.25 * np.ptp(settled) or 1
         axes.set(
             xlabel="Training steps",
@@ -142,6 +149,7 @@ def learning_curves(
 
 @_styled
 def comparison(estimates: Estimates, metrics: Sequence[Metric]) -> Figure:
+    """Plot each policy's mean and 95% confidence interval, with one panel for each metric."""
     figure, panels = _panels(len(metrics), min(0.7 + 0.2 * len(estimates), 30), sharey=True)
     for axes, metric in zip(panels, metrics, strict=True):
         means, ci95s = np.array(
@@ -158,7 +166,7 @@ def comparison(estimates: Estimates, metrics: Sequence[Metric]) -> Figure:
 
 @_styled
 def pareto_front(estimates: Estimates, metrics: Sequence[Metric]) -> Figure:
-    """The first metric against each other. The steps join the points that none beats in both."""
+    """Plot the first metric against each other one. A step line joins the non-dominated points."""
     figure, panels = _panels(len(metrics) - 1, 3)
     handles = {}
     for axes, pair in zip(panels, itertools.product(metrics[:1], metrics[1:]), strict=True):
@@ -183,7 +191,10 @@ def pareto_front(estimates: Estimates, metrics: Sequence[Metric]) -> Figure:
 
 @_styled
 def against_setting(table: pl.DataFrame, label: str, metrics: Sequence[Metric]) -> Figure:
-    """From a sweep's table, whose first column is the numeric setting with this label."""
+    """Plot each metric against a swept setting, with one line for each policy.
+
+    The first column of the sweep's `table` is the numeric setting, and `label` names its axis.
+    """
     figure, panels = _panels(len(metrics))
     setting, handles = table.columns[0], {}
     for axes, metric in zip(panels, metrics, strict=True):

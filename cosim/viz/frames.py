@@ -24,6 +24,8 @@ _MOST_GIF_FRAMES = 200
 
 
 class Painter:
+    """Draws single slots over a background of roads and buildings, which it draws once."""
+
     def __init__(self, area_m: Sequence[float], scene: Mapping[str, Any]) -> None:
         self._corner_m = np.array([area_m[0], area_m[3]])
         size_m = np.subtract(area_m[2:], area_m[:2])
@@ -31,7 +33,7 @@ class Painter:
         self._reach_px = scene["reach_m"] * self._scale
         width, height = (
             16 * math.ceil((side * self._scale + 2 * _MARGIN_PX) / 16 - 1e-9) for side in size_m
-        )  # as video codecs like it
+        )  # video codecs prefer multiples of 16
         self._background = Image.new("RGB", (width, height), palette.BACKGROUND)
         pen = ImageDraw.Draw(self._background)
         for ring, colour in building_patches(scene):
@@ -46,7 +48,11 @@ class Painter:
     def paint(
         self, trails_m: Floats, nodes_m: Floats, levels: Floats, linked: Ints, caption: str
     ) -> Image.Image:
-        """`trails_m` is [uav, slot, 2]. `linked` is each node's UAV, or -1."""
+        """Draw one slot: the UAVs with their trails, the nodes, the links and a caption.
+
+        `trails_m` is [uav, slot, 2] and `nodes_m` is [node, 2], in metres. `levels` [node] is the
+        urgency from 0 to 1. `linked` [node] is each node's UAV, or -1.
+        """
         image = self._background.copy()
         pen = ImageDraw.Draw(image, "RGBA")
         trails, nodes = [self._pixels(trail_m) for trail_m in trails_m], self._pixels(nodes_m)
@@ -65,7 +71,7 @@ class Painter:
 
 
 class LiveFrames:
-    """Draws a running simulation. Its trails are the places at which it was drawn."""
+    """Draws a running simulation. A trail joins a UAV's positions in the slots that were drawn."""
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
@@ -74,7 +80,7 @@ class LiveFrames:
         self._episode: tuple[bytes, int] = (b"", 0)
 
     def __call__(self, envs: Sequence[int] = (0,)) -> list[NDArray[np.uint8]]:
-        """One picture for each of these environments."""
+        """Return an RGB image [height, width, 3] for each of these environments."""
         world, mission = self._simulation.world, self._simulation.mission
         seeds, slot = world.seeds.tobytes(), world.slot.item()
         if seeds != self._episode[0] or slot < self._episode[1]:
@@ -99,7 +105,7 @@ class LiveFrames:
 
 
 def write_gif(flights: Mapping[str, "Flight"], episode: int, path: Path) -> None:
-    """Side by side, in at most 200 frames."""
+    """Write one episode of each flight, side by side, as a GIF of at most 200 frames."""
     frames = []
     for pictures in zip(
         *(_stored_frames(name, each, episode) for name, each in flights.items()), strict=False

@@ -22,6 +22,7 @@ _SCRIPTS = ("map.js", "plot.js", "main.js")
 
 
 def page_text(flights: Mapping[str, Flight], episode: int) -> str:
+    """Return the HTML of a self-contained page that replays one episode of each flight."""
     colours = {
         name.lower(): getattr(palette, name)
         for name in ("ROAD", "BUILDING", "UAV", "LINK", "SERIES", "URGENCY")
@@ -42,12 +43,12 @@ def page_text(flights: Mapping[str, Flight], episode: int) -> str:
 
 
 def _packed(content: bytes) -> str:
-    """As base64, nothing from a user's file can be taken for markup."""
+    """Compress and encode as base64, so that no text from a user's file is read as markup."""
     return base64.b64encode(gzip.compress(content, 3, mtime=0)).decode()
 
 
 def _flight_data(name: str, flight: Flight, episode: int) -> tuple[dict[str, Any], pl.DataFrame]:
-    """What goes as JSON, and the nodes, whose millions of rows go as columns of four bytes."""
+    """Return a flight's JSON data, and its large node table as columns of 4-byte numbers."""
     replay, settings = load_replay(flight, episode), flight.settings
     x_min, y_min, x_max, y_max = settings["area_m"]
     nodes, slots = replay.nodes, int(replay.uavs["slot"][-1])
@@ -62,7 +63,7 @@ def _flight_data(name: str, flight: Flight, episode: int) -> tuple[dict[str, Any
     def from_corner(line_m: list[list[float]]) -> list[list[float]]:
         return [[round(x_m - x_min, 1), round(y_m - y_min, 1)] for x_m, y_m in line_m]
 
-    # As changes since a place's last row, these are mostly zeros, which pack to almost nothing.
+    # As differences within a tracking slot, these are mostly zeros, which compress well.
     changing = pl.col("x", "y", "id")
     columns = (
         nodes.select(

@@ -21,6 +21,7 @@ URGENCY = [(44, 123, 182), (240, 180, 40), (200, 30, 40)]  # from fresh or empty
 
 
 def urgency_colours(levels: Floats) -> list[tuple[int, int, int]]:
+    """Map urgency levels [node] to RGB colours, from blue at 0 through yellow to red at 1."""
     stops = np.linspace(0, 1, len(URGENCY))
     red, green, blue = (
         np.interp(levels, stops, channel).astype(int).tolist() for channel in np.transpose(URGENCY)

@@ -9,6 +9,8 @@ from cosim.formats.flight import Flight
 
 
 class Replay(NamedTuple):
+    """One episode's UAV and node tables, and the time series that the replay page plots."""
+
     uavs: pl.DataFrame
     nodes: pl.DataFrame  # with `value`, its first node column, and `linked`
     full_scale: float  # the value that is drawn as the most urgent
@@ -18,6 +20,7 @@ class Replay(NamedTuple):
 
 
 def load_replay(flight: Flight, episode: int) -> Replay:
+    """Read one episode of a stored flight, and compute its time series for each slot."""
     uavs, nodes, links, rewards = (
         flight.table(name, episode) for name in ("uavs", "nodes", "links", "rewards")
     )

@@ -1,4 +1,4 @@
-"""What stands still in a picture of a flight."""
+"""The static parts of a picture of a flight: roads, buildings and the mission's description."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def describe_mission(mission: Any) -> dict[str, Any]:
-    """What pictures need to know of a mission or its class, so that they need not run its code."""
+    """Return what pictures need from a mission or its class, so they need not run its code."""
     return {
         "reach_m": float(next(iter(mission.circles_m), 0)),
         "circles_m": list(map(float, mission.circles_m)),
@@ -27,7 +27,7 @@ def describe_mission(mission: Any) -> dict[str, Any]:
 
 
 def open_flight(folder: Path) -> "Flight":
-    """A stored flight. One from before release 0.3.0 gets what it lacks from its mission."""
+    """Open a stored flight, and fill in what a flight from before release 0.3.0 lacks."""
     from cosim.formats.flight import Flight
 
     flight = Flight(folder)
@@ -43,7 +43,10 @@ def open_flight(folder: Path) -> "Flight":
 
 
 def describe_scene(simulation: Simulation) -> dict[str, Any]:
-    """Plain enough for JSON. It has buildings only if they block links."""
+    """Return the mission's description, the roads and the buildings, as data for JSON.
+
+    Buildings are included only if they block links.
+    """
     default_m = simulation.scenario.buildings.default_height_m
     return {
         **describe_mission(simulation.mission),
@@ -56,7 +59,7 @@ def describe_scene(simulation: Simulation) -> dict[str, Any]:
 
 
 def building_patches(scene: Mapping[str, Any]) -> Iterator[tuple[Ring, str]]:
-    """Rings and their colours, in an order that paints each courtyard over its building."""
+    """Yield the buildings' rings and colours, ordered so that a courtyard covers its building."""
     for building in scene["buildings"]:
         rings = building["rings"]
         depths = [

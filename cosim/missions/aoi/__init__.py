@@ -1,4 +1,4 @@
-"""Fresh updates from every node, for little energy."""
+"""The Age of Information (AoI) mission: keep every node's data fresh, using little energy."""
 
 from cosim.missions.aoi.mission import AoiMission
 

@@ -1,6 +1,6 @@
-"""A yardstick: a cross-entropy planner that knows where the nodes will be.
+"""A reference policy: a cross-entropy-method planner that knows the nodes' future positions.
 
-In a fleet, each UAV plans for the nodes that it keeps at the time.
+In a fleet, each UAV plans for the nodes that it serves at the time.
 """
 
 import math
@@ -36,7 +36,7 @@ class _Search(NamedTuple):
     distance_step_m: float
     miss_chances: Floats  # [sharers - 1, distance]; the last row also stands for more sharers
     rates_kbps: Floats  # [distance], of the whole band
-    future_m: Singles  # [env, slot, node, 2], NaN for an empty place
+    future_m: Singles  # [env, slot, node, 2], NaN for an empty tracking slot
     entered: NDArray[np.bool_]  # [env, slot, node]
     present: Ints  # [env, slot]: the number of nodes
     plans: Floats  # [env, uav, leg, 2]
@@ -45,11 +45,13 @@ class _Search(NamedTuple):
     trials: Floats  # [trial, leg, 2]
     values: Floats  # [trial]
     ages_s: Floats  # [node]
-    own_nodes: Ints  # [slot]: how many of those present the UAV keeps
+    own_nodes: Ints  # [slot]: how many of the present nodes the UAV serves
     ghost: Records  # [1] of UAV
 
 
 class Lookahead:
+    """A policy that plans 48 s ahead with the true future traffic, and replans as it flies."""
+
     def __init__(self, simulation: Simulation) -> None:
         if simulation.scenario.models.on_slot:
             raise InputError("lookahead cannot foresee what models.on_slot does.")
@@ -106,7 +108,7 @@ class Lookahead:
 
 
 def _unseen(simulation: Simulation) -> ResolvedScenario:
-    """The twin needs no window and no socket."""
+    """Return the scenario for the twin, which runs SUMO without a window or a socket."""
     scenario = simulation.scenario
     return scenario.varied({"traffic.backend": "libsumo"} if scenario.is_live else {})
 

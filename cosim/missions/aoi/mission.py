@@ -62,7 +62,8 @@ class AoiMission(Mission):
 
     @classmethod
     def defaults_for(cls, given: Mapping[str, Any]) -> Mapping[str, Any]:
-        # A fixed size would reach everybody in a long slot, and nobody in a short one.
+        """Return the default settings, with the update size scaled to the given `slot_s`."""
+        # An update of fixed size would always arrive in a long slot, and never in a short one.
         slot_s = given.get("slot_s")
         scale = slot_s if isinstance(slot_s, int | float) and slot_s > 0 else 1
         return {
@@ -72,10 +73,15 @@ class AoiMission(Mission):
 
     @classmethod
     def hyperparameters(cls, scenario: Scenario, agent: str) -> dict[str, Any]:
+        """Return the general changes to an agent's preset, or none for one group of vehicles.
+
+        One group means traffic without `refill` and without devices.
+        """
         is_one_group = scenario.traffic and not scenario.traffic.refill and not scenario.devices
         return {} if is_one_group else super().hyperparameters(scenario, agent)
 
     def stages(self, simulation: Simulation) -> list[Stage]:
+        """Create the mission's state, and return each slot's stages: links, fading and updates."""
         scenario, world, settings = simulation.scenario, simulation.world, self.settings
         envs, nodes = world.nodes.shape
         self.state = state = service.Freshness(
@@ -115,10 +121,14 @@ class AoiMission(Mission):
         return near_m
 
     def reset(self, world: WorldView) -> None:
+        """Clear the episode's totals in every environment."""
         self.state.tallies[:] = 0
 
     def measure(self, world: WorldView) -> dict[str, Floats]:
-        """An episode without any node has no ages and no reward per vehicle: those are NaN."""
+        """Return the episode's metrics so far, each as [env].
+
+        The ages and the reward per vehicle are NaN for an episode without any node.
+        """
         state, tallies = self.state, self.state.tallies
         present = np.where(tallies["present"] > 0, tallies["present"], np.nan)
         earned = state.efficiency_price * tallies["efficiency_kbit_per_j"]
@@ -133,6 +143,7 @@ class AoiMission(Mission):
         }
 
     def notes(self, world: WorldView, episodes: Sequence[Mapping[str, float]]) -> list[str]:
+        """Return warnings if an update is too large for the link, or for a shared band."""
         notes, radio = [], world.scenario.radio
         if not self.circles_m[0]:
             notes += ["Even overhead, the mean rate carries no update. Lower aoi.update_size_mbit."]
@@ -145,6 +156,7 @@ class AoiMission(Mission):
         return notes
 
     def flight_columns(self, simulation: Simulation) -> dict[str, dict[str, NDArray[Any]]]:
+        """Return the first environment's uplink and delivered rates, [uav, node], in Mbit/s."""
         links = simulation.world.links[0]
         sharers = (
             links["in_use"].sum(axis=1, keepdims=True).clip(1) if self.state.share_bandwidth else 1
@@ -158,6 +170,7 @@ class AoiMission(Mission):
 
     @classmethod
     def upgrade_flight(cls, flight: "Flight") -> None:
+        """Derive the link columns that a flight from before release 0.3.0 lacks."""
         import polars as pl
 
         settings = flight.settings["aoi"]

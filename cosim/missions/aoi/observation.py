@@ -74,7 +74,11 @@ TERMS = (
 
 @kernel
 def observe_rich(world: World, ages_s: Floats, rankings: Records, observations: Singles) -> None:
-    """The flight, the nodes that this UAV keeps as a crowd, then the stalest of them one by one."""
+    """Write the term `ages`, [env, uav, feature].
+
+    It has the UAV's flight features, a summary of the nodes that it serves, and then the five of
+    them with the highest age.
+    """
     for env in range(*world.span):
         nodes, stalest = world.nodes[env], rankings[env]
         for index, uav in enumerate(world.uavs[env]):
@@ -100,7 +104,7 @@ def observe_rich(world: World, ages_s: Floats, rankings: Records, observations: 
 
 @inlined
 def _put_crowd(uav: Record, index: int, nodes: Records, ages_s: Floats, features: Singles) -> None:
-    """The centre, the centre weighted by age, the mean velocity and the mean age."""
+    """Write the served nodes' centre, age-weighted centre, mean velocity and mean age."""
     count = age_s = east_m = north_m = stale_east_m = stale_north_m = vx_mps = vy_mps = 0.0
     for node_index, node in enumerate(nodes):
         if node.keeper == index and node.present:
@@ -121,9 +125,11 @@ def _put_crowd(uav: Record, index: int, nodes: Records, ages_s: Floats, features
 
 @kernel
 def observe_pulls(world: World, ages_s: Floats, observations: Singles) -> None:
-    """How hard its own nodes pull a UAV in each of eight directions, and the others' all together.
+    """Write the term `pulls`, [env, uav, feature]: where the nodes with old data are.
 
-    Unlike a list by age, these change smoothly, and opposite pulls do not cancel.
+    A pull is a vector toward a node that grows with the node's age. The pulls of the nodes that
+    this UAV serves are summed in eight directions, and those of all other nodes in one vector.
+    Unlike a list sorted by age, these sums change smoothly, and opposite directions do not cancel.
     """
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
@@ -170,7 +176,11 @@ def _paper_bounds(scenario: ResolvedScenario, nodes: int) -> tuple[Singles, Sing
 def observe_paper(
     world: World, ages_s: Floats, origin_m: tuple[float, float], observations: Singles
 ) -> None:
-    """The UAV's x, y and height, each node's x and y, then the ages. An empty place is zeros."""
+    """Write the paper's observation, [env, uav, feature], in metres and seconds.
+
+    It has the UAV's x, y and altitude, each node's x and y, and then the ages. An empty tracking
+    slot is all zeros.
+    """
     nodes = world.nodes.shape[1]
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):

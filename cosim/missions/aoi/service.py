@@ -1,4 +1,4 @@
-"""Updates, ages and the reward."""
+"""Delivery of updates, the nodes' Age of Information, and the reward."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,9 @@ TALLY = record(
 
 
 class Freshness(NamedTuple):
-    update_rate_bps: float  # what carries an update within one slot
+    """The parameters and state arrays of the AoI mission, as its kernels receive them."""
+
+    update_rate_bps: float  # the rate that carries an update within one slot
     share_bandwidth: bool
     efficiency_price: float
     age_price: float
@@ -28,12 +30,13 @@ class Freshness(NamedTuple):
 
 @inlined
 def needed_gain(channel: LinkBudget, state: Freshness, nodes: int) -> float:
-    """The least faded gain that delivers an update, when a UAV hears this many nodes."""
+    """Return the least linear gain that delivers an update when a UAV serves this many nodes."""
     return gain_for_rate(channel, state.update_rate_bps * (nodes if state.share_bandwidth else 1))
 
 
 @kernel
 def choose_links(world: World) -> None:
+    """Select the links [env, uav, node] from each UAV that flew this slot to each present node."""
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             uav.has_links = uav.slot_energy_j > 0
@@ -46,7 +49,10 @@ def choose_links(world: World) -> None:
 def collect_updates(
     world: World, state: Freshness, terms: tuple[int, int], rewards: Floats
 ) -> None:
-    """Every UAV of a fleet earns the same: its efficiency is all capacity over all energy."""
+    """Deliver this slot's updates, advance the ages, and write the rewards [env, uav, term].
+
+    All UAVs of a fleet get the same reward. Its efficiency is total capacity over total energy.
+    """
     own_band_gain = needed_gain(world.channel, state, 1)
     for env in range(*world.span):
         ages_s, tally, present = state.ages_s[env], state.tallies[env], 0
@@ -84,7 +90,7 @@ def _receive(
     ages_s: Floats,
     tally: Record,
 ) -> float:
-    """Reset the ages of those whose update reaches one UAV. Returns its links' capacity."""
+    """Reset the age of each node whose update reaches one UAV. Return its capacity in bits."""
     channel, sharers, capacity_bit = world.channel, 1, 0.0
     if state.share_bandwidth:
         sharers = 0

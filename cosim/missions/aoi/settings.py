@@ -4,13 +4,13 @@ from cosim.scenario.fields import NotNegative, Positive, Settings
 
 
 class AoiSettings(Settings):
-    """The Age of Information mission."""
+    """Settings of the Age of Information (AoI) mission."""
 
     update_size_mbit: Positive = 72
-    """An update is delivered when one slot's faded capacity carries this. Default: 72 × slot_s."""
+    """Size of an update. It arrives if one slot's faded link carries it. Default: 72 × slot_s."""
     share_bandwidth: bool = False
-    """Whether the nodes split one band equally, or each has its own."""
+    """If true, a UAV's nodes share the bandwidth equally. If false, each node has all of it."""
     efficiency_price: NotNegative = 0.002
-    """Reward per kbit/J."""
+    """Reward weight of energy efficiency (link capacity over UAV energy), per kbit/J."""
     age_price: NotNegative = 0.1
-    """Penalty per second of age."""
+    """Penalty weight of the Age of Information, per second of age."""

@@ -1,4 +1,4 @@
-"""Which UAV of a fleet a node sends to, and what the others' nodes do to that uplink."""
+"""Association of nodes with the UAVs of a fleet, and the interference between their uplinks."""
 
 import numpy as np
 
@@ -12,7 +12,10 @@ _CHANNEL = record(mean_interference=float, interference=float)
 def fleet_stages(
     world: World, shares_band: bool, take_turns: bool
 ) -> tuple[list[Stage], list[Stage]]:
-    """Those that run before the fading is drawn, and those that run after it."""
+    """Return the association stages, run before fading, and the interference stages, run after.
+
+    Both lists are empty for one UAV. The second is empty unless the UAVs share a band.
+    """
     if world.uavs.shape[1] == 1:
         return [], []
     uplinks, loads = np.zeros(world.nodes.shape, _UPLINK), np.zeros(world.uavs.shape, int)
@@ -48,7 +51,7 @@ def _attach_nodes(world: World, shares_band: bool, uplinks: Records, loads: Ints
 def _interfere(
     world: World, take_turns: bool, uplinks: Records, loads: Ints, channels: Records
 ) -> None:
-    """A UAV's k-th node is heard along with the k-th node of every other UAV.
+    """Sum the interference: a UAV's k-th node shares a channel with every other UAV's k-th.
 
     Nodes that take turns are all on one channel, and each is heard for its share of the time.
     """

@@ -1,4 +1,4 @@
-"""What simultaneous uploads do to each other, and to the nodes that they charge."""
+"""Interference between a fleet's simultaneous uploads, and charging by several UAVs at once."""
 
 import math
 
@@ -10,7 +10,10 @@ from cosim.support.jit import inlined, kernel
 
 @kernel
 def cross_links(world: World, state: PowerState, shares_band: bool) -> None:
-    """A node that uploads to one UAV is not charged by another, but may be overheard by it."""
+    """Mark a node that uploads to one UAV as not charged by the others.
+
+    On a shared band its links to them are still computed, because it interferes there.
+    """
     for env in range(*world.span):
         tasks = state.tasks[env]
         for index, task in enumerate(tasks):
@@ -22,7 +25,10 @@ def cross_links(world: World, state: PowerState, shares_band: bool) -> None:
 
 @kernel
 def interfere(world: World, state: PowerState) -> None:
-    """Uploads that share a slot interfere for the whole of it."""
+    """Set each upload's interference: the summed faded gains of the other uploading nodes.
+
+    Uploads that share a slot interfere for all of it.
+    """
     for env in range(*world.span):
         tasks = state.tasks[env]
         for index, task in enumerate(tasks):
@@ -36,7 +42,7 @@ def interfere(world: World, state: PowerState) -> None:
 
 @kernel
 def share_harvest(world: World, state: PowerState) -> None:
-    """Replace what each UAV would charge alone with its share of what they charge together."""
+    """Set each UAV's charging power to its share of what the nodes harvest from all UAVs."""
     for env in range(*world.span):
         for index, task in enumerate(state.tasks[env]):
             if _beam_s(world, state, env, index):
@@ -57,7 +63,10 @@ def _beam_s(world: World, state: PowerState, env: int, index: int) -> float:
 
 @inlined
 def _share_j(world: World, state: PowerState, env: int, index: int, node_index: int) -> float:
-    """A node's input is the sum of the beams still on. Its output is credited in proportion."""
+    """Return one UAV's share, in J, of the energy that a node harvests in this slot.
+
+    The node's input is the sum of the active beams. Its output is split in proportion to them.
+    """
     own = world.links[env, index, node_index]
     from_s = share_j = 0.0
     while from_s < state.tasks[env, index].sending_s:

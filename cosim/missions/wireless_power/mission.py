@@ -54,7 +54,7 @@ _DEFAULTS = {
 }
 # A vehicle crosses a 10 m radius within one slot, and leaves a hovering UAV behind.
 _ON_TRAFFIC = {"collection_radius_m": 40, "charging_radius_m": 60, "serve_in_flight": True}
-# An upload is rewarded within a few slots, and a far horizon mostly adds noise to DDPG's critic.
+# An upload is rewarded within a few slots, and a long horizon mostly adds noise to DDPG's critic.
 _DISCOUNTS = {"ddpg": 0.87, "moddpg": 0.87, "dw-moddpg": 0.75}
 _script = functools.partial(Baseline, actions=("trigger",), is_compiled=True)
 
@@ -99,6 +99,7 @@ class WirelessPowerMission(Mission):
 
     @classmethod
     def defaults_for(cls, given: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Return the default settings. With traffic, radii are larger and uploads run in flight."""
         return {
             **_DEFAULTS,
             cls.section(): _ON_TRAFFIC if given.get("traffic") else {},
@@ -107,6 +108,7 @@ class WirelessPowerMission(Mission):
 
     @classmethod
     def idle_rules(cls, scenario: Scenario) -> Iterator[IdleRule]:
+        """Yield, for settings that may have no effect: whether so, the key, and the reason."""
         settings, own = scenario.settings_of(cls), cls.section()
         yield scenario.models.scheduler, f"{own}.scheduler", "models.scheduler takes its place"
         is_wider = (settings.trigger_radius_m or 0) > settings.collection_radius_m
@@ -117,11 +119,13 @@ class WirelessPowerMission(Mission):
 
     @classmethod
     def hyperparameters(cls, scenario: Scenario, agent: str) -> dict[str, Any]:
-        # It is learnt sooner, and every slot of it costs energy, which the knee should leave be.
+        """Return this mission's changes to an agent's preset: steps, penalty knee and discount."""
+        # This mission needs fewer steps. A higher knee leaves each slot's energy cost uncompressed.
         discount = {"discount": _DISCOUNTS[agent]} if agent in _DISCOUNTS else {}
         return {"steps": 4_000_000, "penalty_knee": 3, **discount}
 
     def stages(self, simulation: Simulation) -> list[Stage]:
+        """Create the state, and return each slot's stages: service, targets, links and reward."""
         scenario, world = simulation.scenario, simulation.world
         self.network = state = _make_state(self.settings, scenario, world)
         self.fill_column("packets", state.buffers["packets"])
@@ -160,9 +164,14 @@ class WirelessPowerMission(Mission):
         ]
 
     def reset(self, world: WorldView) -> None:
+        """Clear the state, fill the buffers and choose the first targets in every environment."""
         self._begin_episode()
 
     def flight_columns(self, simulation: Simulation) -> dict[str, dict[str, NDArray[Any]]]:
+        """Return the first environment's columns to store with a flight.
+
+        Targets, uploading nodes and trigger radii (m) are [uav]. Rates (Mbit/s) are [uav, node].
+        """
         tasks, nodes = self.network.tasks[0].copy(), np.arange(simulation.view.nodes)
         return {
             "uavs": {"target_node": tasks["target"], "uploading_node": tasks["source"]},
@@ -175,6 +184,7 @@ class WirelessPowerMission(Mission):
 
     @classmethod
     def upgrade_flight(cls, flight: "Flight") -> None:
+        """Derive the scene data and columns that a flight from before release 0.3.0 lacks."""
         import polars as pl
 
         settings = PowerSettings.model_validate(flight.settings["wireless_power"])
@@ -188,6 +198,7 @@ class WirelessPowerMission(Mission):
         ).with_columns(is_active=pl.lit(True), uplink_mbps=uplink_mbps)
 
     def measure(self, world: WorldView) -> dict[str, Floats]:
+        """Return the episode's metrics so far, each as [env], in the units of `metrics`."""
         tallies = self.network.tallies
         packets = tallies["start_packets"] + tallies["generated_packets"]
         delivered_mbit = tallies["delivered_packets"] * self.network.packet_bit / 1e6

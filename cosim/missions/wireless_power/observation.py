@@ -57,7 +57,10 @@ TERMS = (Observation("target", compile=_target), Observation("paper", compile=_p
 
 @kernel
 def observe_rich(world: World, state: PowerState, rankings: Records, observations: Singles) -> None:
-    """The flight, the running upload, the target, then the target's nearest neighbours."""
+    """Write the term `target`, [env, uav, feature].
+
+    It has the UAV's flight features, the running upload, the target and its nearest neighbours.
+    """
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             task, features = state.tasks[env, index], observations[env, index]
@@ -103,7 +106,7 @@ def _put_neighbours(
 ) -> None:
     """The nodes that could be charged during the target's upload: all together, then singly.
 
-    Each is a pull from the target toward it, which is the stronger the nearer it is.
+    Each is a vector from the target toward the node, which is longer for a nearer node.
     """
     nodes, radius_m = world.nodes[env], state.collection_radius_m + state.charging_radius_m
     centre, count = nodes[target], 0
@@ -145,7 +148,11 @@ def _paper_bounds(scenario: ResolvedScenario, nodes: int) -> tuple[Singles, Sing
 def observe_paper(
     world: World, state: PowerState, origin_m: tuple[float, float], observations: Singles
 ) -> None:
-    """Eq. 28: the way to the target, the position, boundary hits and overflowing nodes."""
+    """Write the paper's observation (its eq. 28), [env, uav, 6].
+
+    It has the offset to the target and the UAV's position, in metres, and then the numbers of
+    boundary hits and overflowing nodes.
+    """
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             features, target = observations[env, index], state.tasks[env, index].target

@@ -1,4 +1,4 @@
-"""Picks the hover point, within the collection radius, that pays best for its time."""
+"""A scripted policy that chooses the best hover point within the collection radius."""
 
 import math
 from typing import NamedTuple
@@ -30,7 +30,11 @@ class _Aims(NamedTuple):
 
 
 def planner(simulation: Simulation, speed_mps: float, harvest_price: float) -> Policy:
-    """A point scores its rate in Mbit/s, `harvest_price` for each µJ, and −0.8 for each second."""
+    """Return a policy that flies to the best-scoring hover point near each target.
+
+    A point's score is its rate in Mbit/s, plus `harvest_price` for each µJ harvested, minus 0.8 for
+    each second of flight and upload.
+    """
     world, state, actions = simulation.world, state_of(simulation), blank_actions(simulation)
     plans, scratch = np.zeros(world.uavs.shape, _PLAN), np.zeros((_CANDIDATES, 3))
     devices = simulation.nodes.device_count
@@ -81,7 +85,7 @@ def _choose_point(
     aims: _Aims,
     plan: Record,
 ) -> None:
-    """Try a sunflower of points round the target. Each row is x, y and the power harvested."""
+    """Choose the best of a spiral of points round the target. A row is x, y and harvested W."""
     candidates = aims.candidates
     target, (x_min, y_min, x_max, y_max) = world.nodes[env, plan.target], world.airframe.area_m
     for index, point in enumerate(candidates):

@@ -5,7 +5,7 @@ from cosim.missions.wireless_power.state import PowerState
 from cosim.support.jit import Floats, kernel
 
 # Flying straight from target to target on the IoT field, each objective averages 0.7 to 1.7 a slot.
-# The auxiliary term is about 0.3, since learners weight only the objectives down.
+# The auxiliary term is about 0.3, since learners scale down the objectives but not this term.
 _COLLECTION_PER_MBPS = 3.0
 _HARVEST_PER_UJ = 1.5
 _ENERGY_PER_J = 1 / 100
@@ -18,6 +18,11 @@ _OVERFLOWING_NODE = 0.002
 def compute_reward(
     world: World, state: PowerState, terms: tuple[int, ...], rewards: Floats
 ) -> None:
+    """Write the default rewards [env, uav, term]: collection, harvest, energy and auxiliary.
+
+    The auxiliary term rewards progress toward the target, and penalises boundary hits and
+    overflowing buffers.
+    """
     for env in range(*world.span):
         overflow = _OVERFLOWING_NODE * state.tallies[env].overflowing_nodes
         for index, uav in enumerate(world.uavs[env]):
@@ -34,7 +39,10 @@ def compute_reward(
 def compute_paper_reward(
     world: World, state: PowerState, terms: tuple[int, ...], rewards: Floats
 ) -> None:
-    """Eqs. 31 to 34. A hover is paid in the slot in which it ends."""
+    """Write the paper's rewards [env, uav, term] (its eqs. 31 to 34).
+
+    An upload is rewarded in the slot in which it ends.
+    """
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             outcome, reward = state.outcomes[env, index], rewards[env, index]

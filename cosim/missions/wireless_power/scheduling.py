@@ -12,9 +12,10 @@ _FOR_ANOTHERS_NODE = 1e-9
 
 @kernel
 def score_by_priority(world: World, state: PowerState, scores: Floats) -> None:
-    """Mean rate times fill (wireless-power paper, eq. 3). It ignores distance.
+    """Write scores [env, uav, node]: arrival rate × buffer fill (wireless-power paper, eq. 3).
 
-    So that a fleet divides the field, a UAV puts all of its own nodes before any of another's.
+    Distance is ignored. A UAV ranks the nodes that it serves above all others, so that a fleet
+    divides the field.
     """
     for env in range(*world.span):
         for index, task in enumerate(state.tasks[env]):
@@ -31,7 +32,10 @@ def score_by_priority(world: World, state: PowerState, scores: Floats) -> None:
 
 @kernel
 def score_by_route(world: World, state: PowerState, table: GainTable, scores: Floats) -> None:
-    """Backlog per second spent on it, up to three times as much for a buffer that is full."""
+    """Write scores [env, uav, node]: backlog in packets per second of flight and upload.
+
+    The score is multiplied by 1 + 2 × fill², so a full buffer counts three times as much.
+    """
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             if state.tasks[env, index].target != NOBODY:
@@ -53,7 +57,7 @@ def score_by_route(world: World, state: PowerState, table: GainTable, scores: Fl
 
 @kernel
 def choose_targets(world: World, state: PowerState, scores: Floats) -> None:
-    """Give each UAV without a target the node of the highest score that has data waiting."""
+    """Give each UAV without a target the highest-scoring free node that has data waiting."""
     for env in range(*world.span):
         for index, task in enumerate(state.tasks[env]):
             if task.target != NOBODY:
@@ -71,7 +75,7 @@ def choose_targets(world: World, state: PowerState, scores: Floats) -> None:
 
 @inlined
 def _rule_out_taken(world: World, state: PowerState, env: int, index: int, scores: Floats) -> None:
-    """A node is served by one UAV at a time. One that has gone home holds on to no target."""
+    """Exclude other UAVs' uploading nodes, and their targets if they can still serve them."""
     for other, task in enumerate(state.tasks[env]):
         if other != index:
             if task.source != NOBODY:

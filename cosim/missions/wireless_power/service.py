@@ -1,6 +1,6 @@
 """Buffers and the fly-hover-communicate cycle.
 
-The links judged at the end of one slot carry the upload and the charging of the next.
+The links evaluated at the end of one slot carry the upload and the charging of the next.
 """
 
 import math
@@ -16,6 +16,7 @@ from cosim.support.streams import Purpose, open_stream, random_bits, uniform
 
 @kernel
 def fill_first_buffers(world: World, state: PowerState) -> None:
+    """Give each present node its arrival rate and a random backlog, at an episode's start."""
     for env in range(*world.span):
         for node_index, node in enumerate(world.nodes[env]):
             if node.present:
@@ -36,7 +37,7 @@ def _new_buffer(world: World, state: PowerState, env: int, node_index: int) -> i
 
 @kernel
 def set_triggers(world: World, state: PowerState, triggers: Floats) -> None:
-    """Apply the action term `trigger`, of shape [env, uav]."""
+    """Set each UAV's trigger radius from `triggers` [env, uav], a fraction of the maximum."""
     for env in range(*world.span):
         for index, task in enumerate(state.tasks[env]):
             task.trigger_radius_m = triggers[env, index] * state.trigger_radius_m
@@ -44,7 +45,7 @@ def set_triggers(world: World, state: PowerState, triggers: Floats) -> None:
 
 @kernel
 def serve(world: World, state: PowerState) -> None:
-    """Settle the slot's uploads and arrivals, then start new uploads and name their links."""
+    """Advance the uploads and packet arrivals by one slot, then start uploads and select links."""
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             task, outcome = state.tasks[env, index], state.outcomes[env, index]
@@ -120,7 +121,7 @@ def _approach_target(nodes: Records, uav: Record, task: Record, outcome: Record)
 
 @inlined
 def _generate_packets(world: World, state: PowerState, env: int) -> None:
-    """What overflows is dropped, and so is what a vehicle takes with it when it leaves."""
+    """Add Poisson arrivals. Drop what overflows, and the backlog of a vehicle that has left."""
     stream = open_stream(world.seeds[env], Purpose.ARRIVALS, world.slot[0])
     generated = dropped = overflowing = 0
     for node_index, buffer in enumerate(state.buffers[env]):
@@ -177,7 +178,10 @@ def _choose_links(
 
 @kernel
 def judge_links(world: World, state: PowerState) -> None:
-    """Full duplex: the source uploads while every other node in reach is charged."""
+    """Compute each UAV's upload rate, charging power and sending time for the next slot.
+
+    The UAV is full duplex: one node uploads while every other node in range is charged.
+    """
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             task = state.tasks[env, index]

@@ -8,34 +8,34 @@ from cosim.scenario.fields import ArrivalRate, Decibels, NotNegative, Positive, 
 
 
 class PowerSettings(Settings):
-    """The data collection and wireless power mission."""
+    """Settings of the data collection and wireless power transfer mission."""
 
     scheduler: Literal["priority", "route"] = "priority"
-    """The next target: the most urgent node, or the most backlog per second spent."""
+    """Next target: highest arrival rate × buffer fill (priority), or backlog per second (route)."""
     collection_radius_m: Positive = 10
-    """Horizontal reach of an upload."""
+    """Maximum horizontal distance at which a node can upload to the UAV."""
     trigger_radius_m: Positive | None = None
-    """An upload starts only this near to its target. Default: the collection radius."""
+    """Horizontal distance to the target within which uploads start. Default: collection radius."""
     charging_radius_m: Positive = 30
-    """Horizontal reach of charging."""
+    """Maximum horizontal distance at which the UAV charges a node."""
     serve_in_flight: bool = False
-    """Whether the UAV flies on during an upload, or hovers."""
+    """If true, the UAV keeps flying during an upload. If false, it hovers."""
     charging_power_dbm: Decibels = 40
-    """The UAV's transmit power."""
+    """The UAV's transmit power for wireless charging."""
     harvester_limit_uw: Positive = 9.079
-    """The most that a harvester puts out."""
+    """Saturation (maximum) output power of a node's energy harvester."""
     harvester_steepness_per_w: Positive = 47_083
-    """Steepness of the harvester's curve."""
+    """Steepness of the harvester's logistic curve of output power against input power."""
     harvester_turn_on_uw: NotNegative = 2.9
-    """Input power at the curve's steepest point."""
+    """Input power at the midpoint (steepest point) of the harvester's logistic curve."""
     buffer_packets: Annotated[Whole, Field(ge=1, le=10**9)] = 5000
     """Capacity of a node's buffer."""
     buffer_mbit: Positive = 10
-    """The size of a full buffer."""
+    """Data in a full buffer. One packet is buffer_mbit / buffer_packets."""
     start_packets: Whole = 499
-    """A buffer starts with anything from no packets to this many."""
+    """Maximum initial backlog. Each buffer starts with a uniform draw from 0 to this number."""
     arrival_rates_pps: Annotated[tuple[ArrivalRate, ...], Field(min_length=1)] = (4, 8, 15, 20)
-    """Each node draws its mean packets per second from these."""
+    """Poisson arrival rates, in packets per second. Each node draws one of them at random."""
 
     @model_validator(mode="after")
     def _start_fits(self) -> Self:

@@ -18,7 +18,7 @@ TASK = record(  # what one UAV is doing
     unsent_packets=float,
     elapsed_s=float,
     upload_harvest_j=float,
-    # The links, as judged at the end of the last slot:
+    # The links, as evaluated at the end of the last slot:
     rate_bps=float,
     charging_w=float,
     charged_nodes=int,
@@ -48,8 +48,10 @@ TALLY = record(
 
 
 class PowerState(NamedTuple):
+    """The parameters and state arrays of the wireless-power mission, as kernels receive them."""
+
     collection_radius_m: float
-    trigger_radius_m: float  # the most; the action term `trigger` is a share of it
+    trigger_radius_m: float  # the maximum; the action term `trigger` is a fraction of it
     charging_radius_m: float
     serve_in_flight: bool
     charging_power_w: float
@@ -62,24 +64,24 @@ class PowerState(NamedTuple):
     given_rates: Ints  # [node]: an index into the rates, or -1 to draw one
     arrivals: PoissonTables  # one table for each of the rates
     buffers: Records  # [env, node] of BUFFER
-    tasks: Records  # [env, uav] of ERRAND
+    tasks: Records  # [env, uav] of TASK
     outcomes: Records  # [env, uav] of OUTCOME
     tallies: Records  # [env] of TALLY
 
 
 def state_of(simulation: Any) -> PowerState:
-    """The state of a simulation of this mission."""
+    """Return the `PowerState` of a simulation that runs this mission."""
     state: PowerState = simulation.mission.network
     return state
 
 
 @inlined
 def can_serve(state: PowerState, uav: Record) -> bool:
-    """Whether it may begin an upload. The autopilot does not stop for one."""
+    """Return whether the UAV may begin an upload. The autopilot never stops to hover for one."""
     return bool(uav.mode != LANDED if state.serve_in_flight else uav.mode == PILOTED)
 
 
 @inlined
 def could_send(state: PowerState, uav: Record) -> bool:
-    """Whether a running upload went on in the slot that it has just flown."""
+    """Return whether the UAV could continue an upload in the slot that it has just flown."""
     return bool(uav.slot_energy_j > 0 if state.serve_in_flight else uav.mode == PILOTED)

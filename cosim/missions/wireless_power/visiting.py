@@ -11,17 +11,17 @@ _OVERHEAD_M = 1.0
 
 
 def max_speed(simulation: Simulation) -> Policy:
-    """Fly to each target at top speed."""
+    """Return a policy that flies to each target at top speed."""
     return _visit_at(simulation, simulation.world.airframe.max_speed_mps)
 
 
 def max_endurance(simulation: Simulation) -> Policy:
-    """Fly to each target at the speed of least power."""
+    """Return a policy that flies to each target at the speed of least power."""
     return _visit_at(simulation, simulation.world.airframe.power.endurance_speed_mps)
 
 
 def triggers_in(simulation: Simulation, actions: Singles) -> Singles:
-    """The term `trigger` of these actions, [env, uav], or scratch if the action lacks it."""
+    """Return a view [env, uav] of the action term `trigger`, or a dummy array if there is none."""
     where = simulation.action_layout.slices.get("trigger")
     return actions[..., where.start] if where else actions.copy()[..., 0]
 
@@ -45,7 +45,10 @@ def pursue(
     speed_mps: float,
     action: Singles,
 ) -> None:
-    """Head for where the target will be. An upload in flight keeps its source in reach first."""
+    """Write an action that heads for the target's position one slot from now.
+
+    During an upload in flight, it follows the uploading node instead.
+    """
     is_busy = state.serve_in_flight and task.source != NOBODY
     goal = task.source if is_busy else task.target
     action[:2] = 0
@@ -57,7 +60,10 @@ def pursue(
 
 @inlined
 def can_aim(world: World, state: PowerState, task: Record, devices: int) -> bool:
-    """Whether a hover point can be hit: not over a vehicle, in flight, or with compass moves."""
+    """Return whether the UAV can hover at an exact point near its target.
+
+    It cannot if the target is a vehicle, if it serves in flight, or if it has only compass moves.
+    """
     is_static = 0 <= task.target < devices
     return bool(is_static and not state.serve_in_flight and not world.airframe.compass_speed_mps)
 
