@@ -60,7 +60,7 @@ def names_baseline(text: str, mission: Any) -> bool:
 
 
 def find_baseline(text: str, scenario: Scenario) -> Script:
-    """From a text for which `names_baseline` holds."""
+    """Look up a baseline and parse its parameters. `names_baseline` must accept the text."""
     name, _, assignments = text.partition(":")
     baseline, top_mps = baselines_of(scenario.mission_type)[name], scenario.uav.max_speed_mps
     stated = dict(_parameter(text, each, baseline) for each in assignments.split(",") if each)
@@ -123,7 +123,7 @@ def _parameter(text: str, assignment: str, baseline: Baseline) -> tuple[str, flo
 
 
 def spell_parameters(parameters: dict[str, float]) -> dict[str, float | str]:
-    """As `find_baseline` reads them."""
+    """Return the parameters as users write them, with "auto" for a paced speed."""
     return {
         key: "auto" if (key, value) == ("speed_mps", PACED) else value
         for key, value in parameters.items()

@@ -71,7 +71,7 @@ def _chase(
 def _goal_m(
     nodes: Records, ages_s: Floats, uav: Record, serving_uav: int, rule: int, lead_s: float
 ) -> tuple[float, float]:
-    """Among one keeper's nodes. NaN if there are none."""
+    """Return the point to fly to among one serving UAV's nodes, or NaN if there are none."""
     count = sum_x_m = sum_y_m = weight = goal_x_m = goal_y_m = 0.0
     for node_index, node in enumerate(nodes):
         if not node.present or (serving_uav != _ANY_UAV and node.keeper != serving_uav):

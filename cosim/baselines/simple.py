@@ -9,6 +9,7 @@ from cosim.support.streams import Purpose, uniforms
 
 
 def random(simulation: Simulation) -> Policy:
+    """Make a policy that draws each action value uniformly from [-1, 1]."""
     world, actions = simulation.world, blank_actions(simulation)
 
     def decide() -> None:
@@ -19,6 +20,7 @@ def random(simulation: Simulation) -> Policy:
 
 
 def hover(simulation: Simulation) -> Policy:
+    """Make a policy that stays where it is until the autopilot takes over."""
     return as_policy(lambda: None, blank_actions(simulation))
 
 

@@ -24,7 +24,7 @@ def blank_actions(simulation: Simulation) -> Singles:
 
 
 def as_policy(decide: Stage, actions: Singles) -> Policy:
-    """A policy for a stage that fills `actions`. It serves a batch and a single environment."""
+    """Wrap a stage that fills `actions` as a policy for a batch or a single environment."""
 
     def policy(observations: Singles) -> Singles:
         decide()

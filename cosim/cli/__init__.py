@@ -38,7 +38,7 @@ app.add_typer(trace_app, name="trace")
 
 
 def main() -> None:
-    """Exits with 2 for a mistake in the input, and with 1 if SUMO or the system failed."""
+    """Run the `cosim` command. Exit with 2 for wrong input, and 1 if SUMO or the system fails."""
     gc.set_threshold(100_000)  # loading numba makes many lasting objects, and little garbage
     atexit.register(gc.freeze)  # nor need they be searched for cycles on the way out
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # `docker stop` tidies up like Ctrl-C

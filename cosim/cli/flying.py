@@ -124,6 +124,7 @@ def compare(
 
 
 def print_scripts(flown: Iterable["Results"], title: str) -> None:
+    """Print the parameters of the scripted policies under `title`, if there are any."""
     from cosim.experiments.evaluation.results import spell_values
 
     lines = [
@@ -134,6 +135,7 @@ def print_scripts(flown: Iterable["Results"], title: str) -> None:
 
 
 def print_results(scenario: str, results: "Results") -> None:
+    """Print a table of one policy's metrics, with the chosen settings and the notes."""
     print_chosen(results.chosen)
     print_scripts([results], "The script's parameters (`cosim compare` tunes them):")
     print_table(
@@ -149,6 +151,7 @@ def print_results(scenario: str, results: "Results") -> None:
 
 
 def describe_seeds(seeds: list[int]) -> str:
+    """Describe the episodes in words, such as "5 episodes (seeds 0 to 4)"."""
     if len(seeds) == 1:
         return f"1 episode (seed {seeds[0]})"
     among = "seeds" if seeds[-1] - seeds[0] < len(seeds) else "among the seeds"

@@ -32,6 +32,7 @@ Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the output
 
 
 def overrides(assignments: list[str] | None) -> dict[str, Any]:
+    """Parse the KEY=VALUE texts of --set into a dictionary with dotted keys."""
     from cosim.scenario.loading import parse_overrides
 
     return parse_overrides(assignments or [])

@@ -11,12 +11,14 @@ from cosim.support.files import to_json
 
 
 def print_json(value: Mapping[str, Any]) -> None:
+    """Print a mapping as one line of JSON, with null for NaN."""
     print(to_json(value))
 
 
 def print_table(
     title: str, columns: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1
 ) -> None:
+    """Print a table. The first `text_columns` columns align left, and the others right."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -36,6 +38,7 @@ def print_table(
 
 
 def print_chosen(chosen: Mapping[str, Any]) -> None:
+    """Print the settings that cosim chose for the user, in the form that --set takes."""
     if chosen:
         print("Chosen for you (change any with --set):")
         for key, value in chosen.items():
@@ -44,6 +47,7 @@ def print_chosen(chosen: Mapping[str, Any]) -> None:
 
 
 def print_notes(notes: Iterable[str]) -> None:
+    """Print each note on its own line, after "Note:"."""
     for note in notes:
         print(f"Note: {note}")
 
@@ -64,6 +68,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float], object]]:
 
 
 def report_written(path: Path, as_json: bool) -> None:
+    """Tell the user that a file was written, as a sentence or as JSON with its size."""
     if as_json:
         print_json({"out": str(path), "bytes": path.stat().st_size})
     else:

@@ -51,7 +51,7 @@ _OF_THE_AIRCRAFT = (_VELOCITY, _COMPASS, Action("climb", optional=True))
 
 @inlined
 def compass_choice(east: float, north: float) -> int:
-    """The index into `COMPASS_MOVES`: hover, or one cell along the larger component."""
+    """Return the index into `COMPASS_MOVES`: hover, or move along the larger component."""
     if max(abs(east), abs(north)) < COMPASS_DEAD_ZONE:
         return 0
     if abs(east) >= abs(north):
@@ -60,7 +60,7 @@ def compass_choice(east: float, north: float) -> int:
 
 
 def choose_terms(names: Sequence[str], of_mission: Sequence[Action]) -> list[Action]:
-    """The terms that are named, and then those of the mission's that it cannot do without."""
+    """Return the named action terms, followed by those that the mission requires."""
     known = {term.name: term for term in (*_OF_THE_AIRCRAFT, *of_mission)}
     for name in set(names) - known.keys():
         raise InputError(
@@ -86,7 +86,7 @@ class ActionLayout:
         self.is_box = not any(term.choices for term in terms)
 
     def space(self, uavs: int) -> spaces.Space[Any]:
-        """For this many UAVs in a row. Continuous and discrete terms together make a `Dict`."""
+        """Return the action space for this many UAVs: a `Dict` if it mixes numbers and choices."""
         if self.is_box:
             return spaces.Box(-1, 1, (uavs * self.width,), np.float32)
         if all(term.choices for term in self.terms):
@@ -95,7 +95,7 @@ class ActionLayout:
         return spaces.Dict([(term.name, self._alone(term).space(uavs)) for term in self.terms])
 
     def encode(self, action: Any, batch: tuple[int, ...], uavs: int) -> NDArray[Any]:
-        """From an action in `space(uavs)`, or a continuous one, to shape [*batch, uav × width]."""
+        """Convert an action of `space(uavs)`, or a continuous one, to [*batch, uav × width]."""
         shape = (*batch, uavs * self.width)
         if isinstance(action, Mapping) and action.keys() == self.slices.keys():
             parts = [
@@ -123,7 +123,7 @@ class ActionLayout:
         )
 
     def decode(self, continuous: NDArray[Any], uavs: int) -> Any:
-        """The inverse of `encode`."""
+        """Convert continuous actions [*batch, uav × width] to elements of `space(uavs)`."""
         if self.is_box:
             return continuous
         batch = continuous.shape[:-1]

@@ -97,7 +97,7 @@ class Channel(Part):
         return [*shade, functools.partial(_set_gains, self, world)]
 
     def gain_table(self, world: World, heights_m: Sequence[float]) -> GainTable:
-        """For planners: the gain in clear sight, averaged over places, directions and draws."""
+        """Tabulate the gain in clear sight for planners, averaged over positions and draws."""
         x_min, y_min, x_max, y_max = world.airframe.area_m
         first_step_m = math.hypot(x_max - x_min, y_max - y_min) / (_TABLE_COLUMNS - 1) ** 2
         lowest_m, highest_m = min(heights_m), max(heights_m)
@@ -150,11 +150,13 @@ class FreeSpace(Channel):
     reads: ClassVar[Sequence[str]] = _OF_PATH_LOSS
 
     def stages(self, world: World, skyline: Skyline | None) -> list[Stage]:
+        """Return compiled stages that set the wanted links' gains and apply any buildings."""
         attenuation = float(self.radio.nlos_attenuation)
         shade: list[Stage] = [bind(shade_links, world, skyline, attenuation)] if skyline else []
         return [bind(compute_gains, world), *shade]
 
     def gain_table(self, world: World, heights_m: Sequence[float]) -> GainTable:
+        """Return an empty table, because kernels compute this model's gain directly."""
         return GainTable(np.zeros((0, 0)), 0.0, 1.0, 1.0)  # kernels have the formula itself
 
 
@@ -181,9 +183,11 @@ class _Function(FreeSpace):
         self._function: Callable[[Floats, Floats], ArrayLike] = load_code(scenario.models.channel)
 
     def mean_gain(self, links: Links) -> ArrayLike:
+        """Return the linear power gains [link] that the user's function gives."""
         return self._function(links.uavs_m, links.nodes_m)
 
     def stages(self, world: World, skyline: Skyline | None) -> list[Stage]:
+        """Return stages that call the user's function and then apply any buildings."""
         return [functools.partial(_set_gains, self, world), *super().stages(world, skyline)[1:]]
 
     gain_table = Channel.gain_table

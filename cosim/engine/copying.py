@@ -8,7 +8,7 @@ from cosim.engine.view import WorldView
 
 
 def state_of(mission: object) -> dict[str, Any]:
-    """Its attributes, less what the new instance has made for itself."""
+    """Return a mission's attributes, without the functions and views that a copy rebuilds."""
     own = vars(mission).items()
     return {
         name: value for name, value in own if not (callable(value) or isinstance(value, WorldView))

@@ -23,8 +23,9 @@ Block = list[Stage]  # the same stages as another block, for other environments
 
 
 class Stages:
-    """Compiled stages give up the GIL and keep to their span, so threads can share a batch.
+    """The stages of a slot, which run on several threads if the batch is large enough.
 
+    Compiled stages give up the GIL and keep to their span, so threads can share a batch.
     No environment reads another's state, which makes the results the same on any number of cores.
     """
 
@@ -34,6 +35,7 @@ class Stages:
         self._times_s: list[float] | None = [] if envs > 1 else None
 
     def run(self) -> None:
+        """Run every stage once. The first slots of a batch are timed to decide how to split it."""
         if self._times_s is None:
             for stage in self._stages:
                 stage()
@@ -65,6 +67,7 @@ class Stages:
                 yield from run
 
     def close(self) -> None:
+        """Let the helper threads end."""
         self._helpers.clear()
 
 

@@ -36,7 +36,7 @@ def local_corners_m(area_m: Area) -> Floats:
 
 @inlined
 def squash(value: float, scale: float) -> float:
-    """Nearly linear well below `scale`, and never beyond 1."""
+    """Map a value into (-1, 1) as value / (|value| + scale)."""
     return value / (abs(value) + scale)
 
 
@@ -50,6 +50,7 @@ def put_vector(features: Singles, at: int, x: float, y: float, scale: float) -> 
 
 @inlined
 def put_position(world: World, thing: Record, features: Singles) -> None:
+    """Write the x and y of a UAV or node into `features[:2]`, scaled to [-1, 1] over the area."""
     x_min, y_min, x_max, y_max = world.airframe.area_m
     features[0] = 2 * (thing.x_m - x_min) / (x_max - x_min) - 1
     features[1] = 2 * (thing.y_m - y_min) / (y_max - y_min) - 1
@@ -57,7 +58,7 @@ def put_position(world: World, thing: Record, features: Singles) -> None:
 
 @inlined
 def put_flight(world: World, uav: Record, features: Singles) -> None:
-    """Where the UAV is, and how much time and energy it can spare before it must go home."""
+    """Write the UAV's 9 flight features: position, spare time and energy, and the way home."""
     airframe = world.airframe
     slots_home = slots_to_destination(airframe, uav, uav.x_m, uav.y_m)
     slots_left = world.slots - world.slot[0]
@@ -75,7 +76,7 @@ def put_flight(world: World, uav: Record, features: Singles) -> None:
 
 @kernel
 def observe_peers(world: World, observations: Singles) -> None:
-    """The two nearest UAVs in the air, and the nearest again at the scale of a near miss.
+    """Write features [env, uav, 8] of the two nearest flying UAVs, the nearest at two scales.
 
     Each is a pull toward it that fades with distance, so no peer looks like a very distant one.
     """

@@ -12,7 +12,10 @@ from cosim.support.jit import Floats, Ints, Records, Stage, bind, inlined, kerne
 
 
 class Fleet:
-    """Each UAV earns the mission's terms and one for separation. The team earns their mean."""
+    """Assigns each node its serving UAV, and computes the rewards of several UAVs.
+
+    Each UAV earns the mission's terms and one for separation. The team earns their mean.
+    """
 
     auxiliary_terms: Sequence[str] = ("separation",)
 
@@ -38,17 +41,19 @@ class Fleet:
         )
 
     def reset(self) -> None:
+        """Begin an episode: clear the breaches and UAV rewards, and assign the nodes to UAVs."""
         self._before[:] = self._world.uavs
         self._breaches[:] = self.uav_rewards[:] = 0
         self.assign_nodes()
 
     def metrics(self) -> dict[str, Floats]:
+        """Return the number of separation breaches so far, [env], under its metric name."""
         return {"separation_breaches": self._breaches.copy()}
 
 
 @kernel
 def _assign_nodes(world: World) -> None:
-    """A node's keeper is the nearest UAV that is still piloted."""
+    """A node's serving UAV is the nearest one that is still piloted."""
     for env in range(*world.span):
         for node in world.nodes[env]:
             serving_uav, least_m2 = NOBODY, math.inf

@@ -33,6 +33,8 @@ UAV = record(
 
 
 class Airframe(NamedTuple):
+    """The constants of flight that kernels need: area, speed limits and power curve."""
+
     slot_s: float
     area_m: tuple[float, float, float, float]
     max_speed_mps: float
@@ -54,7 +56,7 @@ def make_airframe(
     actions: ActionLayout,
     power_model: Callable[[Floats], Floats],
 ) -> Airframe:
-    """`power_model` gives watts for speeds in m/s."""
+    """Build an `Airframe` from the settings. `power_model` gives watts for speeds in m/s."""
     power = sample_power(power_model, uav.max_speed_mps)
     lowest_m, highest_m = uav.altitude_range_m
     return Airframe(
@@ -75,11 +77,13 @@ def make_airframe(
 
 @inlined
 def length(x: float, y: float) -> float:
+    """Return the Euclidean length of the vector (x, y)."""
     return math.sqrt(x * x + y * y)  # several times as fast as math.hypot
 
 
 @inlined
 def slots_to_destination(airframe: Airframe, uav: Record, x_m: float, y_m: float) -> int:
+    """Return the slots that the autopilot needs from (x_m, y_m), or 0 without a destination."""
     if not airframe.has_destination:
         return 0
     distance_m = length(uav.destination_x_m - x_m, uav.destination_y_m - y_m)
@@ -165,7 +169,10 @@ def _head_home(airframe: Airframe, uav: Record) -> None:
 def head_for(
     airframe: Airframe, uav: Record, x_m: float, y_m: float, speed_mps: float, action: Singles
 ) -> bool:
-    """Fly toward a point at up to this speed. True if this slot's move gets there."""
+    """Write the action that flies toward a point. Return True if this slot's move reaches it.
+
+    The speed is at most `speed_mps`, except with compass actions, whose speed is fixed.
+    """
     east_m, north_m = x_m - uav.x_m, y_m - uav.y_m
     flight_s = max(airframe.slot_s - uav.hover_s, 1e-9)
     full_speed_mps = airframe.compass_speed_mps or airframe.max_speed_mps

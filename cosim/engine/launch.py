@@ -15,6 +15,8 @@ _LEAST_SPACING_M = 1.0  # UAVs on one spot would see the same, and a shared poli
 
 
 class Launch:
+    """Sets the UAVs' starts, destinations and batteries. It refuses an unreachable destination."""
+
     def __init__(self, scenario: ResolvedScenario, airframe: Airframe) -> None:
         uav = scenario.uav
         self._uavs = uavs = np.zeros(uav.count, UAV).view(np.recarray)
@@ -31,6 +33,7 @@ class Launch:
             self._check_reachable(scenario, airframe, index)
 
     def take_off(self, seeds: Seeds, uavs: Records) -> None:
+        """Reset the UAV records [env, uav] to their starts, drawn from the seeds [env]."""
         draws = uniforms(seeds, Purpose.UAV_START, uavs.shape[1], 2)
         starts_m = self._lowest_m + draws * (self._highest_m - self._lowest_m)
         uavs[:] = self._uavs

@@ -11,6 +11,7 @@ from cosim.support.streams import Purpose, open_stream, uniform
 
 @kernel
 def compute_gains(world: World) -> None:
+    """Set the mean linear power gain of each wanted link, from its distance and height."""
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             if not uav.has_links:
@@ -23,6 +24,7 @@ def compute_gains(world: World) -> None:
 
 @kernel
 def shade_links(world: World, skyline: Skyline, nlos_attenuation: float) -> None:
+    """Mark the wanted links that a building blocks, and multiply their gain by the attenuation."""
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             if not uav.has_links:
@@ -47,7 +49,7 @@ def count_building_hits(world: World, skyline: Skyline) -> None:
 
 @kernel
 def draw_fading(world: World) -> None:
-    """A blocked link has no direct ray, and fades as Rayleigh's."""
+    """Draw each wanted link's fading power for this slot: Rician, or Rayleigh if blocked."""
     for env in range(*world.span):
         stream = open_stream(world.seeds[env], Purpose.FADING, world.slot[0])
         for index, uav in enumerate(world.uavs[env]):
@@ -63,7 +65,7 @@ def draw_fading(world: World) -> None:
 
 @inlined
 def capacity_bps(channel: LinkBudget, link: Record) -> float:
-    """What an uplink carries in this slot, with its fading and interference."""
+    """Return an uplink's capacity in this slot in bit/s, with fading and interference."""
     return rate_bps(channel, net_gain(channel, link.gain * link.fading, link.interference))
 
 

@@ -83,7 +83,7 @@ class Baseline:
 
 
 class Mission(Part):
-    """What the UAVs are for. Subclass it, declare its terms, and write `step`.
+    """The base class of missions. Subclass it, declare its terms, and write `step`.
 
     Attributes:
         objectives: The names of the reward's terms. A scalar learner gets their sum.
@@ -156,7 +156,7 @@ class Mission(Part):
         return {}
 
     def notes(self, world: WorldView, episodes: Sequence[Mapping[str, float]]) -> list[str]:
-        """Sentences that a reader of these episodes' metrics should see."""
+        """Return warnings or remarks to print below the metrics of these episodes."""
         return []
 
     def stages(self, simulation: "Simulation") -> list[Stage]:
@@ -227,7 +227,7 @@ class Mission(Part):
 
     @classmethod
     def check(cls, scenario: Scenario) -> None:
-        """Raise an `InputError` if its declarations or this scenario will not do."""
+        """Raise an `InputError` if its declarations are wrong or do not fit the scenario."""
         kinds = {"objectives": str, "auxiliary_terms": str, "metrics": Metric}
         kinds |= {"node_columns": NodeColumn, "actions": Action, "observations": Observation}
         for name, kind in kinds.items():

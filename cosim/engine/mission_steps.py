@@ -17,7 +17,10 @@ _OVER_UAVS: dict[str, Any] = {"sum": np.sum, "max": np.max}
 
 
 class MissionSteps:
-    """Make it after `mission.stages`, which tells what the compiled stages fill."""
+    """Runs a mission's NumPy methods, checks their results and accumulates the metrics.
+
+    Make it after `mission.stages`, which tells what the compiled stages fill.
+    """
 
     def __init__(self, mission: Mission, world: World, view: WorldView) -> None:
         self._mission, self._world, self._view = mission, world, view
@@ -88,7 +91,7 @@ class MissionSteps:
         return {metric.name: values[metric.name] for metric in mission.metrics}
 
     def observation_term(self, term: Observation) -> CompiledTerm:
-        """For a term that `Mission.observe` returns."""
+        """Wrap a term that `Mission.observe` returns, so that a stage checks and stores it."""
         mission, (envs, uavs) = self._mission, self._world.uavs.shape
         names = [each.name for each in mission.observations if not each.compile]
         shapes = [

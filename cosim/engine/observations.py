@@ -73,7 +73,7 @@ class ObservationLayout:
             self._arrays = {"features": (np.array(features), (len(features),)), **self._arrays}
 
     def space(self, uavs: int) -> spaces.Space[Any]:
-        """For this many UAVs: in a row if it is flat, and else along a first axis."""
+        """Return the space for this many UAVs: joined if flat, else stacked on a first axis."""
         low, high = np.tile(self.low, uavs), np.tile(self.high, uavs)
         if self.is_flat:
             return spaces.Box(low, high, dtype=np.float32)
@@ -89,7 +89,7 @@ class ObservationLayout:
         return arrays if len(arrays) > 1 else arrays.popitem()[1]
 
     def flatten(self, shown: Any, uavs: int) -> Singles:
-        """The inverse of `show`."""
+        """Convert elements of `space(uavs)` back to [..., uav × feature]: the inverse of `show`."""
         if self.is_flat:
             return np.asarray(shown)
         flat = None

@@ -244,7 +244,7 @@ class Simulation:
         self.slots_left = slots_left - 1
 
     def metrics(self) -> dict[str, Floats]:
-        """The figures of each environment's episode so far."""
+        """Return each metric of the episodes so far, [env], by name."""
         uavs = self.world.uavs
         energy_j = uavs["energy_j"].sum(axis=1)
         return {
@@ -265,6 +265,7 @@ class Simulation:
             bridge.call("draw", uavs[env][["x_m", "y_m"]].tolist(), reach_m, nodes_m)
 
     def close(self) -> None:
+        """End the episode, and release the helper threads and the source of the traffic."""
         self.slots_left = 0
         for close in self.on_close:
             close()

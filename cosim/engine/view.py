@@ -137,7 +137,7 @@ class WorldView:
 
     @_each_slot
     def mean_rate_bps(self) -> Floats:
-        """The same at the mean gain, without fading."""
+        """The rate in bit/s at the mean gain, without fading or interference: [env, uav, node]."""
         self.links  # noqa: B018
         return np.array(self._radio[2][1])
 

@@ -36,14 +36,17 @@ class World(NamedTuple):
 
 @inlined
 def ground_distance_m(first: Record, second: Record) -> float:
+    """Return the horizontal distance in metres between two UAVs or nodes."""
     return length(first.x_m - second.x_m, first.y_m - second.y_m)
 
 
 @inlined
 def squared_distance_m2(first: Record, second: Record) -> float:
+    """Return the squared horizontal distance in m² between two UAVs or nodes."""
     return float((first.x_m - second.x_m) ** 2 + (first.y_m - second.y_m) ** 2)
 
 
 @inlined
 def is_within(first: Record, second: Record, radius_m: float) -> bool:
+    """Return whether two UAVs or nodes are at most `radius_m` apart horizontally."""
     return squared_distance_m2(first, second) <= radius_m**2

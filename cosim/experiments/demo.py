@@ -24,11 +24,12 @@ POLICIES = {
 
 
 def compare_on(scenario: str, progress: Progress) -> Comparison:
+    """Compare the demo's policies on one of its scenarios."""
     return compare(scenario, POLICIES[scenario], episodes=EPISODES, progress=progress)
 
 
 def write_page() -> Path:
-    """Into the working directory, or the cache if that is not ours to write."""
+    """Write the replay page into the working directory, or the cache if that is read-only."""
     folder = Path.cwd() if os.access(Path.cwd(), os.W_OK) else cache_folder()
     with ScratchFolder() as scratch:
         for policy in ("stalest", "pretrained"):

@@ -14,12 +14,15 @@ _OTHER_PACKAGES = ("sumo-uav-cosim", "gymnasium", "numba", "numpy", "polars")
 
 
 class Finding(NamedTuple):
+    """The result of one installation check: its name, whether it passed, and what it found."""
+
     name: str
     ok: bool
     detail: str
 
 
 def diagnose() -> Iterator[Finding]:
+    """Check the packages, the cache, the engine and SUMO, and yield a finding for each check."""
     checks: dict[str, Callable[[], str]] = {
         "packages": _packages,
         "SUMO packages": _sumo_packages,

@@ -20,6 +20,7 @@ def _not_a_switch(value: object) -> object:
 
 
 def in_order(bounds: tuple[float, ...]) -> tuple[float, ...]:
+    """Return the bounds [lowest, highest], or raise `ValueError` if they are reversed."""
     if bounds[0] > bounds[1]:
         raise ValueError("should be [lowest, highest]")
     return bounds
@@ -42,8 +43,9 @@ ArrivalRate = Annotated[Number, Field(ge=0, le=1e6)]
 
 
 def one_or_each(kind: Any, depth: int) -> WrapValidator:
-    """One value for all UAVs, or a list with one for each. A value holds `depth` levels of lists.
+    """Make a validator that accepts one value for all UAVs, or a list with one for each.
 
+    A value holds `depth` levels of lists.
     Going by the nesting gives one message for a mistake, where a union gives one for each form.
     """
     one, each = TypeAdapter(kind), TypeAdapter(tuple[kind, ...])
@@ -69,6 +71,7 @@ Names = Annotated[str | tuple[str, ...], BeforeValidator(_names)]
 
 
 def listed(value: object) -> object:
+    """Wrap a single string in a list, and leave any other value as it is."""
     return [value] if isinstance(value, str) else value
 
 

@@ -27,6 +27,7 @@ _SETTING_BY_KIND = {
 
 
 def builtin_names() -> list[str]:
+    """Return the names of the scenarios that ship with cosim, sorted."""
     return sorted(path.parent.name for path in BUILTIN_FOLDER.glob("*/scenario.yaml"))
 
 
@@ -78,7 +79,7 @@ def with_fallbacks(scenario: Scenario, settings: Mapping[str, Any]) -> Scenario:
 
 
 def with_changes(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
-    """The scenario with changes that are ours, and need no check for their effect."""
+    """Apply changes that cosim itself makes, without checking that they have an effect."""
     return from_stored(merge(scenario.given, nest(changes)))
 
 
@@ -105,6 +106,7 @@ class _Reader:
         self.changed: frozenset[str] = frozenset()  # by the outermost file
 
     def read(self, name: str, folder: Path) -> SettingsDict:
+        """Return the settings of a built-in name, or of a file relative to `folder`."""
         names = builtin_names()
         path = BUILTIN_FOLDER / name if name in names else folder / Path(name).expanduser()
         if path.is_dir():
@@ -148,6 +150,7 @@ class _Reader:
         return merged
 
     def with_parent(self, settings: SettingsDict, folder: Path) -> SettingsDict:
+        """Merge these settings over those of the scenario that they extend, if any."""
         parent = settings.pop("extends", None)
         inherited = {} if parent is None else self.read(str(parent), folder)
         settings = _anchor_files(settings, folder)

@@ -1,4 +1,4 @@
-"""Turns pydantic's findings into lines that name the place, the cause and the mend."""
+"""Turns pydantic's findings into lines that say where an error is, why, and how to fix it."""
 
 import difflib
 import functools
@@ -18,8 +18,9 @@ _MOST_LINES = 5
 def explain(
     error: ValidationError, model: type[BaseModel], origins: Mapping[str, str], section: str = ""
 ) -> InputError:
-    """`origins` tells where each dotted key was set; its key "" names the whole.
+    """Turn a pydantic error into an `InputError` with one line for each wrong setting.
 
+    `origins` tells where each dotted key was set; its key "" names the whole.
     `section` is the part of `model` in which the error was found.
     """
     lines: dict[str, str] = {}

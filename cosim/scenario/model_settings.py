@@ -45,7 +45,7 @@ class Rotor(Settings):
     air_density_kg_m3: Positive = 1.225
     """Air density."""
     solidity: Positive = 0.05
-    """Share of the disc that the blades cover."""
+    """Rotor solidity: the fraction of the rotor disc that the blades cover."""
     disc_area_m2: Positive = 0.503
     """Rotor disc area."""
 
@@ -60,29 +60,29 @@ class Uav(Settings):
     max_speed_mps: Annotated[Positive, Field(le=200)] = 30
     """Top horizontal speed."""
     start_m: Points | None = None
-    """A point, or one for each UAV. Default: in start_area_m, else amid the nodes."""
+    """Start [x, y], or one for each UAV. Default: in start_area_m, else among the nodes."""
     start_area_m: Area | None = None
-    """Without start_m, each episode draws each UAV's start from this rectangle."""
+    """Without start_m, each UAV starts at a random point of [x_min, y_min, x_max, y_max]."""
     destination_m: Points | None = None
-    """Where it must end: a point, or one for each UAV. An autopilot sees to that."""
+    """End point [x, y], or one for each UAV. An autopilot takes over to arrive in time."""
     battery_j: Annotated[float | tuple[float, ...], one_or_each(Positive, depth=0)] | None = None
     """The usable energy of each UAV: a number, or one for each. Default: no limit."""
     min_separation_m: NotNegative = 10
-    """Two UAVs in the air that come nearer than this are in breach."""
+    """Smallest allowed distance between two flying UAVs. Coming closer counts as a breach."""
     breach_penalty: NotNegative = 1
-    """What each of the two loses in reward, for each slot with a breach."""
+    """Reward that both UAVs lose in each slot in which they are closer than min_separation_m."""
     grid_cell_m: Positive = 10
-    """The length of one compass move."""
+    """Distance flown in one slot with compass actions."""
     altitude_range_m: Annotated[tuple[Positive, Positive], AfterValidator(in_order)] = (10, 120)
-    """Height limits with velocity-3d actions."""
+    """Lowest and highest flying height with velocity-3d actions."""
     max_climb_mps: Positive = 5
     """Top vertical speed with velocity-3d actions."""
     weight_n: Positive = 20
-    """Climbing costs weight times height gained."""
+    """Weight of the UAV. The energy to climb is this weight times the height gained."""
     rotor: Rotor = Rotor()
 
     def points(self, name: str) -> tuple[Point, ...]:
-        """Those of start_m or destination_m: none, one for all UAVs, or one for each."""
+        """Return the points of start_m or destination_m: none, one for all, or one per UAV."""
         value = getattr(self, name) or ()
         return (value,) if value and not isinstance(value[0], tuple) else value
 
@@ -102,11 +102,11 @@ class Radio(Settings):
     channel: str = "free-space"
     """The channel model: free-space, probabilistic-los, buildings, or your own module:Class."""
     bands: Literal["separate", "shared"] = "separate"
-    """Whether each UAV of a fleet has a band of its own, or their uplinks interfere."""
+    """separate: each UAV has its own band. shared: uplinks to different UAVs interfere."""
     fading: Literal["rician", "none"] = "rician"
     """Small-scale fading, drawn for each link and slot."""
     rician_k: NotNegative = 10
-    """Direct over scattered power, linear. 0 is Rayleigh fading."""
+    """Rician K-factor: direct power divided by scattered power, not in dB. 0 is Rayleigh."""
     bandwidth_hz: Positive = 4e6
     """Bandwidth of one uplink."""
     uplink_power_dbm: Decibels = 30
@@ -116,21 +116,21 @@ class Radio(Settings):
     reference_gain_db: Decibels = -30
     """Power gain at 1 m."""
     path_loss_exponent: Annotated[Positive, Field(le=10)] = 2
-    """How fast the gain falls with distance."""
+    """Path-loss exponent n: the mean gain is proportional to distance ^ −n."""
     nlos_attenuation: Annotated[Number, Field(gt=0, le=1)] = 0.2
-    """The share of the gain left without a line of sight."""
+    """Factor by which the gain is multiplied when there is no line of sight."""
     los_a: Positive = 10
-    """probabilistic-los: the first constant of the line-of-sight curve."""
+    """probabilistic-los: a in P(line of sight) = 1 / (1 + a exp(−b (θ − a))), θ in degrees."""
     los_b: Positive = 0.6
-    """probabilistic-los: its second constant, per degree of elevation."""
+    """probabilistic-los: b in the formula of los_a, per degree of the elevation angle θ."""
 
 
 class Buildings(Settings):
-    """What blocks links. Setting any of these makes radio.channel default to buildings."""
+    """Buildings that block links. Setting any of these makes radio.channel default to buildings."""
 
     file: Annotated[tuple[Path, ...], BeforeValidator(listed), Field(min_length=1)] | None = None
-    """SUMO polygon or OpenStreetMap files. Default: those of the traffic, or the trace's own."""
+    """SUMO polygon or OpenStreetMap files. Default: the buildings of the SUMO files or trace."""
     types: Annotated[tuple[str, ...], BeforeValidator(listed), Field(min_length=1)] = ("building*",)
     """The types of SUMO polygon that are buildings, with * and ? as wildcards."""
     default_height_m: Positive = 15
-    """For a building with neither a height nor a number of storeys."""
+    """Height of a building whose file gives neither a height nor a number of storeys."""

@@ -18,6 +18,7 @@ FILE_SETTINGS = [f"traffic.{name}" for name in ("config", "network", "routes", "
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> SettingsDict:
+    """Return `base` with `changes` applied. Sections are merged, and other values replaced."""
     merged = dict(base)
     for key, value in changes.items():
         both_sections = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
@@ -37,7 +38,7 @@ def nest(settings: Mapping[str, Any]) -> SettingsDict:
 
 
 def flatten(settings: Mapping[str, Any], prefix: str = "") -> SettingsDict:
-    """The inverse of `nest`."""
+    """Turn nested sections into one dictionary with dotted keys: the inverse of `nest`."""
     flat: SettingsDict = {}
     for key, value in settings.items():
         is_section = isinstance(value, Mapping) and value
@@ -46,6 +47,7 @@ def flatten(settings: Mapping[str, Any], prefix: str = "") -> SettingsDict:
 
 
 def plain(value: Any) -> Any:
+    """Turn tuples and arrays into lists, paths into text, and NumPy numbers into Python's."""
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     if isinstance(value, os.PathLike):
@@ -66,7 +68,7 @@ def map_files(settings: Mapping[str, Any], change: Callable[[Path], Path]) -> Se
 
 
 def without_folders(settings: Mapping[str, Any]) -> SettingsDict:
-    """For files that get passed on, and should not tell where the user keeps things."""
+    """Reduce each path to its file name, so that shared files do not show the user's folders."""
     return map_files(with_code_named(settings), lambda path: Path(path.name))
 
 
@@ -90,7 +92,7 @@ def refuse_code(settings: Mapping[str, Any], path: Path) -> None:
 
 
 def with_code_named(settings: Mapping[str, Any]) -> SettingsDict:
-    """Plain enough for JSON, with each function and class replaced by its name."""
+    """Replace each function and class in the settings by its name, so that JSON can hold it."""
     flat = flatten(settings)
     named = {key: code_name(code) for key, code in code_among(settings).items()}
     named |= {key: REGISTRIES[key].spelled(flat[key]) for key in REGISTRIES if key in flat}

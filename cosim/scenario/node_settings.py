@@ -44,54 +44,56 @@ class Traffic(Settings):
     config: Path | None = None
     """A SUMO configuration to run live."""
     network: Path | None = None
-    """In place of a configuration: a SUMO network or an OpenStreetMap extract."""
+    """A SUMO network or an OpenStreetMap extract to run live, instead of a configuration."""
     routes: Annotated[tuple[Path, ...], BeforeValidator(listed)] | None = None
     """Route files. Default: the configuration's, or NAME.rou.xml beside NAME.net.xml."""
     density_per_km: Annotated[Positive, Field(le=200)] | None = None
-    """Generate about this many vehicles on each km of road and direction, in place of routes."""
+    """Generate traffic instead of using routes: about this many vehicles per km and direction."""
     left_hand: bool | None = None
-    """Whether an OpenStreetMap extract drives on the left."""
+    """Vehicles drive on the left. This applies only to an OpenStreetMap extract."""
     trace: Path | None = None
-    """A trace to replay in place of SUMO: recorded, FCD, ns-2 or a table."""
+    """A trace to replay instead of running SUMO: a recording, FCD, ns-2 movements or a table."""
     backend: Literal["libsumo", "child", "traci", "gui"] = "libsumo"
-    """libsumo in this process or in a child, with no port; or sumo or sumo-gui over a socket."""
+    """How SUMO runs: libsumo (this process), child (another one), or traci or gui (a socket)."""
     tracked: Annotated[int | tuple[str, ...] | Literal["all"], BeforeValidator(_tracked)] = 5
-    """The vehicles that the UAV serves: a number of places, a list of ids, or all."""
+    """The vehicles that the UAVs serve: how many to track at once, a list of ids, or all."""
     id_pattern: str | None = None
-    """Track only ids that match this, with * and ? as wildcards."""
+    """Track only vehicles whose id matches this pattern, with * and ? as wildcards."""
     classes: Annotated[tuple[str, ...], BeforeValidator(listed), Field(min_length=1)] | None = None
     """Track only these SUMO vehicle classes, or these types of an imported trace."""
     pedestrians: bool = False
-    """Whether persons count as vehicles, under the id 'person NAME'."""
+    """Track pedestrians as well as vehicles. Their ids have the form 'person NAME'."""
     refill: bool = True
-    """Whether a place goes to another vehicle when its own has left."""
+    """When a tracked vehicle leaves, start tracking another one."""
     begin_s: (
         Annotated[
             tuple[NotNegative, NotNegative], BeforeValidator(_as_range), AfterValidator(in_order)
         ]
         | None
     ) = None
-    """Each episode starts SUMO at a time drawn from this range. Default: while it is busy."""
+    """Each episode starts SUMO at a random time in this range. Default: while roads are busy."""
     warmup_s: NotNegative | None = None
-    """How long SUMO runs before time 0. Default: until the roads have filled."""
+    """How long SUMO runs before the episode begins. Default: until the roads have filled."""
     scale: Positive | None = None
-    """Multiplies SUMO's demand."""
+    """Factor on the number of vehicles that SUMO inserts (its traffic demand)."""
     timeout_s: Positive = 300
-    """A SUMO in another process counts as hung when it is silent for this long."""
+    """How long to wait for an answer from a SUMO in another process before giving up."""
     split: Literal["all", "train", "select", "test"] | None = None
     """The part of a trace to replay. Default: all, or test for a policy trained on it."""
     max_gap_s: Positive | None = None
-    """Importing interpolates across no longer silence. Default: five usual intervals."""
+    """On import, the longest gap to interpolate across. Default: five usual sample intervals."""
     max_speed_mps: Positive = 70
-    """Importing takes a faster move for a teleport."""
+    """On import, a move faster than this counts as a jump (a teleport), not as driving."""
     table: TableOptions = TableOptions()
 
     @property
     def sumo_file(self) -> Path | None:
+        """The SUMO configuration or network to run, or None if there is only a trace."""
         return self.config or self.network
 
     @property
     def with_pedestrians(self) -> bool:
+        """Whether pedestrians are tracked, because of `pedestrians` or `classes`."""
         return self.pedestrians or PEDESTRIAN in (self.classes or ())
 
     @model_validator(mode="after")
@@ -109,25 +111,25 @@ class Devices(Settings):
     """Static nodes."""
 
     count: Annotated[Whole, Field(ge=1, le=MAX_NODES)] = 100
-    """How many to lay out."""
+    """The number of devices."""
     layout: Literal["uniform", "clustered", "roadside"] = "uniform"
-    """Uniform over the area, round a few centres, or along the roads."""
+    """Where the devices stand: uniform over the area, in clusters, or along the roads."""
     clusters: Annotated[Whole, Field(ge=1, le=MAX_NODES)] = 5
-    """clustered: the number of centres."""
+    """clustered: the number of clusters."""
     cluster_spread_m: Positive = 20
-    """clustered: the standard deviation round a centre, along each axis."""
+    """clustered: standard deviation of a device's x and y from the centre of its cluster."""
     margin_m: NotNegative = 10
-    """The distance kept from the area's edge."""
+    """Smallest distance between a device and the edge of the area."""
     seed: Whole | None = None
-    """Fixes the layout. Default: a new one in each episode."""
+    """Seed that gives every episode the same layout. Default: a new layout in each episode."""
     positions_m: Annotated[tuple[Point, ...], Field(min_length=1)] | None = None
-    """Given positions, in place of a count and a layout."""
+    """The [x, y] of each device, instead of count and layout."""
     ids: tuple[str, ...] | None = None
-    """A name for each of the given positions."""
+    """A name for each device in positions_m."""
     rates_pps: tuple[ArrivalRate | None, ...] | None = None
-    """Mean packets per second for each of the given positions; null draws one."""
+    """Mean packets per second of each device in positions_m. null gives a random rate."""
     file: Path | None = None
-    """A table that gives the positions, and optionally ids and rates."""
+    """A table file with the devices' positions, and optionally their ids and packet rates."""
     table: TableOptions = TableOptions()
 
     @model_validator(mode="after")

@@ -47,7 +47,7 @@ class Part:
 
     @classmethod
     def idle_rules(cls, scenario: Any) -> Iterable[IdleRule]:
-        """When a setting has no effect. An override that such a rule covers is refused."""
+        """Return rules for when a setting has no effect. An override that one covers is refused."""
         return ()
 
 
@@ -64,7 +64,7 @@ class Registry:
         return {entry.name: entry.value for entry in entries}
 
     def names(self) -> list[str]:
-        """Those that a file may name: built in, installed, or imported already."""
+        """Return the names that a scenario may use: built in, installed, or already imported."""
         return list(dict.fromkeys([*self.built_in, *self._installed, *self.defined]))
 
     def find(self, spec: object) -> Any:

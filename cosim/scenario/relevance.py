@@ -19,7 +19,7 @@ _OF_SOME_CHANNELS = {
 
 
 def without_effect(scenario: Scenario, keys: Iterable[str]) -> dict[str, str]:
-    """Those of these dotted keys that cannot act in this scenario, each with the reason."""
+    """Return the dotted keys that have no effect in this scenario, each with the reason."""
     keys, reasons = sorted(keys), dict[str, str]()
     for applies, patterns, reason in _rules(scenario) if keys else ():
         for pattern in patterns.split() if applies else ():
@@ -28,12 +28,13 @@ def without_effect(scenario: Scenario, keys: Iterable[str]) -> dict[str, str]:
 
 
 def refuse(reasons: dict[str, str]) -> None:
-    """Raise if `without_effect` found any."""
+    """Raise an `InputError` that lists these settings without effect, if there are any."""
     if reasons:
         raise InputError("\n".join(explain_idle(reasons)))
 
 
 def explain_idle(reasons: dict[str, str]) -> list[str]:
+    """Return one sentence for each setting that has no effect, with the reason."""
     return [f"{key} has no effect here: {reason}." for key, reason in reasons.items()]
 
 

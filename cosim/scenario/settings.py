@@ -30,7 +30,7 @@ MAX_SLOTS = 10_000_000
 
 
 def action_names(action: str | tuple[str, ...]) -> list[str]:
-    """The terms that a value of the setting `action` stands for."""
+    """Return the action terms that a value of the setting `action` stands for."""
     names = [action] if isinstance(action, str) else action
     return [
         term
@@ -52,15 +52,15 @@ class Models(Settings):
     """Your own functions, as objects or as module:attribute. A file needs --allow-code for them."""
 
     channel: Code | None = None
-    """(uavs_m [link, 3], nodes_m [link, 2]) to the mean power gain of each link."""
+    """Function (uavs_m [link, 3], nodes_m [link, 2]) that returns the mean power gains [link]."""
     propulsion: Code | None = None
-    """Speeds in m/s to power in W."""
+    """Function (speeds in m/s) that returns the propulsion power in W at each speed."""
     scheduler: Code | None = None
-    """(simulation) to scores [env, uav, node]. The highest with data waiting is the next target."""
+    """Function (simulation) that scores [env, uav, node]. The top node with data is the target."""
     reward: Code | None = None
-    """(simulation, the mission's terms [env, term]) to rewards [env] or [env, objective]."""
+    """Function (simulation, terms [env, term]) that returns rewards [env] or [env, objective]."""
     on_slot: Code | None = None
-    """(sumo, simulation, env) is called after each slot, and may change the traffic."""
+    """Function (sumo, simulation, env) that is called after each slot and may change traffic."""
 
 
 class Scenario(Settings):
@@ -69,15 +69,15 @@ class Scenario(Settings):
     version: Literal[1] = 1
     """The version of this file format."""
     description: str = ""
-    """One line for `cosim list`."""
+    """A one-line summary of the scenario, which `cosim list` shows."""
     pretrained: Annotated[str, Field(pattern=r"^[a-z-]+$")] | None = None
-    """The built-in whose policy `--policy pretrained` flies. Default: city or iot-field."""
+    """Built-in scenario whose policy `--policy pretrained` uses. Default: city or iot-field."""
     mission: str = "aoi"
-    """What the UAV is for: aoi, wireless-power, or a `cosim.Mission` of your own."""
+    """The mission to fly: aoi, wireless-power, or a `cosim.Mission` of your own."""
     duration_s: Positive | None = None
     """Length of an episode. Default: 500 s, or less if the traffic is over sooner."""
     slot_s: Annotated[Number, Field(ge=0.001, le=3600)] = 1
-    """Length of one step."""
+    """Length of one time slot, which is one step of the environment."""
     area_m: Area | None = None
     """The flight area [x_min, y_min, x_max, y_max]. Default: where the nodes are."""
     observation: Names = "rich"
@@ -85,7 +85,7 @@ class Scenario(Settings):
     action: Names = "velocity"
     """What a policy decides: velocity, compass, velocity-3d, or a list of terms."""
     reward: Literal["default", "paper"] = "default"
-    """The two differ in the wireless-power mission only."""
+    """The reward: cosim's default, or the paper's. They differ only in wireless-power."""
     traffic: Traffic | None = None
     devices: Devices | None = None
     uav: Uav = Uav()
@@ -111,7 +111,7 @@ class Scenario(Settings):
         return self._parts[1]
 
     def settings_of(self, part: Any) -> Any:
-        """The settings of its mission's or its channel's class."""
+        """Return the settings of a mission class or a channel class in this scenario."""
         return self._sections.get(part.section()) or part.Settings()
 
     def as_json(self) -> dict[str, Any]:
@@ -140,7 +140,7 @@ class Scenario(Settings):
         return self._in_own_file
 
     def accepting(self, keys: Iterable[str]) -> Self:
-        """A copy in which these overrides may have no effect."""
+        """Return a copy that does not refuse these overrides if they have no effect."""
         copy = self.model_copy()
         copy._asked = self._asked.difference(keys)
         return copy
@@ -152,10 +152,11 @@ class Scenario(Settings):
 
     @property
     def is_live(self) -> bool:
+        """Whether the traffic comes from a running SUMO, and not from a trace."""
         return self.traffic is not None and self.traffic.trace is None
 
     def whole_slots_s(self, duration_s: float) -> float:
-        """The longest whole number of slots within this time, and at least one."""
+        """Round a time in seconds down to whole slots, but to no less than one slot."""
         return round(max(math.floor(duration_s / self.slot_s + 1e-9), 1) * self.slot_s, 6)
 
     @model_validator(mode="after")

@@ -14,7 +14,7 @@ from cosim.support.errors import InputError
 
 
 def validated(given: SettingsDict, origins: Mapping[str, str]) -> Scenario:
-    """`origins` tells where each dotted key was set, for the messages."""
+    """Build a checked `Scenario`. `origins` tells error messages where each key was set."""
     mission, channel, settings = _with_defaults(given, origins)
     parts = {part.section(): part for part in (channel, mission) if part.Settings.model_fields}
     for name, part in parts.items():

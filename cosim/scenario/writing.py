@@ -14,7 +14,7 @@ from cosim.scenario.settings import FORMAT_VERSION, Scenario
 
 
 def scenario_text(scenario: Scenario, folder: Path, also: Mapping[str, Any] | None = None) -> str:
-    """The stated settings, with files named from `folder`, where the text is to be saved."""
+    """Return the stated settings as commented YAML, with paths relative to `folder`."""
     given = map_files(with_code_named(scenario.given), lambda path: _relative(path, folder))
     settings = {"version": FORMAT_VERSION, **(also or {}), **flatten(given)}
     config = scenario.traffic and scenario.traffic.config

@@ -70,6 +70,7 @@ class _Builder:
         self.values = 0
 
     def build(self, node: yaml.Node, key: str, depth: int) -> Any:
+        """Convert the YAML node at the dotted `key` into plain Python values."""
         self.values += 1
         if self.values > MAX_VALUES or depth > MAX_DEPTH:  # aliases multiply and can loop
             raise InputError(f"{self.source}: expands past the limit of {MAX_VALUES:,} values.")

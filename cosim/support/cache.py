@@ -24,10 +24,12 @@ _stand_in_cache = functools.cache(ScratchFolder)
 
 @functools.cache
 def release() -> str:
+    """Return the installed version of sumo-uav-cosim."""
     return importlib.metadata.version("sumo-uav-cosim")
 
 
 def wanted_cache_folder() -> Path:
+    """Return this release's folder in COSIM_CACHE, or else in the user's cache directory."""
     folder = os.environ.get("COSIM_CACHE") or platformdirs.user_cache_dir("sumo-uav-cosim")
     return Path(folder).absolute() / release()  # another release may compute things otherwise
 
@@ -50,12 +52,13 @@ def recall(path: Path) -> bytes | None:
 
 
 def remember(path: Path, content: bytes) -> None:
-    """On a full disk it does nothing, which only costs time."""
+    """Store bytes with a checksum, for `recall`. A failure, such as a full disk, is ignored."""
     with contextlib.suppress(OSError), atomic_path(path) as partial:
         partial.write_bytes(hashlib.sha256(content).digest() + content)
 
 
 def cached_json(kind: str, key: str, compute: Callable[[], Any]) -> Any:
+    """Return the JSON value cached under `kind` and `key`, computing and storing it if missing."""
     path = cache_folder() / kind / key
     if (content := recall(path)) is None:
         content = json.dumps(compute()).encode()

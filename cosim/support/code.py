@@ -12,6 +12,7 @@ from cosim.support.files import fingerprint
 
 
 def is_code_name(text: str) -> bool:
+    """Return whether a text has the form module:attribute."""
     return bool(re.fullmatch(r"\w[\w.]*:\w[\w.]*", text))
 
 
@@ -22,7 +23,10 @@ def look_in(folder: Path) -> None:
 
 
 def load_code(code: object) -> Any:
-    """Modules are looked for in the working directory too, after those installed."""
+    """Import the object that a module:attribute text names. Return any other object as it is.
+
+    Modules are looked for in the working directory too, after those installed.
+    """
     if not isinstance(code, str):
         return code
     look_in(Path.cwd())
@@ -33,6 +37,7 @@ def load_code(code: object) -> Any:
 
 
 def code_name(code: object) -> str:
+    """Return module:name for a function, a class or an object's class. Text stays as it is."""
     if isinstance(code, str):
         return code
     named = code if hasattr(code, "__qualname__") else type(code)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 
 class CosimError(Exception):
-    """Its message is complete: the command line prints it without a traceback."""
+    """An error with a complete message, which the command line prints without a traceback."""
 
 
 class InputError(CosimError, ValueError):

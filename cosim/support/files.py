@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 @contextlib.contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
-    """Yield a place to write; it replaces `path` only once it is whole and on disk."""
+    """Yield a temporary path to write to. It replaces `path` once it is whole and on disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".partial-{os.urandom(4).hex()}-{path.name}")
     try:
@@ -34,35 +34,39 @@ def atomic_path(path: Path) -> Iterator[Path]:
 
 
 def holds_files(folder: Path) -> bool:
-    """Hidden ones, such as a lock or what a killed writer left, do not count."""
+    """Return whether a folder has any entries, not counting hidden ones such as a lock."""
     return folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir())
 
 
 def remove_partial_files(folder: Path, name: str = "") -> None:
-    """What a killed writer left. Call it only where nobody else can be writing."""
+    """Delete the temporary files of a killed writer. Nobody else may be writing there."""
     for partial in folder.glob(f".partial-*{name}"):
         partial.unlink()
 
 
 def to_json(value: object, indent: int | None = None) -> str:
-    """JSON has no NaN, so those become null."""
+    """Return a value as JSON text, with null for NaN and infinity."""
     return json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None), indent=indent)
 
 
 def write_text(path: Path, text: str) -> None:
+    """Write UTF-8 text with Unix line endings. The file is written whole or not at all."""
     with atomic_path(path) as partial:
         partial.write_text(text, encoding="utf-8", newline="\n")
 
 
 def write_json(path: Path, value: object) -> None:
+    """Write a value as indented JSON. The file is written whole or not at all."""
     write_text(path, to_json(value, indent=2) + "\n")
 
 
 def read_json(path: Path) -> Any:
+    """Return the value that a JSON file holds."""
     return json.loads(path.read_bytes())
 
 
 def file_version(path: Path) -> tuple[int, ...]:
+    """Return a file's inode, size and times, which change when the file does."""
     if not path.is_file():
         raise InputError(f"{path}: no such file.")
     status = path.stat()

@@ -44,6 +44,7 @@ class Span(NamedTuple):
 
 
 def record(**fields: DTypeLike) -> np.dtype[np.void]:
+    """Make an aligned NumPy record type from field names and their types."""
     return np.dtype(list(fields.items()), align=True)
 
 
@@ -69,11 +70,13 @@ class _KernelStore(NullCache):  # type: ignore[misc]
         return _kernel_folder() / f"{self._name}-{key}"
 
     def load_overload(self, signature: object, context: Any) -> Any:
+        """Return the stored machine code for this signature, or None if there is none."""
         context.refresh()
         stored = recall(self._path(signature, context))
         return stored and CompileResult._rebuild(context, *pickle.loads(stored))
 
     def save_overload(self, signature: object, compiled: Any) -> None:
+        """Store the machine code that was compiled for this signature."""
         remember(self._path(signature, compiled.target_context), dumps(compiled._reduce()))
 
 

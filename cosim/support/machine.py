@@ -6,7 +6,7 @@ _WORTH_A_CHILD_S = 2.5
 
 
 def usable_cores() -> int:
-    """OMP_NUM_THREADS limits them, as it does for NumPy and torch."""
+    """Return how many CPU cores this process may use. OMP_NUM_THREADS limits the number."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     limit = os.environ.get("OMP_NUM_THREADS", "")
     if cores and limit.isdecimal():
@@ -15,5 +15,5 @@ def usable_cores() -> int:
 
 
 def processes_worth_starting(seconds_each: float, jobs: int) -> int:
-    """How many to share these jobs between, given that a child takes about a second to start."""
+    """Return how many processes should share these jobs. Each takes about a second to start."""
     return min(usable_cores(), jobs) if seconds_each * (jobs - 1) > _WORTH_A_CHILD_S else 1

@@ -9,7 +9,7 @@ from cosim.support.errors import InputError
 
 @dataclass(frozen=True)
 class Metric:
-    """One figure of an episode.
+    """Declares one number that describes an episode, such as its mean Age of Information.
 
     Attributes:
         name: Its key in results and in what `Mission.step` returns.
@@ -44,7 +44,7 @@ class Metric:
 
 
 def metrics_as_json(metrics: Iterable[Metric]) -> list[dict[str, Any]]:
-    """For stored files, which must be readable without the mission's code."""
+    """Convert metrics to plain data, so that files can be read without the mission's code."""
     return list(map(asdict, metrics))
 
 

@@ -11,7 +11,7 @@ _LOCK = ".lock"
 
 @contextlib.contextmanager
 def reserved_file(path: Path, overwrite: bool, inputs: Iterable[Path] = ()) -> Iterator[None]:
-    """Hold this while working on a file that is then written whole."""
+    """Lock an output file while it is being made. Refuse a path that must not be replaced."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file.")
     check_spares_inputs([path], inputs)
@@ -25,7 +25,7 @@ def reserved_file(path: Path, overwrite: bool, inputs: Iterable[Path] = ()) -> I
 
 @contextlib.contextmanager
 def reserved_folder(folder: Path) -> Iterator[None]:
-    """Hold this while looking at a folder and filling it. A new one that stays empty is removed."""
+    """Lock an output folder while it is being filled. A new one that stays empty is removed."""
     if folder.is_file():
         raise InputError(f"{folder} is a file. Name a folder.")
     with _reserved(folder, folder / _LOCK):
@@ -33,6 +33,7 @@ def reserved_folder(folder: Path) -> Iterator[None]:
 
 
 def check_spares_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Raise an `InputError` if an output is the same file as one of the inputs."""
     existing = [path for path in outputs if path.exists()]
     for source in filter(Path.exists, inputs) if existing else ():
         for path in filter(source.samefile, existing):

@@ -21,7 +21,7 @@ def finalize_here(owner: object, clean_up: Callable[[], object]) -> Callable[[],
 
 
 class ScratchFolder:
-    """It goes with its `with` block, with `remove()`, or with this object."""
+    """A temporary folder, removed after its `with` block, by `remove()`, or with this object."""
 
     def __init__(self, parent: str | None = None, prefix: str = "cosim-") -> None:
         import filelock  # slow to import
@@ -49,7 +49,7 @@ class ScratchFolder:
 
 @contextlib.contextmanager
 def staged_folder(folder: Path) -> Iterator[Path]:
-    """Yield a place for files that belong together. They enter `folder` once all are whole."""
+    """Yield a temporary folder, whose files move into `folder` once all are written."""
     with ScratchFolder(str(folder), _STAGED) as staging:
         yield staging
         for path in list(staging.glob("[!.]*")):

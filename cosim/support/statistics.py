@@ -20,10 +20,12 @@ class Estimate(NamedTuple):
 
     @property
     def low(self) -> float:
+        """The lower end of the 95% interval."""
         return self.mean - self.ci95
 
     @property
     def high(self) -> float:
+        """The upper end of the 95% interval."""
         return self.mean + self.ci95
 
 
@@ -45,7 +47,7 @@ class Measured(NamedTuple):
     def of(
         cls, runs: Iterable[Sequence[Mapping[str, float]]], metric: str, traffic: Sequence[int]
     ) -> "Measured":
-        """From the metrics of each run's episodes."""
+        """Collect one metric from each run's episodes, as [run, episode]."""
         return cls(np.array([[episode[metric] for episode in run] for run in runs], float), traffic)
 
     def by_traffic(self) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
@@ -144,7 +146,7 @@ def ratio(first: Measured, second: Measured) -> LopsidedEstimate:
 
 
 def with_interval(mean: float, ci95: float) -> str:
-    """Four significant digits, and the interval to the same place."""
+    """Format "mean ± ci95" to about four significant digits, both with the same decimals."""
     if math.isnan(mean):
         return "-"
     decimals = min(max(3 - math.floor(math.log10(abs(mean))), 0), 4) if mean else 0

@@ -17,6 +17,8 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Purpose(IntEnum):
+    """What a random stream is used for. Each purpose has a stream of its own."""
+
     # The values are part of every seeded result: add to them, never renumber.
     TRAFFIC_BEGIN = 2
     TRACKING = 3
@@ -31,6 +33,7 @@ class Purpose(IntEnum):
 
 @inlined
 def random_bits(stream: np.uint64, index: int) -> np.uint64:
+    """Return the 64 random bits at position `index` of a stream."""
     bits = stream + np.uint64(index + 1) * _GOLDEN
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -39,12 +42,13 @@ def random_bits(stream: np.uint64, index: int) -> np.uint64:
 
 @inlined
 def open_stream(seed: np.uint64, purpose: int, slot: int) -> np.uint64:
+    """Return the key of the random stream for this seed, purpose and slot."""
     return random_bits(random_bits(random_bits(seed, 0), purpose + 0), slot)
 
 
 @inlined
 def uniform(stream: np.uint64, index: int) -> float:
-    """Uniform in (0, 1), never at either end."""
+    """Return the draw at position `index` of a stream: uniform in (0, 1), never 0 or 1."""
     return (float(random_bits(stream, index) >> np.uint64(12)) + 0.5) * 2.0**-52
 
 
@@ -81,10 +85,12 @@ def _number(purpose: Purpose | str) -> int:
 
 
 def plain_seed(seed: int) -> int:
+    """Return a seed as a Python int. Raise an `InputError` unless it is 0 to 2**64 - 1."""
     if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**64:
         raise InputError(f"A seed is a whole number from 0 to 2**64 - 1, not {seed!r}.")
     return int(seed)
 
 
 def as_seeds(seeds: Iterable[int]) -> Seeds:
+    """Check the seeds, and return them as a uint64 array [seed]."""
     return np.array(list(map(plain_seed, seeds)), np.uint64)

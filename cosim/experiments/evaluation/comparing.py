@@ -25,11 +25,13 @@ DEFAULT_EPISODES = 30
 
 @dataclass(frozen=True)
 class Comparison:
+    """The results of several policies on the same episodes. The first is the reference."""
+
     results: dict[str, Results]  # the first is the reference
 
     @functools.cached_property
     def differences(self) -> dict[str, dict[str, Estimate]]:
-        """Each other policy less the reference, paired episode by episode."""
+        """Each other policy's metrics minus the reference's, paired episode by episode."""
         reference, *others = self.results.values()
         return {
             other.policy: {
@@ -54,6 +56,7 @@ class Comparison:
         return notes_with_holders(holders, len(self.results))
 
     def save_figure(self, path: str | os.PathLike[str]) -> None:
+        """Draw each policy's headline metrics with their 95% intervals into an image file."""
         from cosim.viz import figures
 
         estimates: figures.Estimates = {
@@ -65,6 +68,7 @@ class Comparison:
         figures.save(figures.comparison(estimates, metrics), Path(path))
 
     def as_dict(self) -> dict[str, Any]:
+        """Return the ranking, each policy's results and the differences as plain data for JSON."""
         return {
             "reference": next(iter(self.results)),
             "ranking": self.ranking,
@@ -87,8 +91,9 @@ def compare(
     allow_code: bool = False,
     progress: Progress | None = None,
 ) -> Comparison:
-    """As `run`, but with 30 episodes by default. A mapping gives the policies names of its own.
+    """Fly several policies through the same episodes, 30 by default.
 
+    The arguments are those of `run`. A mapping gives the policies names of its own.
     A script's parameters are chosen on the selection episodes, unless its name states them.
     """
     if isinstance(policies, str) or len(policies) < 2:

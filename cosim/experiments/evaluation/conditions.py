@@ -16,7 +16,7 @@ _PATTERNS = (
 
 
 def conditions_among(settings: Mapping[str, Any], mission: Any) -> dict[str, Any]:
-    """From a scenario as JSON, by dotted key."""
+    """Pick the slot, radio, aircraft and mission settings from a scenario's JSON, by dotted key."""
     flat = flatten(settings)
     sections = mission.section(), flat["radio.channel"].replace("-", "_")
     patterns = (*_PATTERNS, *(f"{section}.*" for section in sections))
@@ -30,7 +30,7 @@ def conditions_among(settings: Mapping[str, Any], mission: Any) -> dict[str, Any
 
 
 def note_on_conditions(trained_in: Mapping[str, Any], scenario: Scenario) -> list[str]:
-    """One sentence if this scenario differs from those conditions, and else none."""
+    """Return a warning if the scenario differs from the conditions of training, or else []."""
     now = conditions_among(scenario.as_json(), scenario.mission_type)
     changed = [key for key in now if key in trained_in and trained_in[key] != now[key]]
     idle = without_effect(scenario, changed)

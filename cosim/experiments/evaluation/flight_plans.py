@@ -25,6 +25,8 @@ _SEEDS_THAT_PEOPLE_RECORD = range(1_000_000)
 
 
 class FlightPlan(NamedTuple):
+    """The episodes to fly: a resolved scenario, the seeds, and notes for the user."""
+
     scenario: ResolvedScenario
     chosen: dict[str, Any]
     seeds: list[int]
@@ -41,7 +43,7 @@ def plan_flights(
     tunes: bool = False,
     allow_code: bool = False,
 ) -> tuple[FlightPlan, list[FoundPolicy]]:
-    """The episodes to fly, and the policies that `policies` name. None is the mission's default.
+    """Choose the episodes to fly and look up the policies. None is the mission's default policy.
 
     `tunes` says that scripts will have their parameters chosen on the selection episodes.
     """
@@ -162,6 +164,7 @@ def shared_seeds(trained_on: ResolvedScenario, plan: FlightPlan) -> int:
 
 
 def seed_range(first: int, episodes: int) -> list[int]:
+    """Return `episodes` consecutive seeds from `first`, after checking both numbers."""
     if not 1 <= episodes <= MAX_EPISODES:
         raise InputError(f"The number of episodes should be 1 to {MAX_EPISODES:,}, not {episodes}.")
     as_seeds([first, first + episodes - 1])

@@ -30,6 +30,7 @@ Columns = dict[str, NDArray[Any]]
 
 
 def check_free(folder: Path, overwrite: bool, inputs: list[Path]) -> None:
+    """Raise an `InputError` unless the folder is empty or holds a flight that may be replaced."""
     if (folder / SUMMARY).exists() and (folder / "actions.parquet").exists():
         if not overwrite:
             raise InputError(
@@ -41,7 +42,7 @@ def check_free(folder: Path, overwrite: bool, inputs: list[Path]) -> None:
 
 
 class FlightRecorder:
-    """Notes the first environment of a simulation. Slot 0 is the state after the reset."""
+    """Records the first environment of a simulation. Slot 0 is the state after the reset."""
 
     def __init__(
         self,
@@ -59,6 +60,7 @@ class FlightRecorder:
         self._device_ids = list((devices and devices.ids) or (f"device {i}" for i in range(count)))
 
     def note(self) -> None:
+        """Add the current slot's rows to each table. Call it after the reset and every slot."""
         simulation, world = self._simulation, self._simulation.world
         slot = world.slot.item()
         self._episode += slot == 0
@@ -146,7 +148,7 @@ class FlightRecorder:
 def recording_flight(
     folder: Path, staging: Path, simulation: Simulation, policy: Policy
 ) -> Iterator[FlightRecorder]:
-    """Writes into `staging` what is to be moved into `folder`."""
+    """Yield a recorder that writes into `staging` the files to be moved into `folder`."""
     with contextlib.ExitStack() as stack:
         writers = {name: parquet_writer(staging / f"{name}.parquet") for name in TABLES}
         yield FlightRecorder(

@@ -25,13 +25,14 @@ except ImportError:
 
 
 class DatasetRecorder:
-    """Notes the first environment of a simulation."""
+    """Collects the first environment's episodes as Minari episode buffers."""
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
         self.episodes: list[EpisodeBuffer] = []
 
     def note(self) -> None:
+        """Record the current slot. After the last slot, add the episode to `episodes`."""
         simulation = self._simulation
         if simulation.world.slot[0] == 0:
             self._slots: list[tuple[Any, ...]] = []
@@ -63,6 +64,7 @@ class DatasetRecorder:
 def recording_dataset(
     dataset_id: str, simulation: Simulation, policy_name: str
 ) -> Iterator[DatasetRecorder]:
+    """Yield a recorder, and write its episodes as a new Minari dataset when the block ends."""
     try:
         parse_dataset_id(dataset_id)
     except (ValueError, TypeError):

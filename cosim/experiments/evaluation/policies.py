@@ -32,7 +32,8 @@ from cosim_agents import Policy as TrainedPolicy
 class Predictor(Protocol):
     """A Stable-Baselines3 model."""
 
-    def predict(self, observation: Any, *, deterministic: bool) -> tuple[Any, Any]: ...
+    def predict(self, observation: Any, *, deterministic: bool) -> tuple[Any, Any]:
+        """Return the action for an observation, and the model's recurrent state."""
 
 
 PolicyLike: TypeAlias = str | os.PathLike[str] | Callable[[Any], Any] | Predictor
@@ -120,7 +121,10 @@ def make_policy(policy: PolicyLike, env: Any, allow_code: bool = False) -> Calla
 
 
 def find_policy(policy: PolicyLike, scenario: Scenario, allow_code: bool = False) -> FoundPolicy:
-    """Quick, so that a wrong name is refused before anything slow begins."""
+    """Look up a policy given as a name, a path or an object, without starting a simulation.
+
+    This is quick, so that a wrong name is refused before anything slow begins.
+    """
     if not isinstance(policy, str | os.PathLike):
         return own_policy(code_name(policy).rpartition(":")[2], policy)
     name, mission = os.fspath(policy), scenario.mission_type

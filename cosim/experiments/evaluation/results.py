@@ -12,6 +12,8 @@ from cosim.support.statistics import Estimate, Measured, weighted_sum
 
 @dataclass(frozen=True)
 class Results:
+    """One policy's metrics in each episode, with their means and 95% intervals."""
+
     scenario: ResolvedScenario
     chosen: dict[str, Any]  # the settings that the scenario left open
     policy: str
@@ -28,15 +30,17 @@ class Results:
         return {name: declared[name] for name in self.episodes[0]}
 
     def measured(self, metric: str) -> Measured:
+        """Return one metric's values [1, episode], with the traffic that each episode had."""
         return Measured.of([self.episodes], metric, self.traffic)
 
     @functools.cached_property
     def estimates(self) -> dict[str, Estimate]:
+        """The mean of each metric with its 95% interval, by name."""
         return {name: weighted_sum((1, self.measured(name))) for name in self.episodes[0]}
 
     @property
     def mean(self) -> dict[str, float]:
-        """Of each metric, over the episodes in which it has a value."""
+        """The mean of each metric, over the episodes in which it has a value."""
         return {name: value.mean for name, value in self.estimates.items()}
 
     @property
@@ -45,6 +49,7 @@ class Results:
         return {name: value.ci95 for name, value in self.estimates.items()}
 
     def as_dict(self) -> dict[str, Any]:
+        """Return everything except the scenario as plain data for JSON."""
         names = (
             "policy",
             "parameters",

@@ -27,8 +27,10 @@ from cosim.support.scratch import staged_folder
 
 
 class Recorder(Protocol):
+    """An object that stores a flight slot by slot."""
+
     def note(self) -> None:
-        """Called after the reset and after every slot."""
+        """Record the current state. It is called after the reset and after every slot."""
 
 
 OpenRecorder: TypeAlias = Callable[
@@ -55,7 +57,7 @@ def run(
     allow_code: bool = False,
     progress: Progress | None = None,
 ) -> Results:
-    """Fly the episodes with the seeds `seed`, `seed + 1` and so on.
+    """Fly a policy through the episodes with the seeds `seed`, `seed + 1` and so on.
 
     `policy` is a name, a run folder, a checkpoint, a stored flight, or a Stable-Baselines3 model,
     or a function from one observation to one action (to batches, if its `batched` is true).
@@ -96,6 +98,7 @@ def fly_policy(
     progress: Progress | None,
     recorders: Sequence[OpenRecorder] = (),
 ) -> Results:
+    """Fly one policy through a plan's episodes, in batches where possible."""
     scenario = policy.fitted(plan.scenario)
     flying = _Flying(scenario, policy, plan.seeds, progress or (lambda _: None))
     if recorders or not policy.takes_batches:
@@ -141,6 +144,7 @@ class _Flying:
 
     @property
     def left(self) -> int:
+        """The number of episodes that are still to be flown."""
         return len(self._seeds) - len(self.rows)
 
     def fly(
@@ -149,6 +153,10 @@ class _Flying:
         recorders: Sequence[OpenRecorder] = (),
         stops_for_more_cores: bool = False,
     ) -> None:
+        """Fly the remaining episodes, in batches of at most `most_envs`.
+
+        With `stops_for_more_cores`, stop early once several processes would be faster.
+        """
         envs = math.ceil(self.left / math.ceil(self.left / most_envs))
         with contextlib.ExitStack() as stack:
             simulation = Simulation(self._scenario, envs)
@@ -195,6 +203,7 @@ class _Flying:
         self._vehicles_standing += ((vehicles["vx_mps"] == 0) & (vehicles["vy_mps"] == 0)).sum()
 
     def notes(self) -> list[str]:
+        """Return warnings about the flown episodes, such as missing vehicles or a jam."""
         notes = []
         if self._empty_episodes:
             notes += [

@@ -19,7 +19,7 @@ TOO_SHORT = "The trace is too short to spare a part for tuning, so the scripts k
 def tune_scripts(
     policies: Sequence[FoundPolicy], scenario: ResolvedScenario, progress: Progress | None = None
 ) -> tuple[list[FoundPolicy], list[str]]:
-    """The policies with every parameter chosen that the user left open, and notes on that."""
+    """Tune the scripts' unstated parameters by mean return. Return the policies and any notes."""
     if not any(policy.candidates for policy in policies):
         return list(policies), []
     if scenario.traffic and scenario.traffic.trace and not TraceEpisodes(scenario).selection_part():

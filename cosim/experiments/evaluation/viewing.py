@@ -22,8 +22,9 @@ def view(
     episode: int = 0,
     overwrite: bool = False,
 ) -> Path:
-    """Flights become a replay page (.html), a .gif, or their trajectories (.png, .pdf, .svg).
+    """Draw stored flights or training runs, and return the path of the picture.
 
+    Flights become a replay page (.html), a .gif, or their trajectories (.png, .pdf, .svg).
     Training runs become learning curves, with a band over the runs of each agent and preset.
     By default the picture goes into the first folder.
     """

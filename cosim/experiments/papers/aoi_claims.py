@@ -36,6 +36,7 @@ _OTHER_MAPS = ("city", "highway", "roundabout")
 
 
 def verdicts(sweeps: Mapping[str, Sweep]) -> Iterator[Verdict]:
+    """Judge each claim of the Age of Information paper by the results of its sweeps."""
     for name, presets in [("agents", "tuned"), ("paper-presets", "paper's")]:
         for each in _algorithms(sweeps[name]):
             yield each._replace(claim=f"{each.claim} ({presets} presets)")

@@ -16,6 +16,8 @@ Effect: TypeAlias = Estimate | LopsidedEstimate
 
 
 class Verdict(NamedTuple):
+    """A paper's claim, the measured effect as text, and whether the claim holds."""
+
     claim: str
     measured: str
     verdict: str
@@ -37,17 +39,22 @@ def percent_above(first: Measured, second: Measured) -> LopsidedEstimate:
 
 
 def judge(effect: Effect, claimed: float = 0) -> str:
-    """`effect` is positive in the claimed direction, and `claimed` is the claimed size."""
+    """Return whether a claim holds, fails or is unclear, as `RULE` describes.
+
+    `effect` is positive in the claimed direction, and `claimed` is the claimed size.
+    """
     if effect.high < claimed:
         return FAILS
     return HOLDS if effect.low > min(claimed, 0) and effect.mean >= claimed else UNCLEAR
 
 
 def judge_all(verdicts: list[str]) -> str:
+    """Combine verdicts: one that fails decides, then one that is unclear; else the claim holds."""
     return FAILS if FAILS in verdicts else UNCLEAR if UNCLEAR in verdicts else HOLDS
 
 
 def negated(effect: Effect) -> LopsidedEstimate:
+    """Return the effect and its interval with the opposite sign."""
     return LopsidedEstimate(-effect.mean, -effect.high, -effect.low)
 
 

@@ -30,6 +30,8 @@ _QUICK_DEFAULT_STEPS = 160_000
 
 @dataclass(frozen=True)
 class Reproduction:
+    """What `reproduce` returns: the path of the report, the verdicts and the sweeps."""
+
     report: Path
     verdicts: list[Verdict]
     sweeps: dict[str, Sweep]
@@ -44,7 +46,10 @@ def reproduce(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Reproduction:
-    """`paper` is "aoi" or "wireless-power". Like a sweep, it goes on from what `out` holds."""
+    """Run a paper's sweeps, and write a report that judges its claims.
+
+    `paper` is "aoi" or "wireless-power". Like a sweep, it goes on from what `out` holds.
+    """
     if paper not in _PAPERS:
         raise InputError(f"There is no paper '{paper}'. {suggest(paper, _PAPERS)}")
     folder = Path(out or f"{paper}{'-quick' * quick}-results")

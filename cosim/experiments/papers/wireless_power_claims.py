@@ -28,6 +28,8 @@ _COMPARABLE_POWER_PERCENT = 1
 
 
 def verdicts(sweeps: Mapping[str, Sweep]) -> Iterator[Verdict]:
+    """Judge each claim of the wireless-power paper by the results of its sweeps."""
+
     def above(first: str, second: str, metric: str, radius_m: int) -> LopsidedEstimate:
         return percent_above(
             *(measured(sweeps["weights"], name, metric, radius_m) for name in (first, second))

@@ -24,11 +24,14 @@ _content = per_file_version(Path.read_bytes)  # so that a thousand cells hold on
 
 
 class Bundle(NamedTuple):
+    """A scenario's settings with the content of the files that it reads."""
+
     settings: SettingsDict  # with its files named as in `files`
     files: Files
 
 
 def pack(scenario: Scenario) -> Bundle:
+    """Bundle a scenario with its files under relative paths, to send it to another machine."""
     paths = files_read_by(scenario)
     paths = [path.resolve() for path in paths if path.is_file()]
     root = posixpath.commonpath([_portable(path.parent) for path in paths] or ["/"])

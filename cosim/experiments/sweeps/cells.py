@@ -21,6 +21,8 @@ running_children: set[ChildProcess] = set()
 
 
 class Job(NamedTuple):
+    """What a worker does for one cell: the policy to train or load, and where to evaluate it."""
+
     scenarios: dict[str, SettingsDict]  # to evaluate on; an agent trains on the first
     own_reward: SettingsDict  # the reward that an agent trains for, where it differs
     policy: str  # or the agent to train
@@ -30,13 +32,15 @@ class Job(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    """What a finished cell returns: each episode's metrics, and the files of its training run."""
+
     episodes: dict[str, list[dict[str, float]]]  # for each scenario
     details: dict[str, dict[str, Any]]  # for each scenario: its traffic, parameters and notes
     run_files: Files
 
 
 def run_apart(job: Job, files: list[Files]) -> Outcome | str:
-    """The outcome, or why there is none. A crash in the child takes nothing else with it."""
+    """Run a job in a child process. Return its outcome, or the cause of its failure as text."""
     with ScratchFolder() as scratch:
         (scratch / "job").write_bytes(pickle.dumps((job, files)))
         threads = dict.fromkeys(
@@ -60,6 +64,7 @@ def run_apart(job: Job, files: list[Files]) -> Outcome | str:
 
 
 def serve(scratch: Path) -> None:
+    """Run the job stored in `scratch` and store its outcome there. The child process calls this."""
     job, files = pickle.loads((scratch / "job").read_bytes())
     try:
         outcome = _run(job, files, scratch)

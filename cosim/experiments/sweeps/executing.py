@@ -23,7 +23,7 @@ _CONNECT_TIMEOUT_S = 10
 
 
 def stored_outcome(store: Path, cell: Cell) -> Outcome | None:
-    """Without the files of its run. None unless the cell is finished and whole."""
+    """Read a finished cell's outcome, without its run's files. None if missing or damaged."""
     with contextlib.suppress(OSError, ValueError):
         episodes, details = (
             read_json(store / cell.key / name) for name in (EPISODES_FILE, DETAILS_FILE)
@@ -35,7 +35,7 @@ def stored_outcome(store: Path, cell: Cell) -> Outcome | None:
 def execute(
     cells: list[Cell], store: Path, workers: int | None, scheduler: str | None, progress: Progress
 ) -> dict[str, str]:
-    """Returns the cause of each failure, by the cell's key."""
+    """Run the cells and store their outcomes. Return the cause of each failure, by cell key."""
     failures = {}
     with _cluster(scheduler) if scheduler else _local_processes(workers) as (executor, share):
         futures = {

@@ -47,6 +47,8 @@ _OF_ONE_MAP = (
 
 
 class Cell(NamedTuple):
+    """One run of a sweep: a policy or an agent with one seed, at one combination of settings."""
+
     settings: SettingsDict  # the crossed ones
     label: str
     seed: int | None  # None for a policy that is not trained
@@ -58,7 +60,7 @@ class Cell(NamedTuple):
 
 
 def plan_cells(spec: SweepSpec, folder: Path, allow_code: bool) -> tuple[list[Cell], list[str]]:
-    """The cells, and notes on the file's settings.
+    """Return the cells of a sweep, and notes on the file's settings.
 
     What can be checked without flying is checked here, and not after hours of training.
     """
@@ -106,6 +108,7 @@ class _Planner:
         self.acting: set[str] = set()  # and those that have one in some cell
 
     def trained(self, point: SettingsDict, label: str, contender: Contender, seed: int) -> Cell:
+        """Plan the cell that trains an agent with one seed at this combination of settings."""
         from cosim.experiments.training.hyperparameters import (
             as_preset_sees,
             choose_hyperparameters,
@@ -152,6 +155,7 @@ class _Planner:
             )
 
     def scripted(self, point: SettingsDict, policy: str) -> Cell:
+        """Plan the cell that evaluates a policy without training, with these settings."""
         scenarios, tuning = self._scenarios(point, {})
         self.idle |= dict.fromkeys(tuning, "the sweep trains no agent")
         path, files = self._folder / policy, {}

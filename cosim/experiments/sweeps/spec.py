@@ -15,36 +15,40 @@ from cosim.support.errors import InputError
 
 
 class Contender(Settings):
+    """An agent to train in a sweep, with its preset and its own settings."""
+
     agent: str
     preset: str = "default"
     set: dict[str, Any] = {}
 
 
 class SweepSpec(Settings):
+    """The content of a sweep file. A cell is one policy with one seed and one set of values."""
+
     version: Literal[1] = 1
     """The version of this file format."""
     scenario: str
-    """A built-in name, or a file named from the sweep file's folder."""
+    """A built-in scenario's name, or a path relative to the sweep file."""
     set: dict[str, Any] = {}
-    """Settings and agent.* hyperparameters for every cell."""
+    """Settings and agent.* hyperparameters that are the same in every run of the sweep."""
     settings: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
-    """The values to cross, for each dotted key."""
+    """The settings to vary: a list of values for each dotted key. Every combination is run."""
     agents: dict[str, Contender] = {}
-    """The agents to train: names, or labels with agent (a name or module:learn), preset and set."""
+    """Agents to train: a list of names, or labels with agent (or module:learn), preset and set."""
     policies: list[str] = []
-    """Scripts, which are tuned; pretrained; run folders; or your own, as module:attribute."""
+    """Policies to evaluate: baselines (tuned first), pretrained, run folders, module:attribute."""
     seeds: Annotated[list[NonNegativeInt], Field(min_length=1)] = [0, 1, 2]
-    """Training seeds."""
+    """Training seeds. Each agent is trained once with each seed."""
     steps: PositiveInt | None = None
-    """Transitions for each agent. Default: its preset's."""
+    """Training steps (transitions) for each agent. Default: the number in its preset."""
     episodes: PositiveInt = 100
-    """Evaluation episodes in each cell."""
+    """The number of episodes on which each policy is evaluated."""
     evaluation_seed: NonNegativeInt = 10_000
-    """The first of their seeds."""
+    """The seed of the first evaluation episode."""
     also_evaluate_on: list[str] = []
-    """Further scenarios to fly each policy on, with the settings that suit any map."""
+    """More scenarios to evaluate each policy on. Settings tied to one map are not applied."""
     reference_point: dict[str, float] = {}
-    """The metrics of the hypervolume, each with its worst value. Default: just below all cells."""
+    """Hypervolume reference: each metric's worst value. Default: 10% worse than the worst mean."""
 
     @model_validator(mode="after")
     def _has_work(self) -> Self:
@@ -61,6 +65,7 @@ class SweepSpec(Settings):
 
 
 def read_sweep(path: Path, allow_code: bool) -> SweepSpec:
+    """Read and check a sweep file. It may name Python code only with `allow_code`."""
     raw, lines = parse_yaml(read_head(path, MAX_BYTES + 1), str(path))
     if not isinstance(raw, dict):
         raise InputError(f"{path}: should hold settings, one 'name: value' to a line.")

@@ -25,6 +25,8 @@ _FIGURES = ("comparison", "pareto", "learning")
 
 @dataclass(frozen=True)
 class Sweep:
+    """The results of a sweep: its tables, its failures, and the folder that holds its files."""
+
     folder: Path
     store: Path  # holds a run folder for each cell, named by its key
     rows: list[tables.Row]
@@ -98,7 +100,10 @@ def sweep(
 
 
 def check_holds_sweep(folder: Path) -> None:
-    """A sweep writes nothing beside its cells until one of them is finished."""
+    """Raise an `InputError` unless the folder is empty or holds an earlier sweep.
+
+    A sweep writes nothing beside its cells until one of them is finished.
+    """
     cells = list(folder.glob(f"{STORE}/[!.]*"))
     others = [path for path in folder.glob("[!.]*") if path.name != STORE or not path.is_dir()]
     ours = [path for path in cells if re.fullmatch("[0-9a-f]{24}", path.name)]
@@ -113,7 +118,7 @@ def run_missing(
     scheduler: str | None,
     progress: Progress | None,
 ) -> tuple[set[str], dict[str, str]]:
-    """The keys of the cells that were run, and the cause of each failure."""
+    """Run the cells that `store` lacks. Return their keys, and the cause of each failure."""
     if workers is not None and workers < 1:
         raise InputError(f"The number of workers should be at least 1, not {workers}.")
     store.mkdir(parents=True, exist_ok=True)
@@ -133,6 +138,7 @@ def report(
     ran: set[str],
     causes: dict[str, str],
 ) -> Sweep:
+    """Write the tables and figures of the finished cells into `folder`, and return the results."""
     failures = [
         {**cell.settings, "policy": cell.label, "seed": cell.seed, "cause": causes[cell.key]}
         for cell in cells

@@ -30,6 +30,7 @@ _LATEX = {
 
 
 def shown(value: object) -> str:
+    """Return a value as text for a table: a string as it is, anything else as JSON."""
     return value if isinstance(value, str) else json.dumps(value)
 
 
@@ -45,7 +46,10 @@ class Row(NamedTuple):
 
 
 def gather_rows(cells: Sequence[Cell], outcomes: Mapping[str, Outcome]) -> list[Row]:
-    """Where rows are scored by different rewards, each reward is a metric of its own."""
+    """Group the finished cells into rows by settings, scenario and policy.
+
+    Where rows are scored by different rewards, each reward is a metric of its own.
+    """
     differing = differing_reward_settings(list(cells))
     groups: dict[tuple[tuple[str, str], ...], list[Cell]] = {}
     for cell in (cell for cell in cells if cell.key in outcomes):
@@ -125,6 +129,7 @@ def remarks(rows: Sequence[Row]) -> tuple[list[str], list[str]]:
 
 
 def wide(summary: pl.DataFrame, values: str) -> pl.DataFrame:
+    """Pivot the summary to one column for each metric, filled from the column `values`."""
     labels = summary.columns[: summary.columns.index("metric")]
     return summary.pivot("metric", index=labels, values=values, maintain_order=True)
 
@@ -148,7 +153,7 @@ def _sign(summary: pl.DataFrame, metric: str) -> int:
 
 
 def hypervolumes(summary: pl.DataFrame, reference: Mapping[str, float]) -> pl.DataFrame:
-    """Of each policy's mean results under all settings, and of all policies together."""
+    """Return the hypervolume of each policy's means over all settings, and of all together."""
     means = wide(summary, "mean").drop_nulls(list(reference))
     maximise = [_sign(summary, metric) > 0 for metric in reference]
     rows = []
@@ -165,7 +170,10 @@ def hypervolumes(summary: pl.DataFrame, reference: Mapping[str, float]) -> pl.Da
 
 
 def readable(summary: pl.DataFrame) -> pl.DataFrame:
-    """A column for each metric, under its label and unit. None for a scenario that all share."""
+    """Format the summary as "mean ± interval", with one titled column for each metric.
+
+    The scenario column is left out if all rows share one scenario.
+    """
     cells = [
         with_interval(*row) for row in summary.select("mean", "ci95").fill_null(math.nan).rows()
     ]
@@ -192,16 +200,20 @@ def _lines(table: pl.DataFrame, escape: Callable[[str], str]) -> list[list[str]]
 
 
 def as_markdown(text: str) -> str:
+    """Escape Markdown's special characters in a text, and put it on one line."""
     special = r"[\\`*\[\]<>|&~]|(?<![^\W_])_|_(?![^\W_])"  # an underscore within a word is plain
     return re.sub(special, r"\\\g<0>", " ".join(text.split()))
 
 
 def markdown(table: pl.DataFrame) -> str:
+    """Format a table as Markdown."""
     header, *rows = _lines(table, as_markdown)
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])
 
 
 def latex(table: pl.DataFrame) -> str:
+    """Format a table as a LaTeX tabular, with special characters escaped."""
+
     def escape(text: str) -> str:
         text = re.sub(r"[\\~^±µ&%$#_{}]", lambda match: _LATEX.get(match[0], "\\" + match[0]), text)
         return "{" + text + "}" if text.startswith(("[", "*")) else text  # or \\ would take it
@@ -214,6 +226,7 @@ def latex(table: pl.DataFrame) -> str:
 
 
 def write_csv(path: Path, table: pl.DataFrame) -> None:
+    """Write a table as CSV, with text escaped so that spreadsheets do not run it as a formula."""
     text = pl.col(pl.String)
     is_number = text.cast(pl.Float64, strict=False).is_not_null()
     write_text(

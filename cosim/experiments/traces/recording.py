@@ -108,7 +108,7 @@ def _reported(
 def _parts(
     config: SumoConfig, scenario: ResolvedScenario, starts: list[EpisodeStart]
 ) -> Generator[pl.DataFrame, None, None]:
-    """Begins in this process, and hands the rest to a child on each core as soon as that pays."""
+    """Begins in this process, and hands the rest to a child on each core once that is faster."""
     assert scenario.traffic
     with contextlib.closing(Bridge(config, scenario.traffic)) as bridge:
         for episode, start in enumerate(starts):

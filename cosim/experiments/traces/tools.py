@@ -75,6 +75,7 @@ def export_trace(
 
 
 def trace_info(source: AnyPath, *, overrides: Overrides = None) -> dict[str, Any]:
+    """Summarise a trace: its format, episodes, duration, vehicles and bounds in metres."""
     path, header = _open_checked(source, overrides)
     rows, x_m, y_m = scan_rows(path), pl.col("x_m"), pl.col("y_m")
     corners = rows.select(x_m.min(), y_m.min(), x_max=x_m.max(), y_max=y_m.max())

@@ -22,12 +22,16 @@ _POLICY, _STATE = "policy.", "state."
 
 
 class Recording(BaseModel):
+    """Identifies the SUMO recording that a policy was trained on, by its roads and seeds."""
+
     roads: str  # their fingerprint
     first_seed: int
     last_seed: int
 
 
 class CheckpointHeader(BaseModel):
+    """What a policy was trained for and on. A checkpoint stores it as JSON."""
+
     version: int = FORMAT_VERSION
     agent: str
     mission: str
@@ -49,12 +53,14 @@ class CheckpointHeader(BaseModel):
 
 
 class Checkpoint(NamedTuple):
+    """A trained policy with the header that describes it."""
+
     header: CheckpointHeader
     policy: Policy
 
 
 def write_checkpoint(path: Path, checkpoint: Checkpoint, state: Arrays | None = None) -> None:
-    """`state` is what a trainer needs to go on."""
+    """Write a checkpoint file with checksums. `state` is what a trainer needs to resume."""
     parts = {_POLICY: checkpoint.policy.arrays, _STATE: state or {}}
     arrays = {prefix + name: array for prefix in parts for name, array in parts[prefix].items()}
     header = checkpoint.header.model_dump_json()
@@ -74,6 +80,7 @@ def _checksum(header: str, arrays: Mapping[str, Array]) -> str:
 
 
 def read_checkpoint(path: Path) -> Checkpoint:
+    """Read a checkpoint's header and policy. A damaged file raises an `InputError`."""
     header, arrays = _read(path, _POLICY)
     policy = Policy(arrays, header.network)
     try:
@@ -85,6 +92,7 @@ def read_checkpoint(path: Path) -> Checkpoint:
 
 
 def read_state(path: Path) -> Arrays:
+    """Read the arrays that a trainer needs to resume from a checkpoint."""
     return _read(path, _STATE)[1]
 
 

@@ -20,6 +20,10 @@ _LIVE_ENVS = 2
 def choose_hyperparameters(
     agent: str, preset: str, scenario: Scenario, live: bool, changes: Mapping[str, Any]
 ) -> Settings:
+    """Return an agent's hyperparameters: its preset with the user's agent.* changes.
+
+    The default preset is first adapted to the mission, the fleet's size and live traffic.
+    """
     for kind, name, names in [("agent", agent, AGENTS), ("preset", preset, PRESETS)]:
         if name not in names:
             raise InputError(f"There is no {kind} '{name}'. {suggest(name, names)}")
@@ -43,7 +47,7 @@ def choose_hyperparameters(
 
 
 def as_preset_sees(scenario: Scenario, preset: str) -> Scenario:
-    """The paper preset brings the paper's state and reward, unless others are stated."""
+    """Apply the paper's observation and reward if the preset is "paper", unless others are set."""
     of_paper = scenario.mission_type.paper_settings if preset == "paper" else {}
     return load_scenario(
         scenario, {key: of_paper[key] for key in of_paper.keys() - scenario.given.keys()}

@@ -29,7 +29,7 @@ class _TrainingEnvs(UavVectorEnv):
 
 
 def own_hyperparameters(preset: str, changes: Mapping[str, Any]) -> dict[str, int]:
-    """Only the number of steps: the function has its other hyperparameters itself."""
+    """Return the steps for a user's own learner, and refuse any other hyperparameter."""
     others = [key for key in changes if key.startswith("agent.") and key != "agent.steps"]
     for name in others + ["--preset"] * (preset != "default"):
         raise InputError(f"{name} has no effect here: the learner is your own.")

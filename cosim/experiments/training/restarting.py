@@ -16,6 +16,7 @@ Result = TypeVar("Result")
 
 
 def restarted_if_live(envs: EachUavVectorEnv) -> VectorEnv[Any, Any, Any]:
+    """Wrap environments with live traffic so that they restart a SUMO that fails."""
     return _Restarting(envs) if envs.simulation.scenario.is_live else envs
 
 
@@ -29,11 +30,13 @@ class _Restarting(VectorWrapper[Any, Any, Any]):
         self._restarts = 0
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
+        """Begin an episode, and keep its seed for a restart."""
         assert seed is not None, "without it, there is no way back to this episode"
         self._seed, self._actions, self._restarts = seed, [], 0
         return self._persist(lambda: self.env.reset(seed=seed))
 
     def step(self, actions: Singles) -> Any:
+        """Run one slot. If SUMO fails, replay the episode so far and try again."""
         result = self._persist(lambda: self.env.step(actions))
         self._actions.append(actions)
         return result

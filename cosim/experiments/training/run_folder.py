@@ -36,6 +36,8 @@ def read_own_policy(folder: Path, allow_code: bool) -> tuple[CheckpointHeader, A
 
 
 class RunFolder:
+    """The files of one training run: settings, checkpoints, history and evaluation."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.settings = path / "settings.json"
@@ -45,7 +47,7 @@ class RunFolder:
         self._rows_on_board = 0
 
     def earlier_settings(self, resume: bool) -> dict[str, Any]:
-        """Those of the run to continue, or nothing if the folder is free."""
+        """Return the stored settings of the run to resume, or {} if the folder is free."""
         if not self.settings.exists():
             if holds_files(self.path):
                 raise InputError(
@@ -68,11 +70,12 @@ class RunFolder:
         return settings
 
     def begin(self, settings: Mapping[str, Any]) -> None:
+        """Write settings.json, and remove the partial files that a killed run left."""
         remove_partial_files(self.path)
         write_json(self.settings, {"version": FORMAT_VERSION, **settings})
 
     def write_own_policy(self, header: CheckpointHeader, policy: object) -> None:
-        """Of a Stable-Baselines3 model, only the policy is kept, without its environments."""
+        """Pickle what a user's learner returned. Of a Stable-Baselines3 model, keep the policy."""
         import cloudpickle
 
         kept = getattr(policy, "policy", policy) if hasattr(policy, "predict") else policy
@@ -81,7 +84,7 @@ class RunFolder:
         trust(self.path / OWN_POLICY)
 
     def write_history(self, history: Sequence[Mapping[str, float]]) -> None:
-        """Also removes what showed an earlier history."""
+        """Write metrics.csv and any TensorBoard log, and remove the old evaluation and plot."""
         for outdated in (self.evaluation, self.path / LEARNING_FIGURE):
             outdated.unlink(missing_ok=True)
         with (

@@ -24,7 +24,10 @@ def train_and_save(
     steps_stored: int,
     progress: Progress,
 ) -> Outcome:
-    """The folder stays as it is until the trainer has caught up with the `steps_stored` there."""
+    """Train, and write checkpoints at intervals, at the end and on Ctrl-C.
+
+    The folder stays as it is until the trainer has caught up with the `steps_stored` there.
+    """
     has_begun = trainer.steps_done >= steps_stored
     if has_begun:
         folder.begin(settings)

@@ -22,13 +22,15 @@ _MOST_VEHICLE_STEPS = 8e6  # about 20 s of SUMO's time
 
 
 class TrainingTraffic(NamedTuple):
+    """The scenario to train on, and the scenario and episode count for choosing a checkpoint."""
+
     training: ResolvedScenario
     selection: ResolvedScenario
     selection_episodes: int
 
 
 def traffic_fingerprint(scenario: ResolvedScenario) -> str | None:
-    """Changes when the traffic would: with the content of the files, or a setting that matters."""
+    """Hash the files and settings that decide the traffic. None if there is no traffic."""
     traffic = scenario.traffic
     if traffic is None:
         return None
@@ -42,6 +44,7 @@ def traffic_fingerprint(scenario: ResolvedScenario) -> str | None:
 def prepare_traffic(
     scenario: ResolvedScenario, live: bool, progress: Progress | None, is_short: bool = False
 ) -> TrainingTraffic:
+    """Set up the traffic for training and for selection, recording it from SUMO if needed."""
     traffic = scenario.traffic
     if live and not scenario.is_live:
         raise InputError("--live needs SUMO traffic, and this scenario has none.")

@@ -52,6 +52,8 @@ _PACKAGES = ("sumo-uav-cosim", "eclipse-sumo", "gymnasium", "numba", "numpy", "t
 
 @dataclass(frozen=True)
 class Training:
+    """What `train` returns: the run folder, the learning history and the final evaluation."""
+
     folder: Path
     history: list[dict[str, float]]  # the rows of metrics.csv
     evaluation: Results | None  # of the best policy, on unseen episodes
