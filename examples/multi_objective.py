@@ -6,7 +6,8 @@ from mo_gymnasium.wrappers import LinearReward, MONormalizeReward, MORecordEpiso
 
 import cosim
 
-env = mo_gym.make("cosim/MultiObjectiveUAV-v0", scenario="iot-field")
+overrides = {"action": ["velocity", "trigger"]}  # the planner also decides when an upload starts
+env = mo_gym.make("cosim/MultiObjectiveUAV-v0", scenario="iot-field", overrides=overrides)
 env = MORecordEpisodeStatistics(env, gamma=0.99)
 env = MONormalizeReward(env, idx=1)
 env = LinearReward(env, weight=np.array([1.0, 1.0, 0.5, 0.0]))

@@ -28,7 +28,7 @@ def wander(seed, steps, size=2):
 def rollout(env, seed, actions=None):
     """Observations and vector rewards, side by side, from the reset on."""
     if actions is None:
-        actions = wander(seed, env.simulation.scenario.slots, env.action_space.shape[0])
+        actions = wander(seed, env.simulation.scenario.slots, env.simulation.actions.shape[1])
     observation, info = env.reset(seed=seed)
     rows = [np.append(observation, info["vector_reward"])]
     for action in actions:

@@ -126,14 +126,14 @@ def _observe_nearest(
                         features[3 * crowd + 2] += weight
                     count = rank(nearest, count, -spread, node_index)
             for at in range(0, _CROWDS * _CROWD_FEATURES, _CROWD_FEATURES):
-                if weight := features[at + 2]:
-                    put_vector(features, at, features[at], features[at + 1], _NEAR_M * weight)
-                    features[at + 2] = squash(weight, 3.0)
+                east_m, north_m, total = features[at], features[at + 1], features[at + 2]
+                if total > 0:
+                    put_vector(features, at, east_m, north_m, _NEAR_M * total)
+                    features[at + 2] = squash(total, 3.0)
             for position, leader in enumerate(nearest[:count]):
                 row = features[_CROWDS * _CROWD_FEATURES + position * _ROW :]
-                _put_node(
-                    uav, nodes[leader.node], squash(values[env, leader.node], full_scale), True, row
-                )
+                urgency = squash(values[env, leader.node], full_scale)
+                _put_node(uav, nodes[leader.node], urgency, True, row)
 
 
 @kernel

@@ -48,7 +48,10 @@ class UavEnv(gym.Env[Any, Any]):
     def _take_views(self) -> None:
         simulation = self.simulation
         self._action, self._observation = simulation.actions[0], simulation.observations[0]
-        self._rewards, self._show = simulation.rewards[0], simulation.observation_layout.show
+        self._rewards = simulation.rewards[0]
+
+    def _show(self) -> Any:
+        return self.simulation.observation_layout.show(self._observation, self._uavs)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -60,9 +63,7 @@ class UavEnv(gym.Env[Any, Any]):
         """Start an episode, and return the first observation and the info."""
         super().reset(seed=check_seed(seed))
         self.simulation.reset([draw_seed(self.np_random) if seed is None else seed])
-        return self._show(self._observation, self._uavs), {
-            "vector_reward": self._rewards.astype(np.float32)
-        }
+        return self._show(), {"vector_reward": self._rewards.astype(np.float32)}
 
     def step(self, action: Singles) -> tuple[Singles, Any, bool, bool, dict[str, Any]]:
         """Run one slot. Return observation, reward, terminated (always False), truncated, info."""
@@ -75,7 +76,7 @@ class UavEnv(gym.Env[Any, Any]):
         if truncated:
             self.metrics = {name: value.item() for name, value in simulation.metrics().items()}
         info = {"vector_reward": self._rewards.astype(np.float32)}
-        observation = self._show(self._observation, self._uavs)
+        observation = self._show()
         return observation, simulation.total_rewards.item(), False, truncated, info
 
     def render(self) -> Any:

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from cosim.mobility.sumo.input_files import skim
 from cosim.mobility.sumo.preparation import config_as_given
 from cosim.scenario import Scenario
 from cosim.scenario.nesting import FILE_SETTINGS, flatten
@@ -18,6 +17,9 @@ def files_read_by(scenario: Scenario) -> list[Path]:
     ]
     if scenario.is_live and scenario.traffic:
         config = config_as_given(scenario.traffic)
-        paths += config.input_files() if scenario.traffic.config else config.xml_inputs()
-        paths += [named for path in config.xml_inputs() for named in skim(path).named_files]
+        paths += (
+            config.input_files()
+            if scenario.traffic.config
+            else config.xml_inputs() + config.named_files()
+        )
     return paths

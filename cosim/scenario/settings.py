@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -113,6 +113,12 @@ class Scenario(Settings):
     def settings_of(self, part: Any) -> Any:
         """Return the settings of a mission class or a channel class in this scenario."""
         return self._sections.get(part.section()) or part.Settings()
+
+    if not TYPE_CHECKING:  # or mypy would take any name for a section
+
+        def __getattr__(self, name: str) -> Any:
+            sections = self.__pydantic_private__["_sections"] if name[0] != "_" else {}
+            return sections[name] if name in sections else super().__getattr__(name)
 
     def as_json(self) -> dict[str, Any]:
         """Every setting with its default filled in, nested in sections."""

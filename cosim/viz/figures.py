@@ -168,17 +168,15 @@ def comparison(estimates: Estimates, metrics: Sequence[Metric]) -> Figure:
 def pareto_front(estimates: Estimates, metrics: Sequence[Metric]) -> Figure:
     """Plot the first metric against each other one. A step line joins the non-dominated points."""
     figure, panels = _panels(len(metrics) - 1, 3)
-    handles = {}
+    handles, styles = {}, dict(zip(estimates, _styles(), strict=False))
     for axes, pair in zip(panels, itertools.product(metrics[:1], metrics[1:]), strict=True):
         known = {
             name: [row[metric.name] for metric in pair]
             for name, row in estimates.items()
             if row.keys() >= {metric.name for metric in pair}
         }
-        for (name, ((x, x_ci95), (y, y_ci95))), style in zip(
-            known.items(), _styles(), strict=False
-        ):
-            handles[name] = axes.errorbar(x, y, y_ci95, x_ci95, ls="none", lw=0.7, **style)
+        for name, ((x, x_ci95), (y, y_ci95)) in known.items():
+            handles[name] = axes.errorbar(x, y, y_ci95, x_ci95, ls="none", lw=0.7, **styles[name])
         signs = np.array([-1 if metric.better == "lower" else 1 for metric in pair])
         gains = np.array(list(known.values()))[..., 0] * signs
         gains = gains[np.lexsort(-gains.T[::-1])]
@@ -197,14 +195,12 @@ def against_setting(table: pl.DataFrame, label: str, metrics: Sequence[Metric]) 
     """
     figure, panels = _panels(len(metrics))
     setting, handles = table.columns[0], {}
+    styles = dict(zip(table["policy"].unique(maintain_order=True), _styles(), strict=False))
     for axes, metric in zip(panels, metrics, strict=True):
-        for rows, style in zip(
-            table.filter(metric=metric.name).partition_by("policy"), _styles(), strict=False
-        ):
-            values = rows[setting].cast(pl.Float64)
-            handles[rows["policy"][0]] = axes.errorbar(
-                values, rows["mean"], rows["ci95"].to_numpy(), capsize=2, **style
-            )
+        for rows in table.filter(metric=metric.name).partition_by("policy"):
+            values, name = rows[setting].cast(pl.Float64), rows["policy"][0]
+            errors = rows["ci95"].to_numpy()
+            handles[name] = axes.errorbar(values, rows["mean"], errors, capsize=2, **styles[name])
         axes.set(xlabel=label, ylabel=metric.title, xticks=values)
     _legend(figure, handles)
     return figure

@@ -19,7 +19,7 @@ SIZE = 32
 def make_agent(name, monkeypatch, **changes):
     """Its optimiser steps do nothing, so all gradients are at the same parameters."""
     torch.manual_seed(0)
-    monkeypatch.setattr(Parameters, "descend", lambda *_: None)
+    monkeypatch.setattr(Parameters, "gradient_step", lambda *_: None)
     monkeypatch.setattr(Parameters, "follow", lambda *_: None)
     settings = make_settings(name, hidden=(16, 8), **changes)
     agent = AGENTS[name](TASK, settings, 0, torch.device("cpu"))

@@ -334,7 +334,7 @@ def test_an_observation_is_local_and_the_state_global():
 def test_a_missing_action_names_its_agent():
     env = cosim.parallel_env("iot-field", {"uav.count": 2})
     env.reset()
-    with pytest.raises(cosim.InputError, match="uav_1 needs an action"):
+    with pytest.raises(cosim.InputError, match="uav_1: An action should"):
         env.step({"uav_0": [0, 0]})
 
 

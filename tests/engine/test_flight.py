@@ -118,7 +118,7 @@ def test_any_pilot_arrives_within_the_battery(
         assume(False)
     env.reset(seed=seed)
     uav, position_m = env.simulation.world.uavs[0, 0], start_m
-    for command in wander(seed, round(100 / slot_s), env.action_space.shape[0]):
+    for command in wander(seed, round(100 / slot_s), env.simulation.actions.shape[1]):
         assert env.step(command)[0] in env.observation_space
         before_m, position_m = position_m, (uav["x_m"], uav["y_m"])
         assert (

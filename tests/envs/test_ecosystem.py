@@ -70,13 +70,13 @@ def test_minari():
 
 
 def test_a_dataset_keeps_the_trigger_radius_of_its_policy():
-    cli_json("run", "iot-field", "--episodes", 2, "--seed", 3, "--minari", "field-v0")
+    planner = "--policy", "planner", "--episodes", 2, "--seed", 3
+    cli_json("run", "iot-field", *planner, "--minari", "field-v0")
     dataset = minari.load_dataset("field-v0")
     again = rollout(dataset.recover_environment().unwrapped, 4, dataset[1].actions)
     assert (again == np.hstack([dataset[1].observations, dataset[1].infos["vector_reward"]])).all()
     for arguments, message in [
         (["field-v0"], "already"),
-        (["x-v0", "--policy", "planner"], "trigger radius"),
         (["../x"], "no Minari id"),
     ]:
         assert message in cli("run", "iot-field", "--episodes", 1, "--minari", *arguments).stderr

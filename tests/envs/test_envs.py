@@ -32,7 +32,7 @@ def arguments(request):
 
 
 @pytest.mark.parametrize(
-    "variant", [{}, {"observation": "paper", "action": "velocity-3d", "reward": "paper"}], ids=str
+    "variant", [{}, {"observation": "paper", "action": "velocity-3d"}], ids=str
 )
 def test_checkers_pass_without_a_warning(arguments, variant):
     arguments["overrides"] |= variant

@@ -140,7 +140,7 @@ def test_a_policy_trained_on_a_recording_meets_other_seeds_live_and_in_other_rec
     live = cosim.compare("highway", ["hover", run], episodes=3, overrides=short)
     assert [each.seeds for each in live.results.values()] == [[4, 5, 6]] * 2
     assert cosim.run(more, run).seeds == [4, 5]
-    with pytest.raises(cosim.InputError, match="Only 2 of these episodes are new"):
+    with pytest.raises(cosim.InputError, match="Only 2 of these episodes are surely new"):
         cosim.run(more, run, episodes=3)
     asked = cosim.run("highway", run, seed=2, episodes=3, overrides=short)
     assert "2 of these episodes have traffic" in asked.notes[0]

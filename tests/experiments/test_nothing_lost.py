@@ -10,7 +10,6 @@ from safetensors.numpy import load_file
 
 import cosim
 from cosim.experiments.training import traffic as training_traffic
-from cosim.experiments.training import training
 from helpers import snapshot, write_config
 
 SHORT = {"duration_s": 10}
@@ -106,7 +105,7 @@ def test_replacing_a_flight_or_training_on_removes_the_pictures_of_what_was(tmp_
 
 
 def test_a_short_run_resumed_into_a_long_one_equals_an_unbroken_one(tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "_SHORT_RUN_STEPS", 1500)
+    monkeypatch.setattr("cosim.experiments.training.fitting._SHORT_RUN_STEPS", 1500)
     monkeypatch.setattr(training_traffic, "_SHORT_RUN_EPISODES", 2)
     monkeypatch.setattr(training_traffic, "_MOST_EPISODES", 8)
 

@@ -77,9 +77,9 @@ def test_a_cluster_gets_the_module_and_the_run_folder(folder):
         "scenario: iot-field\nset: {duration_s: 20}\nseeds: [0]\nsteps: 64\nepisodes: 2\n"
         "agents: {mine: {agent: 'my_learning:learn'}}\npolicies: [run, 'my_learning:north']\n"
     )
-    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
+    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
         on_cluster = "--scheduler", cluster.scheduler_address
         cli_json("sweep", "study.yaml", "--allow-code", *on_cluster, cwd=folder)
-    results = pl.read_csv(folder / "study" / "results.csv").filter(metric="energy_j")
+    results = pl.read_csv(folder / "study-results" / "results.csv").filter(metric="energy_j")
     expected = cosim.run("iot-field", "my_learning:north", overrides=SHORT).mean["energy_j"]
     assert results["mean"].to_list() == pytest.approx([expected] * 3)

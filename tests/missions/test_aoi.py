@@ -32,7 +32,7 @@ def test_only_updates_that_arrive_count_as_delivered(tmp_path):
     )
     assert (small.mean["delivered_mbit"], huge.mean["delivered_mbit"]) == (10, 0)
     assert "Nothing was delivered in any episode." in set(huge.notes) - set(small.notes)
-    assert "data_mbit (capacity)" in cli("run", trace).stdout
+    assert "Link capacity (Mbit)" in cli("run", trace).stdout
 
 
 def test_a_vehicle_enters_with_age_zero_and_counts_only_while_present(tmp_path):

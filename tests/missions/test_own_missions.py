@@ -67,7 +67,7 @@ def test_the_checks_find_the_usual_mistakes(step, complaint):
 @pytest.mark.parametrize(("radius_m", "slots_near"), [(150, 14 + 30), (55, 5)])
 def test_escort_worked_by_hand(two_cars, radius_m, slots_near):
     overrides = ESCORT | {"escort.radius_m": radius_m}
-    [metrics] = cosim.run(two_cars, "hover", overrides=overrides).episodes
+    metrics = cosim.run(two_cars, "hover", overrides=overrides).mean
     assert metrics["near_share"] == pytest.approx(slots_near / 60)
     assert metrics["return"] == pytest.approx(slots_near / 2)
 
@@ -86,7 +86,9 @@ def test_escort_through_every_command(tmp_path):
     compared = cosim.compare(
         "city", ["hover", tmp_path / "sac"], episodes=16, overrides=ESCORT | {"duration_s": 100}
     )
-    hover, sac = ([each["near_share"] for each in run.episodes] for run in compared.results.values())
+    hover, sac = (
+        [each["near_share"] for each in run.episodes] for run in compared.results.values()
+    )
     gains = np.subtract(sac, hover)
     assert gains.mean() > 3 * gains.std() / np.sqrt(len(gains))
 
@@ -96,9 +98,9 @@ def test_escort_through_every_command(tmp_path):
     )
     assert "--allow-code" in cli("sweep", "study.yaml", cwd=tmp_path).stderr
     cli_json("sweep", "study.yaml", "--allow-code", cwd=tmp_path)
-    results = pl.read_csv(tmp_path / "study" / "results.csv").filter(metric="near_share")
+    results = pl.read_csv(tmp_path / "study-results" / "results.csv").filter(metric="near_share")
     assert results["mean"].to_list() == [0, 1]
-    assert "Nodes within reach" in (tmp_path / "study" / "results.tex").read_text()
+    assert "Nodes within reach" in (tmp_path / "study-results" / "results.tex").read_text()
 
 
 def test_escort_in_a_batch_and_as_a_fleet(two_cars):

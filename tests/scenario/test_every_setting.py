@@ -10,13 +10,16 @@ import polars as pl
 import pytest
 
 import cosim
-from cosim.scenario import Scenario
+from cosim.scenario import Scenario, parts
 from cosim.scenario.loading import BUILTIN_FOLDER
 from cosim.scenario.messages import dotted_fields
 from helpers import make, osm, way, write_config
 
-SECTIONS = {key.rpartition(".")[0] for key, _ in dotted_fields(Scenario)}
-SETTINGS = [key for key, _ in dotted_fields(Scenario) if key not in SECTIONS]
+FIELDS = [*dotted_fields(Scenario)]
+for mission in map(parts.MISSIONS.find, parts.MISSIONS.built_in):
+    FIELDS += dotted_fields(mission.Settings, f"{mission.section()}.")
+SECTIONS = {key.rpartition(".")[0] for key, _ in FIELDS}
+SETTINGS = [key for key, _ in FIELDS if key not in SECTIONS]
 
 # By design these leave the flight as it is. The test beside each shows what it does.
 ELSEWHERE = {
@@ -149,9 +152,6 @@ BASES = {
 NEVER_ACT = ("traffic.table.rate", "devices.table.time", "devices.table.time_format")
 # Here a setting is heeded, and the result happens to be the same.
 HEEDED = {
-    # Age of Information has one reward, which is both the default and the paper's.
-    "reward": {name for name, base in BASES.items() if base.get("mission", "aoi") == "aoi"}
-    - {"field", "own models"},
     "traffic.pedestrians": {"compass on a table", "extract"},  # there are none
     "uav.max_speed_mps": {"compass on a table"},  # the moves stay below it
 }
@@ -210,7 +210,8 @@ def flown(base, overrides):
         seen = []
         for slot in range(env.simulation.scenario.slots):
             action = act(observation)
-            action[2::3] = np.cos(slot / 8) if scenario.action == "velocity-3d" else action[2::3]
+            if scenario.action == "velocity-3d":
+                action[2::3] = np.cos(slot / 8)
             observation, *_, info = env.step(action)
             seen += [observation.tolist(), info["vector_reward"].tolist()]
         devices = env.simulation.scenario.devices

@@ -17,7 +17,7 @@ def test_a_file_extends_a_builtin_and_overrides_come_last(tmp_path):
     load_text(tmp_path, "extends: z-road\nuav: {altitude_m: 80, destination_m: null}\nslot_s: 2")
     scenario = cosim.load_scenario(tmp_path / "my.yaml", {"slot_s": 5})
     assert (scenario.uav.altitude_m, scenario.uav.destination_m) == (80, None)
-    assert (scenario.uav.battery_j, scenario.slots) == (90_000, 100)
+    assert (scenario.uav.battery_j, scenario.duration_s / scenario.slot_s) == (90_000, 100)
 
 
 def test_the_mission_brings_its_radio_height_and_radii():
@@ -53,7 +53,7 @@ BOMB = "a0: &a0 [1, 1]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for 
         ("uav:\n  altitude: 5", r"line 3: unknown setting 'uav.altitude'.*'uav.altitude_m'"),
         ("altitude_m: 5", r"line 2: .*Did you mean 'uav.altitude_m'"),
         ("missoin: aoi", "Did you mean 'mission'"),
-        ("mission: wpt", "'aoi' or 'wireless-power'"),
+        ("mission: wpt", "Choose from: aoi, wireless-power"),
         ("slot_s: 1\nslot_s: 2", "line 3: 'slot_s' was already set on line 2"),
         ("uav: {altitude_m: -1}", "line 2: uav.altitude_m should be greater than 0"),
         ("uav: {altitude_m: true}", "should be a number"),

@@ -159,7 +159,7 @@ def test_learning_curves_band_the_seeds(tmp_path):
     histories = [
         pl.DataFrame({"steps": [1, 2], "score": [value, value]}) for value in (1.0, 2.0, 3.0)
     ]
-    axes = figures.learning_curves({"a": histories}, ["score"]).axes[0]
+    axes = figures.learning_curves({"a": histories}, [cosim.Metric("score")]).axes[0]
     assert axes.lines[0].get_ydata().tolist() == [2, 2]
     assert np.ptp(axes.collections[0].get_paths()[0].vertices[:, 1]) == pytest.approx(
         2 * 4.3027 / 3**0.5, 1e-4

@@ -20,6 +20,7 @@ from cosim.support.errors import InputError
 from cosim.support.scratch import ScratchFolder
 
 _SEED = 3
+_SHORT = {"duration_s": 40, "uav.destination_m": None}
 
 
 def check_mission(
@@ -30,14 +31,14 @@ def check_mission(
     Args:
         mission: Its class, its name, or module:Class.
         scenario: Where to fly it. Live traffic is also checked against its recording.
-        overrides: Further settings. Episodes last 40 s unless these say otherwise.
+        overrides: Further settings. By default an episode lasts 40 s, and has no destination.
 
     Returns:
         A sentence for each check that passed. The first that fails raises an `InputError`.
     """
     passed = []
     for uavs in (1, 2):
-        settings = {"mission": mission, "duration_s": 40, "uav.count": uavs, **(overrides or {})}
+        settings = {"mission": mission, "uav.count": uavs, **_SHORT, **(overrides or {})}
         loaded = load_scenario(scenario, settings)
         with ScratchFolder() as scratch:
             trace = (

@@ -53,12 +53,18 @@ class SumoConfig:
     def has_demand(self) -> bool:
         """Whether it loads a saved state, or its files define vehicles, trips, flows or persons."""
         return "load-state" in self.files or any(
-            skim(path).has_demand for path in self.xml_inputs()
+            skim(path).has_demand for path in self.xml_inputs() + self.named_files()
         )
 
     def xml_inputs(self) -> list[Path]:
         """The route and additional files, and all that these include."""
         return with_includes([path for key in _XML_INPUTS for path in self.files.get(key, [])])
+
+    def named_files(self) -> list[Path]:
+        """The files that speed signs, rerouters and calibrators read."""
+        return [
+            each for path in self.xml_inputs() for each in skim(path).named_files if each.is_file()
+        ]
 
     def can_begin_at(self, time_s: float) -> bool:
         """Whether starting SUMO at this time gives the same later departures as a full run."""
@@ -76,9 +82,9 @@ class SumoConfig:
         return [path for path in self.xml_inputs() if skim(path).has_polygons]
 
     def input_files(self) -> list[Path]:
-        """Return the files that the options name, and those they include. A file may repeat."""
+        """Return the files that the options name, and all that these name. A file may repeat."""
         named = [path for paths in self.files.values() for path in paths if path.is_file()]
-        return named + self.xml_inputs()
+        return named + self.xml_inputs() + self.named_files()
 
     @functools.cached_property
     def fingerprint(self) -> str:
