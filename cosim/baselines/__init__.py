@@ -97,11 +97,17 @@ def _in_numpy(
             if term := in_use.get(key):
                 own = actions[..., layout.slices[term.name]]
                 if term.choices and key != "velocity":
-                    values = continuous_forms(term)[
-                        checked(source, values, own.shape[:2]).astype(int)
-                    ]
+                    choices = checked(source, values, own.shape[:2])
+                    if not np.isin(choices, range(term.choices)).all():
+                        raise InputError(f"{source} should choose from 0 to {term.choices - 1}.")
+                    values = continuous_forms(term)[choices.astype(int)]
                 shapes = [own.shape, *[own.shape[:2]] * (own.shape[2] == 1)]
                 own[:] = np.reshape(checked(source, values, *shapes), own.shape)
+                if np.abs(own).max() > 1.001:
+                    hint = " It is a share of the top speed: use world.towards." * (
+                        key == "velocity"
+                    )
+                    raise InputError(f"{source} should stay within [-1, 1].{hint}")
 
     return as_policy(decide, actions)
 

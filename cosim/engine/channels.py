@@ -144,7 +144,7 @@ def _checked_gains(channel: Channel, links: Links) -> Floats:
 
 
 class FreeSpace(Channel):
-    """gain = radio.reference_gain_db × distance ^ −radio.path_loss_exponent, in a kernel."""
+    """radio.reference_gain_db at 1 m, falling with distance ^ radio.path_loss_exponent."""
 
     name = "free-space"
     reads: ClassVar[Sequence[str]] = _OF_PATH_LOSS

@@ -1,5 +1,6 @@
 """What a mission is: the base class that the built-in missions and the users' own share."""
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -234,6 +235,8 @@ class Mission(Part):
             listed = getattr(cls, name)
             if not isinstance(listed, list | tuple) or not all(isinstance(x, kind) for x in listed):
                 raise InputError(f"{cls.__name__}.{name} should be a list of {kind.__name__}.")
+        if len(inspect.signature(cls).parameters) < 1:
+            raise InputError(f"{cls.__name__} needs no __init__. Set up its state in reset.")
         if not cls.objectives:
             raise InputError(f"{cls.__name__}.objectives should name the reward's terms.")
         names = [*cls.objectives, *cls.auxiliary_terms, *(each.name for each in cls.node_columns)]

@@ -5,6 +5,7 @@ from typing import Any
 
 import gymnasium as gym
 import numpy as np
+from gymnasium import spaces
 from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
@@ -28,7 +29,10 @@ class SB3VecEnv(VecEnv):
         envs.metadata["autoreset_mode"] = AutoresetMode.SAME_STEP
         self.envs, num_envs = envs, envs.num_envs
         self._rows = [_Row(envs, row) for row in range(num_envs)]
-        super().__init__(num_envs, envs.single_observation_space, envs.single_action_space)
+        actions = envs.single_action_space
+        if isinstance(actions, spaces.Dict):  # which no algorithm of theirs takes
+            actions = spaces.Box(-1, 1, envs.simulation.actions.shape[1:], np.float32)
+        super().__init__(num_envs, envs.single_observation_space, actions)
         self.metadata = RENDERING.copy()
 
     def reset(self) -> NDArray[Any]:

@@ -1,8 +1,10 @@
 """Users' own Python, given as an object or named as module:attribute."""
 
+import ast
 import pkgutil
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +35,9 @@ def load_code(code: object) -> Any:
     try:
         return pkgutil.resolve_name(code)
     except (ImportError, AttributeError) as error:
-        raise InputError(f"{code} cannot be loaded: {error}.") from None
+        file = getattr(getattr(error, "obj", None), "__file__", None)  # a namesake may hide it
+        hint = " Leave out .py." if ".py:" in code else f" The module is {file}." * bool(file)
+        raise InputError(f"{code} cannot be loaded: {error}.{hint}") from None
 
 
 def code_name(code: object) -> str:
@@ -44,11 +48,30 @@ def code_name(code: object) -> str:
     return f"{named.__module__}:{named.__qualname__}"
 
 
-def source_file(code: object) -> Path | None:
-    """The file of the module that a function is named from, if it has one."""
+def source_files(code: object) -> list[Path]:
+    """The file of the module that holds this code, and the user's files that it imports."""
     module = sys.modules.get(code_name(code).partition(":")[0]) if load_code(code) else None
-    path = getattr(module, "__file__", None)
-    return Path(path) if path else None
+    if not (module and getattr(module, "__file__", None)) or module.__name__.startswith("cosim."):
+        return []
+    files = [Path(str(module.__file__))]
+    root = files[0].parents[module.__name__.count(".") + hasattr(module, "__path__")]
+    # Beside an installed package lie all the others, which are not the user's.
+    own = root / module.__name__.partition(".")[0] if root.name.endswith("-packages") else root
+    for file in files:  # which grows
+        for stem in _imported(file, root):
+            found = stem.with_suffix(".py"), stem / "__init__.py"
+            files += [x for x in found if x.is_relative_to(own) and x.is_file() and x not in files]
+    return files
+
+
+def _imported(file: Path, root: Path) -> Iterator[Path]:
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (root.joinpath(*each.name.split(".")) for each in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = file.parents[node.level - 1] if node.level else root
+            base = base.joinpath(*(node.module or "").split("."))
+            yield from (base, *(base / each.name for each in node.names))
 
 
 def trust(code: str | Path) -> None:

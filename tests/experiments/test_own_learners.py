@@ -81,5 +81,5 @@ def test_a_cluster_gets_the_module_and_the_run_folder(folder):
         on_cluster = "--scheduler", cluster.scheduler_address
         cli_json("sweep", "study.yaml", "--allow-code", *on_cluster, cwd=folder)
     results = pl.read_csv(folder / "study-results" / "results.csv").filter(metric="energy_j")
-    expected = cosim.run("iot-field", "my_learning:north", overrides=SHORT).mean["energy_j"]
-    assert results["mean"].to_list() == pytest.approx([expected] * 3)
+    expected = cosim.run("iot-field", "my_learning:north", episodes=2, seed=10_000, overrides=SHORT)
+    assert results["mean"].to_list() == pytest.approx([expected.mean["energy_j"]] * 3)

@@ -6,15 +6,14 @@ from cosim.scenario.loading import BUILTIN_FOLDER
 
 
 @pytest.mark.parametrize("name", cosim.builtin_names())
-def test_each_builtin_ships_a_policy_that_beats_a_simple_script(name):
+def test_each_builtin_ships_a_policy_that_beats_an_untuned_script(name):
     assert (
         f"cosim train {name} "
         in read_checkpoint(BUILTIN_FOLDER / name / "pretrained.safetensors").header.command
     )
-    usual = "max-speed" if name == "iot-field" else "centroid"
-    gain = cosim.compare(name, [usual, "pretrained"], episodes=12).differences["pretrained"][
-        "return"
-    ]
+    untuned = "max-speed" if name == "iot-field" else "centroid:speed_mps=auto,lead_s=0"
+    differences = cosim.compare(name, [untuned, "pretrained"], episodes=12).differences
+    gain = differences["pretrained"]["return"]
     assert gain.mean > gain.ci95
 
 

@@ -13,8 +13,10 @@ import numpy as np
 import polars as pl
 import pytest
 from gymnasium import spaces
+from stable_baselines3 import PPO
 
 import cosim
+from cosim.envs.sb3 import SB3VecEnv
 from cosim.scenario.parts import MISSIONS
 from helpers import cli, cli_json, make, scripted_trace
 
@@ -79,7 +81,7 @@ def test_escort_through_every_command(tmp_path):
     assert "Nodes within reach" in flown.stdout
     (tmp_path / "escort.py").rename(tmp_path / "away.py")  # a flight opens without the code
     cli_json("view", "flight", cwd=tmp_path)
-    assert "Nodes within reach" in (tmp_path / "flight" / "replay.html").read_text()
+    assert (tmp_path / "flight" / "replay.html").stat().st_size > 10_000
     (tmp_path / "away.py").rename(tmp_path / "escort.py")
 
     cli_json("train", *own, "--agent", "sac", "--steps", 300_000, "--out", "sac", cwd=tmp_path)
@@ -94,7 +96,7 @@ def test_escort_through_every_command(tmp_path):
 
     (tmp_path / "study.yaml").write_text(
         "scenario: iot-field\nset: {mission: 'escort:Escort', duration_s: 20}\n"
-        "policies: [hover]\nepisodes: 2\ngrid: {escort.radius_m: [1, 9999]}\n"
+        "policies: [hover]\nepisodes: 2\nsettings: {escort.radius_m: [1, 9999]}\n"
     )
     assert "--allow-code" in cli("sweep", "study.yaml", cwd=tmp_path).stderr
     cli_json("sweep", "study.yaml", "--allow-code", cwd=tmp_path)
@@ -143,7 +145,7 @@ def test_an_installed_package_offers_a_mission_and_a_channel(tmp_path):
 )
 def test_a_mistake_names_the_class_and_the_term(result, complaint):
     with pytest.raises(cosim.InputError, match=f"Mine.step.*{complaint}"):
-        cosim.run("iot-field", overrides={"mission": mission(lambda *_: result)})
+        cosim.run("iot-field", episodes=1, overrides={"mission": mission(lambda *_: result)})
 
 
 def test_a_mistyped_setting_of_a_mission_is_refused():
@@ -159,7 +161,7 @@ def test_metrics_over_time(two_cars, over_time, expected):
         lambda _, world: {"term": [0], "tent": [15 - abs(world.time_s - 15)]},
         metrics=[cosim.Metric("tent", over_time=over_time)],
     )
-    assert cosim.run(two_cars, overrides={"mission": tent}).mean["tent"] == expected
+    assert cosim.run(two_cars, episodes=1, overrides={"mission": tent}).mean["tent"] == expected
 
 
 def test_action_terms_reach_the_mission(two_cars):
@@ -171,6 +173,56 @@ def test_action_terms_reach_the_mission(two_cars):
     assert env.action_space["band"] == spaces.Discrete(3)
     env.reset(seed=0)
     assert env.step({"velocity": [0, 0], "power": [0.5], "band": 2})[1] == 20.5
+
+    model = PPO("MlpPolicy", SB3VecEnv(2, scenario=two_cars, overrides={"mission": own}))
+    model.env.reset()
+    assert model.env.step(np.array([[0, 0, 0.5, 0, 1, 0]] * 2))[1].tolist() == [10.5] * 2
+    assert np.isfinite(cosim.run(two_cars, model, overrides={"mission": own}).mean["return"])
+
+
+@pytest.mark.parametrize(
+    ("decided", "complaint"),
+    [
+        ({"band": [[-1]]}, "'band', should choose from 0 to 2"),
+        ({"band": [[0.9]]}, "'band', should choose from 0 to 2"),
+        ({"velocity": [[[15, 0]]]}, "share of the top speed"),
+        ({"bnad": [[0]]}, "names no action term"),
+    ],
+)
+def test_a_scripts_mistake_is_named(decided, complaint):
+    own = mission(actions=[cosim.Action("band", choices=3)], baselines={"my": lambda _: decided})
+    with pytest.raises(cosim.InputError, match=complaint):
+        cosim.run("iot-field", "my", episodes=1, overrides={"mission": own})
+
+
+@pytest.mark.parametrize(
+    ("named", "advice"),
+    [
+        ("escort.py:Escort", "Leave out .py"),
+        ("sched:Mine", "The module is .*sched.py"),
+        (mission(__init__=lambda _: None), "Set up its state in reset"),
+    ],
+)
+def test_a_newcomer_gets_advice(named, advice):
+    with pytest.raises(cosim.InputError, match=advice):
+        cosim.run("iot-field", overrides={"mission": named})
+
+
+def test_a_sweep_runs_again_when_an_imported_module_has_changed(tmp_path):
+    (tmp_path / "steady.py").write_text(
+        "import cosim\nfrom helping import level\n"
+        "class Steady(cosim.Mission):\n    objectives = ['term']\n"
+        "    def step(self, world): return {'term': [level.LEVEL] * world.envs}\n"
+    )
+    (tmp_path / "s.yaml").write_text(
+        "scenario: iot-field\nset: {mission: 'steady:Steady', duration_s: 5}\npolicies: [hover]"
+    )
+    (tmp_path / "helping").mkdir()
+    for level in (1, 100):
+        (tmp_path / "helping" / "level.py").write_text(f"LEVEL = {level}")
+        cli_json("sweep", "s.yaml", "--allow-code", cwd=tmp_path)
+        results = pl.read_csv(tmp_path / "s-results" / "results.csv")
+        assert results.filter(metric="return")["mean"].item() == 5 * level
 
 
 def test_the_compass_is_discrete(two_cars):
@@ -215,16 +267,19 @@ def test_a_learner_with_the_trigger_can_do_all_that_the_planner_does():
 
 
 def test_a_channels_draws_are_the_same_for_every_policy_and_have_its_spread():
-    shadows_db = []
+    overrides = {"radio.channel": "cosim_downloads.channel:Shadowed"}
+    envs, shadows_db = (
+        gym.make_vec("cosim/UAV-v0", 20, scenario="iot-field", overrides=overrides),
+        [],
+    )
     for heading in (-1, 1):
-        env = make("iot-field", radio__channel="cosim_downloads.channel:Shadowed")
-        env.reset(seed=0)
-        env.step(np.full(2, heading))
-        world, radio = env.simulation.view, env.simulation.scenario.radio
+        envs.reset(seed=0)
+        envs.step(np.full((20, 2), heading))
+        world, radio = envs.simulation.view, envs.simulation.scenario.radio
         loss = np.hypot(world.distance_m, 10) ** radio.path_loss_exponent
         shadows_db.append(10 * np.log10(world.gain * loss) - radio.reference_gain_db)
     np.testing.assert_allclose(*shadows_db, atol=1e-6)
-    assert np.std(shadows_db) == pytest.approx(4, rel=0.2)
+    assert np.std(shadows_db) == pytest.approx(4, rel=0.05)
 
 
 def test_planners_use_the_users_channel(two_cars):

@@ -101,7 +101,7 @@ CHANGES = {
     "aoi.share_bandwidth": [True],
     "wireless_power.scheduler": ["route"],
     "wireless_power.collection_radius_m": [3],
-    "wireless_power.trigger_radius_m": [9.9, 500],
+    "wireless_power.trigger_radius_m": [3, 500],
     "wireless_power.charging_radius_m": [3],
     "wireless_power.serve_in_flight": [True, False],
     "wireless_power.buffer_packets": [600],
@@ -222,6 +222,9 @@ unchanged = functools.cache(lambda base: flown(base, {}))
 
 
 def value_of(scenario, key):
+    section, _, name = key.partition(".")
+    if section not in Scenario.model_fields:
+        return getattr(scenario.settings_of(parts.part_with_section(section)), name)
     return functools.reduce(lambda part, name: getattr(part, name, None), key.split("."), scenario)
 
 

@@ -53,7 +53,7 @@ BOMB = "a0: &a0 [1, 1]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for 
         ("uav:\n  altitude: 5", r"line 3: unknown setting 'uav.altitude'.*'uav.altitude_m'"),
         ("altitude_m: 5", r"line 2: .*Did you mean 'uav.altitude_m'"),
         ("missoin: aoi", "Did you mean 'mission'"),
-        ("mission: wpt", "Choose from: aoi, wireless-power"),
+        ("mission: wpt", "no mission 'wpt'. .*wireless-power"),
         ("slot_s: 1\nslot_s: 2", "line 3: 'slot_s' was already set on line 2"),
         ("uav: {altitude_m: -1}", "line 2: uav.altitude_m should be greater than 0"),
         ("uav: {altitude_m: true}", "should be a number"),

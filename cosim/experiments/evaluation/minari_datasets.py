@@ -68,7 +68,8 @@ def recording_dataset(
     try:
         parse_dataset_id(dataset_id)
     except (ValueError, TypeError):
-        raise InputError(f"'{dataset_id}' is no Minari id. Write it like cosim/city-v0.") from None
+        hint = "Write it like cosim/city-v0, with at least two letters before the slash."
+        raise InputError(f"'{dataset_id}' is no Minari id. {hint}") from None
     if get_dataset_path(dataset_id).exists():
         raise InputError(f"Minari has a dataset '{dataset_id}' already. Raise its version.")
     settings = {"version": FORMAT_VERSION, **with_code_named(simulation.scenario.given)}

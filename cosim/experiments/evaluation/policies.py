@@ -209,9 +209,10 @@ def _misfit(path: Path, header: CheckpointHeader, scenario: Scenario, key: str) 
         value if isinstance(value, str) else f"[{','.join(value)}]"
         for value in (getattr(header, key), getattr(scenario, key))
     )
+    is_own = key == "mission" and then not in MISSIONS.names()
     return InputError(
         f"{path} was trained with {key} '{then}', and this scenario has '{now}'. "
-        f"Pass --set {key}={then}, or train again."
+        f"Pass --set {key}={'module:Class' if is_own else then}, or train again."
     )
 
 

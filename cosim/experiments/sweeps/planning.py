@@ -30,7 +30,7 @@ from cosim.scenario.nesting import (
 )
 from cosim.scenario.relevance import explain_idle, refuse, without_effect
 from cosim.support.cache import release
-from cosim.support.code import is_code_name, look_in, source_file
+from cosim.support.code import is_code_name, look_in, source_files
 from cosim.support.errors import InputError, suggest
 from cosim.support.files import fingerprint
 from cosim.support.metrics import Metric
@@ -133,10 +133,10 @@ class _Planner:
         tuning = ({"agent.steps": spec.steps} if spec.steps else {}) | tuning
         agent, preset, live = contender.agent, contender.preset, bool(first.models.on_slot)
         if is_code_name(agent):
-            chosen: object = [own_hyperparameters(preset, tuning), source_file(agent)]
+            chosen: object = [own_hyperparameters(preset, tuning), source_files(agent)]
         else:
             settings = choose_hyperparameters(agent, preset, first, live, tuning)
-            chosen = [settings.model_dump(), settings.network and source_file(settings.network)]
+            chosen = [settings.model_dump(), settings.network and source_files(settings.network)]
         seen = as_preset_sees(first, preset)
         identity = [agent, chosen, seed, without_folders(seen.as_json()), _own_code(seen)]
         training = {"preset": preset, "seed": seed, "live": live, "overrides": tuning}
@@ -167,7 +167,7 @@ class _Planner:
         if is_run:
             files = pack_policy(path)
         contents = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-        identity = contents or [policy, is_code_name(policy) and source_file(policy)]
+        identity = contents or [policy, is_code_name(policy) and source_files(policy)]
         return Cell(point, policy, None, *self._job(scenarios, {}, policy, None, identity, files))
 
     def _scenarios(
@@ -267,9 +267,9 @@ def _reward_settings(scenario: Scenario) -> SettingsDict:
     return {key: values.get(key) for key in ("mission", *keys) if key not in idle}
 
 
-def _own_code(scenario: Scenario) -> list[Path | None]:
+def _own_code(scenario: Scenario) -> list[list[Path]]:
     parts = scenario.mission_type, scenario.channel_type
-    return [source_file(code) for code in (*parts, *code_among(scenario.given).values())]
+    return [source_files(code) for code in (*parts, *code_among(scenario.given).values())]
 
 
 def _identity(scenario: ResolvedScenario) -> list[object]:
