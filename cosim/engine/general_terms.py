@@ -101,6 +101,13 @@ def _put_node(uav: Record, node: Record, urgency: float, is_own: bool, row: Sing
     row[5], row[6] = urgency, is_own
 
 
+@inlined
+def _added(
+    sums: tuple[float, ...], way_m: tuple[float, ...], weight: float
+) -> tuple[float, float, float]:
+    return sums[0] + weight * way_m[0], sums[1] + weight * way_m[1], sums[2] + weight
+
+
 @kernel
 def _observe_nearest(
     world: World, values: Floats, full_scale: float, rankings: Records, observations: Singles
@@ -114,22 +121,22 @@ def _observe_nearest(
         for index, uav in enumerate(world.uavs[env]):
             features, count = observations[env, index], 0
             features[:] = 0
-            for node_index, node in enumerate(nodes):
+            every = urgent = wide = near = (0.0, 0.0, 0.0)
+            for node_index in range(len(nodes)):
+                node = nodes[node_index]
                 if node.present and node.keeper == index:
-                    east_m, north_m = node.x_m - uav.x_m, node.y_m - uav.y_m
-                    spread = (east_m**2 + north_m**2) / _NEAR_M**2
-                    urgency = abs(squash(values[env, node_index], full_scale))
-                    weights = 1.0, urgency, 1 / (1 + spread / 4) ** 2, 1 / (1 + spread) ** 2
-                    for crowd, weight in enumerate(weights):
-                        features[3 * crowd] += weight * east_m
-                        features[3 * crowd + 1] += weight * north_m
-                        features[3 * crowd + 2] += weight
-                    count = rank(nearest, count, -spread, node_index)
-            for at in range(0, _CROWDS * _CROWD_FEATURES, _CROWD_FEATURES):
-                east_m, north_m, total = features[at], features[at + 1], features[at + 2]
+                    way_m = node.x_m - uav.x_m, node.y_m - uav.y_m
+                    spread = (way_m[0] ** 2 + way_m[1] ** 2) * _NEAR_M**-2
+                    every = _added(every, way_m, 1.0)
+                    urgent = _added(urgent, way_m, abs(squash(values[env, node_index], full_scale)))
+                    wide = _added(wide, way_m, 1 / (1 + spread / 4) ** 2)
+                    near = _added(near, way_m, 1 / (1 + spread) ** 2)
+                    if count < _LISTED_NODES or -spread > nearest[-1].score:
+                        count = rank(nearest, count, -spread, node_index)
+            for crowd, (east_m, north_m, total) in enumerate((every, urgent, wide, near)):
                 if total > 0:
-                    put_vector(features, at, east_m, north_m, _NEAR_M * total)
-                    features[at + 2] = squash(total, 3.0)
+                    put_vector(features, crowd * _CROWD_FEATURES, east_m, north_m, _NEAR_M * total)
+                    features[crowd * _CROWD_FEATURES + 2] = squash(total, 3.0)
             for position, leader in enumerate(nearest[:count]):
                 row = features[_CROWDS * _CROWD_FEATURES + position * _ROW :]
                 urgency = squash(values[env, leader.node], full_scale)

@@ -81,11 +81,11 @@ class MissionSteps:
         mission, slots = self._mission, max(self._world.slot.item(), 1)
         names = [metric.name for metric in mission.metrics if not metric.over_time]
         values = {}
-        for name, measured in self._named(
-            "measure", mission.measure(self._view), names, names
-        ).items():
-            self._checked("measure", name, np.nan_to_num(measured), (self._view.envs,))
-            values[name] = np.array(measured)
+        result = self._named("measure", mission.measure(self._view), names, names)
+        for name in names:
+            values[name] = measured = np.array(result[name])
+            known = np.where(measured != measured, 0, measured)  # NaN is allowed here
+            self._checked("measure", name, known, (self._view.envs,))
         for total, metric in zip(self.totals, self._running, strict=True):
             values[metric.name] = total / (slots if metric.over_time == "mean" else 1)
         return {metric.name: values[metric.name] for metric in mission.metrics}

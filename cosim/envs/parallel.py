@@ -90,11 +90,11 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
         """
         simulation, agents = self.simulation, self.agents
         rows = simulation.actions.reshape(len(self.possible_agents), -1)
+        shape = rows.shape[1:]
         for index, agent in enumerate(agents):
-            try:
-                rows[index] = simulation.action_layout.encode(actions.get(agent), (), 1)
-            except InputError as error:
-                raise InputError(f"{agent}: {error}") from None
+            action = actions.get(agent)
+            is_plain = getattr(action, "shape", None) == shape
+            rows[index] = action if is_plain else self._encoded(agent, action)
         simulation.run_slot()
         truncated = not simulation.slots_left
         if truncated:
@@ -106,12 +106,17 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
         ends = dict.fromkeys(agents, False), dict.fromkeys(agents, truncated)
         return self._observations(), rewards, *ends, self._infos()
 
+    def _encoded(self, agent: str, action: Any) -> Singles:
+        try:
+            return self.simulation.action_layout.encode(action, (), 1)
+        except InputError as error:
+            raise InputError(f"{agent}: {error}") from None
+
     def _observations(self) -> dict[str, Singles]:
         layout = self.simulation.observation_layout
-        return {
-            agent: layout.show(layout.buffer[0, i], 1)
-            for i, agent in enumerate(self.possible_agents)
-        }
+        rows = layout.buffer[0].copy()
+        shown = rows if layout.is_flat else [layout.show(row, 1) for row in rows]
+        return {agent: shown[index] for index, agent in enumerate(self.possible_agents)}
 
     def _infos(self) -> Infos:
         terms = self.simulation.uav_rewards[0].astype(np.float32)

@@ -1,5 +1,7 @@
 """The Gymnasium environments that run one episode at a time."""
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 import gymnasium as gym
@@ -49,9 +51,12 @@ class UavEnv(gym.Env[Any, Any]):
         simulation = self.simulation
         self._action, self._observation = simulation.actions[0], simulation.observations[0]
         self._rewards = simulation.rewards[0]
+        layout = simulation.observation_layout
+        show = functools.partial(layout.show, self._observation, self._uavs)
+        self._show: Callable[[], Any] = self._observation.copy if layout.is_flat else show
 
-    def _show(self) -> Any:
-        return self.simulation.observation_layout.show(self._observation, self._uavs)
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_show": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

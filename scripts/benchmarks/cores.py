@@ -11,7 +11,7 @@ import gymnasium as gym
 
 import cosim
 from benchmarks.startup import COSIM, run
-from benchmarks.stepping import pilot_actions, replay_flights
+from benchmarks.stepping import FIELD, pilot_actions, replay_flights
 from benchmarks.timing import rates, report, seconds_each, times
 
 SWEEP = "{scenario: iot-field, agents: [sac, dw-moddpg], seeds: [0, 1, 2], steps: 500000}"
@@ -47,7 +47,7 @@ def stepping(trace: Path) -> None:
         ("live z-road", "stalest", [2, 8], {"scenario": "z-road"}),
         ("live city", "stalest", [2], {"scenario": "city"}),
         ("replayed z-road", "stalest", [1024, 4096], {"scenario": "z-road", "trace": trace}),
-        ("iot-field", "max-speed", [1024, 4096], {"scenario": "iot-field"}),
+        ("iot-field", "max-speed", [1024, 4096], FIELD),
     ]
     for name, policy, sizes, settings in cases:
         for envs in sizes:

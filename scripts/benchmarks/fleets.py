@@ -10,7 +10,7 @@ import numpy as np
 
 import cosim
 from benchmarks import sight_oracle
-from benchmarks.stepping import pilot_actions, replay_flights
+from benchmarks.stepping import WITH_TRIGGER, pilot_actions, replay_flights
 from benchmarks.timing import report, seconds_each
 from cosim.formats.buildings import read_polygons
 from cosim.scenario.loading import BUILTIN_FOLDER
@@ -28,6 +28,7 @@ def fleet_job(interface: str, uavs: int, nodes: int, settings: dict[str, Any]) -
         "duration_s": 200,
         "uav": {"count": uavs, "start_area_m": [0, 0, side_m, side_m]},
     }
+    overrides |= WITH_TRIGGER if settings["mission"] == "wireless-power" else {}
     arguments: dict[str, Any] = {"scenario": "iot-field", "overrides": overrides}
     env: Any = gym.make("cosim/UAV-v0", **arguments)
     if interface == "vector":
@@ -35,7 +36,9 @@ def fleet_job(interface: str, uavs: int, nodes: int, settings: dict[str, Any]) -
     actions = pilot_actions(env, POLICIES[settings["mission"]])
     if interface == "PettingZoo":
         env = cosim.parallel_env(**arguments)
-        actions = [dict(zip(env.possible_agents, a.reshape(uavs, 2), strict=True)) for a in actions]
+        actions = [
+            dict(zip(env.possible_agents, a.reshape(uavs, -1), strict=True)) for a in actions
+        ]
     return lambda: replay_flights(env, actions) * uavs * nodes
 
 

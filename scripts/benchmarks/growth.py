@@ -11,7 +11,7 @@ import gymnasium as gym
 import cosim
 from benchmarks.fleets import POLICIES, fleet_job
 from benchmarks.startup import COSIM, run
-from benchmarks.stepping import pilot_actions, replay_flights
+from benchmarks.stepping import FIELD, pilot_actions, replay_flights
 from benchmarks.timing import report, seconds_each, times
 from benchmarks.traces import forget_imports
 
@@ -82,7 +82,7 @@ def batches(folder: Path) -> None:
     trace = cosim.record("z-road", folder / "z.parquet", episodes=256)
     cases: list[tuple[str, dict[str, Any]]] = [
         ("stalest", {"scenario": "z-road", "trace": trace}),
-        ("max-speed", {"scenario": "iot-field"}),
+        ("max-speed", FIELD),
     ]
     for policy, settings in cases:
 

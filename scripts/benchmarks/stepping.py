@@ -19,6 +19,8 @@ from cosim.scenario.loading import BUILTIN_FOLDER
 SEEDS = range(10)
 SLOTS = 500
 BATCH = 256
+WITH_TRIGGER = {"action": ["velocity", "trigger"]}  # as the wireless-power scripts fly
+FIELD: dict[str, Any] = {"scenario": "iot-field", "overrides": WITH_TRIGGER}
 SUMO = [binary("sumo"), "-c", str(BUILTIN_FOLDER / "z-road" / "z-road.sumocfg")]
 SUMO += ["--no-step-log", "--no-warnings", "--xml-validation", "never"]
 SUMO += ["--xml-validation.routes", "never"]
@@ -118,7 +120,7 @@ def without_sumo(trace: Path) -> None:
     rival = functools.partial(cartpole, gym.make("CartPole-v1"))
     cases: list[tuple[str, str, float, dict[str, Any]]] = [
         ("replayed z-road", "stalest", 8.0, {"scenario": "z-road", "trace": trace}),
-        ("iot-field", "max-speed", 2.5, {"scenario": "iot-field"}),
+        ("iot-field", "max-speed", 2.5, FIELD),
     ]
     for name, policy, batch_target, settings in cases:
         envs = gym.make("cosim/UAV-v0", **settings), gym.make_vec("cosim/UAV-v0", BATCH, **settings)
