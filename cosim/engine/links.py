@@ -1,6 +1,5 @@
 """The stages that work out the wanted links: mean gain, buildings, fading."""
 
-import numpy as np
 
 from cosim.engine.world import World, ground_distance_m
 from cosim.physics.channel import LinkBudget, mean_gain, net_gain, rate_bps, rician_power
@@ -69,15 +68,10 @@ def capacity_bps(channel: LinkBudget, link: Record) -> float:
     return rate_bps(channel, net_gain(channel, link.gain * link.fading, link.interference))
 
 
-def capacities_mbps(world: World) -> Floats:
-    """`capacity_bps` of the first environment's links in use, in Mbit/s: [uav, node]."""
-    capacities = np.zeros(world.links.shape[1:])
-    _fill_capacities(world, capacities)
-    return capacities
-
-
 @kernel
-def _fill_capacities(world: World, capacities: Floats) -> None:
+def fill_capacities(world: World, capacities: Floats) -> None:
+    """Write `capacity_bps` of the first environment's links in use, in Mbit/s: [uav, node]."""
+    capacities[:] = 0
     for index, links in enumerate(world.links[0]):
         for node_index, link in enumerate(links):
             if link.in_use:

@@ -15,7 +15,7 @@ from cosim.engine.cores import Stages
 from cosim.engine.fleet import Fleet
 from cosim.engine.flight import UAV, fly, make_airframe
 from cosim.engine.launch import Launch
-from cosim.engine.links import count_building_hits, draw_fading
+from cosim.engine.links import count_building_hits, draw_fading, fill_capacities
 from cosim.engine.mission import Mission
 from cosim.engine.mission_steps import MissionSteps
 from cosim.engine.observations import ObservationLayout
@@ -150,6 +150,17 @@ class Simulation:
         return self.channel.gain_table(
             self.world, uav.altitude_range_m if climbs else [uav.altitude_m]
         )
+
+    def capacities_mbps(self) -> Floats:
+        """The capacities of the first environment's links in use, [uav, node]. Copy to keep."""
+        capacities, fill = self._capacities
+        fill()
+        return capacities
+
+    @functools.cached_property
+    def _capacities(self) -> tuple[Floats, Stage]:
+        capacities = np.zeros(self.world.links.shape[1:])
+        return capacities, bind(fill_capacities, self.world, capacities)
 
     def _sumo_stages(self) -> Iterator[Stage]:
         if isinstance(traffic := self.nodes.traffic, LiveTraffic):

@@ -11,7 +11,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from cosim.baselines import Policy
-from cosim.engine.links import capacities_mbps
 from cosim.engine.simulation import Simulation
 from cosim.experiments.evaluation.policies import SharedPolicy
 from cosim.experiments.evaluation.stored_actions import action_columns
@@ -54,7 +53,10 @@ class FlightRecorder:
         self._policy = policy
         self._weights: NDArray[Any] | None = None
         self._pending: dict[str, list[Columns]] = defaultdict(list)
+        self._when: list[tuple[int, int]] = []  # the episode and the slot of what is pending
         self._pending_rows, self._episode = 0, -1
+        layout = simulation.action_layout
+        self._action_names = [x for term in layout.terms for x in action_columns(layout, term.name)]
         devices = simulation.scenario.devices
         count = simulation.nodes.device_count
         self._device_ids = list((devices and devices.ids) or (f"device {i}" for i in range(count)))
@@ -73,22 +75,22 @@ class FlightRecorder:
             ("rewards", self._rewards()),
         ]:
             tables[name] = {key: column[: None if slot else 0] for key, column in columns.items()}
+        self._when.append((self._episode, slot))
         for name, columns in tables.items():
-            rows = len(next(iter(columns.values())))
-            when = {"episode": np.full(rows, self._episode), "slot": np.full(rows, slot)}
-            self._pending[name].append(when | columns)
-            self._pending_rows += rows
+            self._pending[name].append(columns)
+            self._pending_rows += _rows(columns)
         if self._pending_rows > _PART_ROWS or not simulation.slots_left:
             self._flush()
 
     def _flush(self) -> None:
         for name, slots in self._pending.items():
-            part = pl.DataFrame(
-                {key: np.concatenate([each[key] for each in slots]) for key in slots[0]}
-            )
+            episodes, when = np.repeat(self._when, list(map(_rows, slots)), axis=0).T
+            columns = {key: np.concatenate([each[key] for each in slots]) for key in slots[0]}
+            part = pl.DataFrame({"episode": episodes, "slot": when, **columns})
             time_s = (pl.col("slot") * float(self._simulation.scenario.slot_s)).round(6)
             self._appenders[name](part.insert_column(2, time_s.alias("time_s")))
         self._pending.clear()
+        self._when.clear()
         self._pending_rows = 0
 
     def _uavs(self) -> Columns:
@@ -98,10 +100,9 @@ class FlightRecorder:
         return columns | {"mode": _MODES[uavs["mode"]]}
 
     def _actions(self) -> Columns:
-        uavs, layout = self._simulation.scenario.uav.count, self._simulation.action_layout
+        uavs = self._simulation.scenario.uav.count
         values = self._simulation.actions[0].reshape(uavs, -1).T.copy()
-        names = [name for term in layout.terms for name in action_columns(layout, term.name)]
-        return {"uav": np.arange(uavs), **dict(zip(names, values, strict=True))}
+        return {"uav": np.arange(uavs), **dict(zip(self._action_names, values, strict=True))}
 
     def _nodes(self) -> Columns:
         simulation, mission = self._simulation, self._simulation.mission
@@ -121,7 +122,7 @@ class FlightRecorder:
             "node": nodes,
             **{key: links[key] for key in ("gain", "fading", "is_active")},
         }
-        for name, values in {"capacity_mbps": capacities_mbps(world), **own}.items():
+        for name, values in {"capacity_mbps": self._simulation.capacities_mbps(), **own}.items():
             columns[name] = values[uavs, nodes]
         return columns | ({"is_blocked": links["is_blocked"]} if self._simulation.buildings else {})
 
@@ -142,6 +143,10 @@ class FlightRecorder:
                 named = zip(simulation.objectives, weights, strict=False)
                 columns |= {f"weight_{name}": column for name, column in named}
         return columns
+
+
+def _rows(columns: Columns) -> int:
+    return len(next(iter(columns.values())))
 
 
 @contextlib.contextmanager

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cosim.baselines.chasing import PULL, STALEST
-from cosim.engine.links import capacities_mbps
 from cosim.engine.mission import Baseline, Mission, NodeColumn
 from cosim.engine.simulation import Simulation
 from cosim.engine.view import WorldView
@@ -163,7 +162,7 @@ class AoiMission(Mission):
         )
         return {
             "links": {
-                "uplink_mbps": capacities_mbps(simulation.world) / sharers,
+                "uplink_mbps": simulation.capacities_mbps() / sharers,
                 "delivered_mbps": links["is_active"] * self.state.update_rate_bps / 1e6,
             }
         }

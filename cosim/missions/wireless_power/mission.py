@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from cosim.baselines.steering import PACED
 from cosim.engine.actions import Action
-from cosim.engine.links import capacities_mbps
 from cosim.engine.mission import Baseline, Mission, NodeColumn
 from cosim.engine.own_models import checked
 from cosim.engine.simulation import Simulation
@@ -177,8 +176,7 @@ class WirelessPowerMission(Mission):
             "uavs": {"target_node": tasks["target"], "uploading_node": tasks["source"]},
             "actions": {"trigger_radius_m": tasks["trigger_radius_m"]},
             "links": {
-                "uplink_mbps": capacities_mbps(simulation.world)
-                * (nodes == tasks["source"][:, None])
+                "uplink_mbps": simulation.capacities_mbps() * (nodes == tasks["source"][:, None])
             },
         }
 
