@@ -1,6 +1,5 @@
 """The stages that work out the wanted links: mean gain, buildings, fading."""
 
-
 from cosim.engine.world import World, ground_distance_m
 from cosim.physics.channel import LinkBudget, mean_gain, net_gain, rate_bps, rician_power
 from cosim.physics.sight import Skyline, is_blocked, is_indoors

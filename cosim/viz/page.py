@@ -71,7 +71,7 @@ def _flight_data(name: str, flight: Flight, episode: int) -> tuple[dict[str, Any
         )
         .select(
             changing - changing.shift(fill_value=0).over("node"),
-            place=pl.col("node") - pl.col("node").shift(fill_value=0),
+            node=pl.col("node") - pl.col("node").shift(fill_value=0),
             linked=nodes["linked"].fill_null(-1),
         )
         .cast(pl.Int32)

@@ -14,17 +14,17 @@ function addColumns(flights, buffer) {
   let offset = 0;
   for (const { nodes } of flights) {
     const rows = nodes.starts.at(-1);
-    for (const name of ["x", "y", "id", "place", "linked", "value"]) {
+    for (const name of ["x", "y", "id", "node", "linked", "value"]) {
       nodes[name] = new (name === "value" ? Float32Array : Int32Array)(buffer, offset, rows);
       offset += 4 * rows;
     }
-    const { x, y, id, place } = nodes;
+    const { x, y, id, node } = nodes;
     const lastRows = [];
     for (let row = 0; row < rows; row++) {
-      place[row] += place[row - 1] ?? 0;
-      const last = lastRows[place[row]];
+      node[row] += node[row - 1] ?? 0;
+      const last = lastRows[node[row]];
       if (last !== undefined) for (const column of [x, y, id]) column[row] += column[last];
-      lastRows[place[row]] = row;
+      lastRows[node[row]] = row;
     }
   }
 }

@@ -49,7 +49,7 @@ class FlightMap {
     return { scale, left, bottom: height / 2 + this.view.y + (scale * up) / 2 };
   }
 
-  /** Between two slots a marker glides, unless its place changes hands. */
+  /** Between two slots a marker glides, unless another vehicle takes its tracking slot. */
   markers(time) {
     const { nodes, uavs, uavCount, slots } = this.flight;
     const { scale, left, bottom } = this.projection();
@@ -64,7 +64,7 @@ class FlightMap {
     const end = nodes.starts[slot + 1];
     const nextEnd = nodes.starts[slot + 2] ?? end;
     for (let row = nodes.starts[slot], next = end; row < end; row++) {
-      while (next < nextEnd && nodes.place[next] < nodes.place[row]) next++;
+      while (next < nextEnd && nodes.node[next] < nodes.node[row]) next++;
       const stays = next < nextEnd && nodes.id[next] === nodes.id[row];
       shown.push(between(nodes, row, stays ? next : row));
     }
@@ -141,7 +141,7 @@ class FlightMap {
         links.lineTo(x, y);
       }
       const path = byShade[Math.round(Math.min(nodes.value[row] / fullScale, 1) * (SHADES - 1))];
-      if (nodes.place[row] < deviceCount) {
+      if (nodes.node[row] < deviceCount) {
         path.rect(x - radius, y - radius, 2 * radius, 2 * radius);
       } else {
         path.moveTo(x + radius, y);
