@@ -305,7 +305,7 @@ def test_new_writes_a_commented_scenario_that_flies_the_same_and_can_move(own_ci
     config = write_config(own_city)
     assert cli("new", "mine/study", "--from", "mine/my.sumocfg", cwd=tmp_path).returncode == 0
     text = (own_city / "study" / "scenario.yaml").read_text()
-    assert "# How long SUMO runs before time 0" in text
+    assert "# How long SUMO runs before the episode begins" in text
     assert len(text.splitlines()) < 35
     expected = cosim.run(config, episodes=1).episodes
     results = cosim.run(own_city.rename(tmp_path / "moved") / "study", episodes=1)
