@@ -1,16 +1,16 @@
 """Users' own Python, given as an object or named as module:attribute."""
 
 import ast
+import functools
 import pkgutil
 import re
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from cosim.support.cache import cache_folder, remember
 from cosim.support.errors import InputError
-from cosim.support.files import fingerprint
+from cosim.support.files import file_version, fingerprint
 
 
 def is_code_name(text: str) -> bool:
@@ -48,30 +48,44 @@ def code_name(code: object) -> str:
     return f"{named.__module__}:{named.__qualname__}"
 
 
-def source_files(code: object) -> list[Path]:
-    """The file of the module that holds this code, and the user's files that it imports."""
+def source_root(code: object) -> Path | None:
+    """The folder that this code's module was imported from. None for cosim's, or with no file."""
     module = sys.modules.get(code_name(code).partition(":")[0]) if load_code(code) else None
     if not (module and getattr(module, "__file__", None)) or module.__name__.startswith("cosim."):
+        return None
+    depth = module.__name__.count(".") + hasattr(module, "__path__")
+    return Path(str(module.__file__)).parents[depth]
+
+
+def source_files(code: object) -> list[Path]:
+    """The file of the module that holds this code, and the user's files that it imports."""
+    if not (root := source_root(code)):
         return []
+    module = sys.modules[code_name(code).partition(":")[0]]
     files = [Path(str(module.__file__))]
-    root = files[0].parents[module.__name__.count(".") + hasattr(module, "__path__")]
     # Beside an installed package lie all the others, which are not the user's.
     own = root / module.__name__.partition(".")[0] if root.name.endswith("-packages") else root
     for file in files:  # which grows
-        for stem in _imported(file, root):
-            found = stem.with_suffix(".py"), stem / "__init__.py"
-            files += [x for x in found if x.is_relative_to(own) and x.is_file() and x not in files]
+        found = _may_import(file, root, file_version(file))
+        files += [x for x in found if x.is_relative_to(own) and x.is_file() and x not in files]
     return files
 
 
-def _imported(file: Path, root: Path) -> Iterator[Path]:
+@functools.cache  # a sweep asks for each of its cells
+def _may_import(file: Path, root: Path, _version: object) -> list[Path]:
+    """Each file below `root` that importing this one would run, if it is there."""
+    stems: list[Path] = []
     for node in ast.walk(ast.parse(file.read_bytes())):
         if isinstance(node, ast.Import):
-            yield from (root.joinpath(*each.name.split(".")) for each in node.names)
+            stems += (root.joinpath(*each.name.split(".")) for each in node.names)
         elif isinstance(node, ast.ImportFrom):
             base = file.parents[node.level - 1] if node.level else root
             base = base.joinpath(*(node.module or "").split("."))
-            yield from (base, *(base / each.name for each in node.names))
+            stems += (base, *(base / each.name for each in node.names))
+    modules = [path for stem in stems for path in (stem.with_suffix(".py"), stem / "__init__.py")]
+    # A module's packages are imported before it.
+    packages = [each for path in (file, *stems) for each in path.parents if root in each.parents]
+    return list(dict.fromkeys(modules + [package / "__init__.py" for package in packages]))
 
 
 def trust(code: str | Path) -> None:

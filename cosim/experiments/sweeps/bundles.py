@@ -1,10 +1,11 @@
 """A scenario together with its files, for a worker that shares no disk with us."""
 
+import pickletools
 import posixpath
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
 
 from cosim.experiments.training.run_folder import BEST_CHECKPOINT, OWN_POLICY
@@ -14,6 +15,7 @@ from cosim.mobility.sumo.preparation import config_as_given
 from cosim.scenario import Scenario
 from cosim.scenario.loading import from_stored
 from cosim.scenario.nesting import SettingsDict, map_files, with_code_named
+from cosim.support.code import source_files, source_root
 from cosim.support.files import per_file_version
 
 Files = dict[str, bytes]  # by their path below a common folder
@@ -23,17 +25,9 @@ _OURS = ("cosim", "cosim_agents", "sumo_scenarios")
 _content = per_file_version(Path.read_bytes)  # so that a thousand cells hold one copy
 
 
-class Bundle(NamedTuple):
-    """A scenario's settings with the content of the files that it reads."""
-
-    settings: SettingsDict  # with its files named as in `files`
-    files: Files
-
-
-def pack(scenario: Scenario) -> Bundle:
-    """Bundle a scenario with its files under relative paths, to send it to another machine."""
-    paths = files_read_by(scenario)
-    paths = [path.resolve() for path in paths if path.is_file()]
+def pack(scenario: Scenario) -> tuple[SettingsDict, Files]:
+    """A scenario's settings and its files under relative paths, to send to another machine."""
+    paths = [path.resolve() for path in files_read_by(scenario) if path.is_file()]
     root = posixpath.commonpath([_portable(path.parent) for path in paths] or ["/"])
 
     def below_root(path: Path) -> Path:
@@ -43,7 +37,7 @@ def pack(scenario: Scenario) -> Bundle:
     if scenario.is_live and scenario.traffic and scenario.traffic.config:
         config = config_as_given(scenario.traffic)
         files[below_root(config.path).as_posix()] = _relocatable(config)
-    return Bundle(map_files(with_code_named(scenario.given), below_root), files)
+    return map_files(with_code_named(scenario.given), below_root), files
 
 
 def pack_policy(path: Path) -> Files:
@@ -54,16 +48,23 @@ def pack_policy(path: Path) -> Files:
     return {f"policy/{file.name}": _content(file) for file in files}
 
 
-def pack_modules(folders: list[Path]) -> Files:
-    """The user's modules that have been imported from these folders, below the folder "code"."""
-    files = {}
-    for name, module in list(sys.modules.items()):
-        path = Path(getattr(getattr(module, "__spec__", None), "origin", None) or "")
-        parts = name.split(".")
-        for relative in (Path(*parts[:-1], f"{parts[-1]}.py"), Path(*parts, "__init__.py")):
-            if parts[0] not in _OURS and any(path == folder / relative for folder in folders):
-                files[f"code/{relative.as_posix()}"] = _content(path)
-    return files
+def pack_modules(codes: Iterable[object], folders: list[Path]) -> Files:
+    """The source files of the code that comes from these folders, below the folder "code"."""
+    return {
+        f"code/{path.relative_to(root).as_posix()}": _content(path)
+        for code in codes
+        if (root := source_root(code)) and root in folders
+        for path in source_files(code)
+        if path.relative_to(root).parts[0] not in _OURS
+    }
+
+
+def pickled_modules(run_folder: Path) -> list[str]:
+    """The modules that a run folder's pickled policy names, once it has been loaded."""
+    if not (file := run_folder / OWN_POLICY).is_file():
+        return []
+    texts = {value for _, value, _ in pickletools.genops(_content(file)) if isinstance(value, str)}
+    return sorted(texts & sys.modules.keys())
 
 
 def _portable(path: Path) -> str:

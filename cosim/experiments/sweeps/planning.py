@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from cosim.baselines import names_baseline
 from cosim.experiments.evaluation.flight_plans import plan_flights, shared_seeds
 from cosim.experiments.evaluation.policies import PRETRAINED, find_policy
-from cosim.experiments.sweeps.bundles import Files, pack, pack_modules, pack_policy
+from cosim.experiments.sweeps.bundles import Files, pack, pack_modules, pack_policy, pickled_modules
 from cosim.experiments.sweeps.cells import Job
 from cosim.experiments.sweeps.spec import Contender, SweepSpec
 from cosim.experiments.training.traffic import traffic_fingerprint
@@ -133,16 +133,17 @@ class _Planner:
         tuning = ({"agent.steps": spec.steps} if spec.steps else {}) | tuning
         agent, preset, live = contender.agent, contender.preset, bool(first.models.on_slot)
         if is_code_name(agent):
-            chosen: object = [own_hyperparameters(preset, tuning), source_files(agent)]
+            values, code = own_hyperparameters(preset, tuning), agent
         else:
-            settings = choose_hyperparameters(agent, preset, first, live, tuning)
-            chosen = [settings.model_dump(), settings.network and source_files(settings.network)]
+            values = choose_hyperparameters(agent, preset, first, live, tuning).model_dump()
+            code = values["network"]
+        chosen = [values, code and source_files(code)]
         seen = as_preset_sees(first, preset)
-        identity = [agent, chosen, seed, without_folders(seen.as_json()), _own_code(seen)]
+        identity = [agent, chosen, seed, without_folders(seen.as_json()), _sources(seen)]
         training = {"preset": preset, "seed": seed, "live": live, "overrides": tuning}
-        return Cell(
-            point, label, seed, *self._job(scenarios, own_reward, agent, training, identity, {})
-        )
+        files = self._modules(code, *_own_code(seen))
+        job = self._job(scenarios, own_reward, agent, training, identity, files)
+        return Cell(point, label, seed, *job)
 
     def _check_other(self, first: ResolvedScenario, name: str, other: ResolvedScenario) -> None:
         if (other.mission, other.action) != (first.mission, first.action):
@@ -158,17 +159,24 @@ class _Planner:
         """Plan the cell that evaluates a policy without training, with these settings."""
         scenarios, tuning = self._scenarios(point, {})
         self.idle |= dict.fromkeys(tuning, "the sweep trains no agent")
-        path, files = self._folder / policy, {}
+        path = self._folder / policy
         is_run = policy != PRETRAINED and path.exists()
         is_run &= not names_baseline(policy, scenarios[self._spec.scenario].mission_type)
         for scenario in scenarios.values():
-            if find_policy(path if is_run else policy, scenario, self._allow_code).seeds:
+            found = find_policy(path if is_run else policy, scenario, self._allow_code)
+            if found.seeds:
                 raise InputError(f"{path} is a stored flight, which fits no other settings.")
         if is_run:
             files = pack_policy(path)
-        contents = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-        identity = contents or [policy, is_code_name(policy) and source_files(policy)]
+            identity: object = {name: hashlib.sha256(files[name]).hexdigest() for name in files}
+            files |= self._modules(found.header and found.header.network, *pickled_modules(path))
+        else:
+            code = is_code_name(policy) and policy
+            identity, files = [policy, code and source_files(code)], self._modules(code)
         return Cell(point, policy, None, *self._job(scenarios, {}, policy, None, identity, files))
+
+    def _modules(self, *codes: object) -> Files:
+        return pack_modules(filter(None, codes), [self._folder, Path.cwd()])
 
     def _scenarios(
         self, point: SettingsDict, own: SettingsDict
@@ -249,10 +257,11 @@ class _Planner:
         job = Job(
             dict(zip(scenarios, settings, strict=True)), own_reward, policy, training, *flights
         )
+        codes = [code for each in scenarios.values() for code in _own_code(each)]
         return (
             fingerprint(described, identity, flights, release()),
             job,
-            [*files, policy_files | pack_modules([self._folder, Path.cwd()])],
+            [*files, policy_files | self._modules(*codes)],
             {name: _reward_settings(each) for name, each in scenarios.items()},
             {name: each.mission_type for name, each in scenarios.items()},
         )
@@ -267,12 +276,15 @@ def _reward_settings(scenario: Scenario) -> SettingsDict:
     return {key: values.get(key) for key in ("mission", *keys) if key not in idle}
 
 
-def _own_code(scenario: Scenario) -> list[list[Path]]:
-    parts = scenario.mission_type, scenario.channel_type
-    return [source_files(code) for code in (*parts, *code_among(scenario.given).values())]
+def _own_code(scenario: Scenario) -> list[object]:
+    return [scenario.mission_type, scenario.channel_type, *code_among(scenario.given).values()]
+
+
+def _sources(scenario: Scenario) -> list[list[Path]]:
+    return list(map(source_files, _own_code(scenario)))
 
 
 def _identity(scenario: ResolvedScenario) -> list[object]:
     """The settings, and each file whose content they depend on."""
     settings = without_folders(scenario.as_json())
-    return [settings, traffic_fingerprint(scenario), scenario.buildings.file, _own_code(scenario)]
+    return [settings, traffic_fingerprint(scenario), scenario.buildings.file, _sources(scenario)]
