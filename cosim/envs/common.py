@@ -1,5 +1,6 @@
-"""What the single and the vector environment share."""
+"""What the environments share."""
 
+import abc
 import logging
 import os
 from collections.abc import Callable
@@ -57,3 +58,34 @@ def make_renderer(simulation: Simulation, mode: str | None) -> Callable[..., lis
     from cosim.viz.frames import LiveFrames
 
     return LiveFrames(simulation)
+
+
+class OneEpisodeEnv(abc.ABC):
+    """What the Gymnasium and the PettingZoo environment of one episode at a time have in common."""
+
+    def __init__(
+        self,
+        scenario: ScenarioLike = DEFAULT_SCENARIO,
+        overrides: Overrides = None,
+        trace: TracePath = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self.simulation = open_simulation(scenario, overrides, trace)
+        self.render_mode, self._render = render_mode, make_renderer(self.simulation, render_mode)
+        self.metrics: dict[str, float] = {}
+        self._set_up(self.simulation)
+
+    @abc.abstractmethod
+    def _set_up(self, simulation: Simulation) -> None:
+        """Make the spaces, and whatever else the interface needs."""
+
+    def _keep_metrics(self) -> None:
+        self.metrics = {name: value.item() for name, value in self.simulation.metrics().items()}
+
+    def render(self) -> Any:
+        """Return an RGB image [height, width, 3], or None without a render mode."""
+        return self._render()[0] if self._render else None
+
+    def close(self) -> None:
+        """Close the simulation, and any SUMO that it runs."""
+        self.simulation.close()

@@ -6,18 +6,9 @@ import numpy as np
 from gymnasium.spaces import Box, Space
 from gymnasium.utils import seeding
 
-from cosim.envs.common import (
-    DEFAULT_SCENARIO,
-    RENDERING,
-    TracePath,
-    check_seed,
-    draw_seed,
-    make_renderer,
-    make_spaces,
-    open_simulation,
-)
+from cosim.engine.simulation import Simulation
+from cosim.envs.common import RENDERING, OneEpisodeEnv, check_seed, draw_seed, make_spaces
 from cosim.envs.global_state import GlobalState
-from cosim.scenario import Overrides, ScenarioLike
 from cosim.support.errors import InputError
 from cosim.support.jit import Singles
 
@@ -29,7 +20,7 @@ except ImportError:
 Infos = dict[str, dict[str, Any]]
 
 
-class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
+class UavParallelEnv(OneEpisodeEnv, ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
     """The PettingZoo environment `cosim.parallel_env`, with agents uav_0, uav_1 and so on.
 
     All agents stay until the episode is truncated, even those that have landed. `metrics` then
@@ -38,14 +29,7 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
 
     metadata = RENDERING | {"name": "cosim_fleet_v0"}
 
-    def __init__(
-        self,
-        scenario: ScenarioLike = DEFAULT_SCENARIO,
-        overrides: Overrides = None,
-        trace: TracePath = None,
-        render_mode: str | None = None,
-    ) -> None:
-        self.simulation = simulation = open_simulation(scenario, overrides, trace)
+    def _set_up(self, simulation: Simulation) -> None:
         self.possible_agents = [f"uav_{index}" for index in range(simulation.scenario.uav.count)]
         self.agents: list[str] = []
         spaces = {agent: make_spaces(simulation, 1) for agent in self.possible_agents}
@@ -53,8 +37,6 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
         self.action_spaces = {agent: pair[1] for agent, pair in spaces.items()}
         self._state = GlobalState(simulation)
         self.state_space = Box(-1, 1, self._state.shape, np.float32)
-        self.render_mode, self._render = render_mode, make_renderer(simulation, render_mode)
-        self.metrics: dict[str, float] = {}
         self.np_random = seeding.np_random()[0]
 
     @property
@@ -98,7 +80,7 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
         simulation.run_slot()
         truncated = not simulation.slots_left
         if truncated:
-            self.metrics = {name: value.item() for name, value in simulation.metrics().items()}
+            self._keep_metrics()
             self.agents = []
         rewards: dict[str, float] = dict(
             zip(agents, map(sum, simulation.uav_rewards[0].tolist()), strict=True)
@@ -125,14 +107,6 @@ class UavParallelEnv(ParallelEnv[str, Singles, Singles]):  # type: ignore[misc]
     def state(self) -> Singles:
         """Return the global state for a centralised critic: a flat vector in [-1, 1]."""
         return self._state()
-
-    def render(self) -> Any:
-        """Return an RGB image [height, width, 3], or None without a render mode."""
-        return self._render()[0] if self._render else None
-
-    def close(self) -> None:
-        """Close the simulation, and any SUMO that it runs."""
-        self.simulation.close()
 
 
 parallel_env = UavParallelEnv  # the name that PettingZoo's users look for

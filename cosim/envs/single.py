@@ -7,21 +7,12 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from cosim.envs.common import (
-    DEFAULT_SCENARIO,
-    RENDERING,
-    TracePath,
-    check_seed,
-    draw_seed,
-    make_renderer,
-    make_spaces,
-    open_simulation,
-)
-from cosim.scenario import Overrides, ScenarioLike
+from cosim.engine.simulation import Simulation
+from cosim.envs.common import RENDERING, OneEpisodeEnv, check_seed, draw_seed, make_spaces
 from cosim.support.jit import Singles
 
 
-class UavEnv(gym.Env[Any, Any]):
+class UavEnv(OneEpisodeEnv, gym.Env[Any, Any]):
     """The Gymnasium environment `cosim/UAV-v0`. Its reward is the sum of `info["vector_reward"]`.
 
     An episode lasts `duration_s` and ends as truncated. `metrics` then holds the episode's metrics,
@@ -30,21 +21,11 @@ class UavEnv(gym.Env[Any, Any]):
 
     metadata = RENDERING.copy()  # Gymnasium's vector wrappers write into it
 
-    def __init__(
-        self,
-        scenario: ScenarioLike = DEFAULT_SCENARIO,
-        overrides: Overrides = None,
-        trace: TracePath = None,
-        render_mode: str | None = None,
-    ) -> None:
-        self.simulation = simulation = open_simulation(scenario, overrides, trace)
+    def _set_up(self, simulation: Simulation) -> None:
         self._uavs = simulation.scenario.uav.count
-        self.observation_space, self.action_space, self.reward_space = make_spaces(
-            simulation, self._uavs
-        )
-        self.render_mode, self._render = render_mode, make_renderer(self.simulation, render_mode)
+        spaces = make_spaces(simulation, self._uavs)
+        self.observation_space, self.action_space, self.reward_space = spaces
         self.reward_dim = self.reward_space.shape[0]
-        self.metrics: dict[str, float] = {}
         self._take_views()
 
     def _take_views(self) -> None:
@@ -79,18 +60,9 @@ class UavEnv(gym.Env[Any, Any]):
         simulation.run_slot()
         truncated = not simulation.slots_left
         if truncated:
-            self.metrics = {name: value.item() for name, value in simulation.metrics().items()}
+            self._keep_metrics()
         info = {"vector_reward": self._rewards.astype(np.float32)}
-        observation = self._show()
-        return observation, simulation.total_rewards.item(), False, truncated, info
-
-    def render(self) -> Any:
-        """Return an RGB image [height, width, 3], or None without a render mode."""
-        return self._render()[0] if self._render else None
-
-    def close(self) -> None:
-        """Close the simulation, and any SUMO that it runs."""
-        self.simulation.close()
+        return self._show(), simulation.total_rewards.item(), False, truncated, info
 
 
 class MultiObjectiveUavEnv(UavEnv):

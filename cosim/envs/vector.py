@@ -9,16 +9,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space, iterate
 from numpy.typing import NDArray
 
-from cosim.envs.common import (
-    DEFAULT_SCENARIO,
-    RENDERING,
-    TracePath,
-    check_seed,
-    draw_seed,
-    make_renderer,
-    make_spaces,
-    open_simulation,
-)
+from cosim.envs import common
 from cosim.scenario import Overrides, ScenarioLike
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Singles
@@ -36,9 +27,9 @@ class UavVectorEnv(VectorEnv[Any, Any, Array]):
     def __init__(
         self,
         num_envs: int = 1,
-        scenario: ScenarioLike = DEFAULT_SCENARIO,
+        scenario: ScenarioLike = common.DEFAULT_SCENARIO,
         overrides: Overrides = None,
-        trace: TracePath = None,
+        trace: common.TracePath = None,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
@@ -46,15 +37,16 @@ class UavVectorEnv(VectorEnv[Any, Any, Array]):
         limit = None if max_episode_steps == -1 else max_episode_steps  # as in `gym.make`
         if limit is not None and not (isinstance(limit, int | np.integer) and limit > 0):
             raise InputError(f"max_episode_steps should be at least 1, not {limit!r}.")
-        self.metadata = RENDERING | {"autoreset_mode": AutoresetMode(autoreset_mode)}
+        self.metadata = common.RENDERING | {"autoreset_mode": AutoresetMode(autoreset_mode)}
         self.num_envs = num_envs
-        self.simulation = open_simulation(scenario, overrides, trace, num_envs)
+        self.simulation = common.open_simulation(scenario, overrides, trace, num_envs)
         self._uavs = self.simulation.scenario.uav.count
-        spaces = make_spaces(self.simulation, self._uavs)
+        spaces = common.make_spaces(self.simulation, self._uavs)
         self.single_observation_space, self.single_action_space, self.reward_space = spaces
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self.render_mode, self._render = render_mode, make_renderer(self.simulation, render_mode)
+        self.render_mode = render_mode
+        self._render = common.make_renderer(self.simulation, render_mode)
         self.reward_dim = self.reward_space.shape[0]
         self.metrics: dict[str, Floats] = {}
         self._all, self._none = np.ones(num_envs, bool), np.zeros(num_envs, bool)
@@ -101,14 +93,14 @@ class UavVectorEnv(VectorEnv[Any, Any, Array]):
             raise InputError("The environments share one clock, so they can only reset together.")
         if isinstance(seed, int | np.integer):
             seed = range(seed, seed + self.num_envs)
-        seeds = [None] * self.num_envs if seed is None else list(map(check_seed, seed))
+        seeds = [None] * self.num_envs if seed is None else list(map(common.check_seed, seed))
         if len(seeds) != self.num_envs:
             raise InputError(f"Give one seed, or {self.num_envs}, not {len(seeds)}.")
         episode_seeds = []
         for row, given in enumerate(seeds):
             if given is not None:
                 self.seed_row(row, given)
-            episode_seeds.append(draw_seed(self.generator(row)) if given is None else given)
+            episode_seeds.append(common.draw_seed(self.generator(row)) if given is None else given)
         self.simulation.reset(map(self._episode_seed, episode_seeds))
         self._restarts_next = False
         return self._observations(), self._info()
