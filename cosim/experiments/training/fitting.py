@@ -1,25 +1,21 @@
 """Trains a built-in agent, from where its run folder stands."""
 
-import contextlib
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from contextlib import closing
 from typing import Any
 
 import numpy as np
 import torch
 
 from cosim.envs.each_uav import EachUavVectorEnv
-from cosim.experiments.training.checkpoints import CheckpointHeader, read_state
+from cosim.experiments.training.checkpoints import read_state
 from cosim.experiments.training.restarting import restarted_if_live
-from cosim.experiments.training.run_folder import RunFolder
+from cosim.experiments.training.run_folder import Run
 from cosim.experiments.training.saving import train_and_save
-from cosim.experiments.training.traffic import (
-    prepare_traffic,
-    recorded_episodes,
-)
+from cosim.experiments.training.traffic import prepare_traffic, recorded_episodes
 from cosim.mobility.resolved import ResolvedScenario
 from cosim.support.errors import InputError
-from cosim.support.progress import Progress
 from cosim_agents.agent import Settings
 from cosim_agents.seeds import SELECTION_SEED
 from cosim_agents.training import Trainer
@@ -27,25 +23,16 @@ from cosim_agents.training import Trainer
 _SHORT_RUN_STEPS = 512_000
 
 
-def fit_agent(
-    scenario: ResolvedScenario,
-    settings: Settings,
-    described: Mapping[str, Any],
-    earlier: Mapping[str, Any],
-    header: CheckpointHeader,
-    folder: RunFolder,
-    phase: Callable[[str], Progress],
-) -> list[dict[str, float]]:
+def fit_agent(run: Run, settings: Settings, earlier: Mapping[str, Any]) -> list[dict[str, float]]:
     """Train from where the folder stands, and return the history."""
-    agent, seed, live, device = (described[key] for key in ("agent", "seed", "live", "device"))
-    traffic = prepare_traffic(scenario, live, phase("recording traffic"), _is_short(described))
+    scenario, described, _, folder, phase = run
+    recording = phase("recording traffic")
+    traffic = prepare_traffic(scenario, described["live"], recording, _is_short(described))
     with (
-        contextlib.closing(EachUavVectorEnv(settings.envs, traffic.training)) as envs,
-        contextlib.closing(
-            EachUavVectorEnv(traffic.selection_episodes, traffic.selection)
-        ) as selection_envs,
+        closing(EachUavVectorEnv(settings.envs, traffic.training)) as envs,
+        closing(EachUavVectorEnv(traffic.selection_episodes, traffic.selection)) as selection_envs,
     ):
-        trainer = _make_trainer(agent, settings, envs, selection_envs, seed, device)
+        trainer = _make_trainer(run, settings, envs, selection_envs)
         steps_stored = 0
         if folder.latest.exists():
             state = read_state(folder.latest)
@@ -59,8 +46,7 @@ def fit_agent(
                     "A run of this length trains on another number of recorded episodes, "
                     f"so its first {steps_stored:,} steps are taken again."
                 )
-        stored = described, steps_stored
-        return train_and_save(trainer, folder, header, *stored, phase("training")).history
+        return train_and_save(trainer, run, steps_stored).history
 
 
 def _is_short(described: Mapping[str, Any]) -> bool:
@@ -86,24 +72,19 @@ def choose_device(device: str) -> str:
 
 
 def _make_trainer(
-    agent: str,
-    settings: Settings,
-    envs: EachUavVectorEnv,
-    selection_envs: EachUavVectorEnv,
-    seed: int,
-    device: str,
+    run: Run, settings: Settings, envs: EachUavVectorEnv, selection_envs: EachUavVectorEnv
 ) -> Trainer:
     def mean_metrics() -> dict[str, float]:
         return {name: float(np.nanmean(row)) for name, row in selection_envs.metrics.items()}
 
     try:
         return Trainer(
-            agent,
+            run.described["agent"],
             settings.model_copy(update={"envs": envs.num_envs}),
             restarted_if_live(envs),
             restarted_if_live(selection_envs),
-            seed=seed,
-            device=device,
+            seed=run.described["seed"],
+            device=run.described["device"],
             team_size=_team_size(selection_envs),
             auxiliary_terms=len(envs.simulation.auxiliary_terms),
             objective_names=envs.simulation.objectives,
@@ -119,6 +100,5 @@ def _team_size(envs: EachUavVectorEnv) -> int:
     if scenario.uav.count > 1:
         envs.reset(seed=SELECTION_SEED)
         envs.step(np.zeros(envs.action_space.shape or (), np.float32))
-    return (
-        scenario.uav.count if envs.simulation.mission.shares_reward or scenario.models.reward else 1
-    )
+    is_shared = envs.simulation.mission.shares_reward or scenario.models.reward
+    return scenario.uav.count if is_shared else 1

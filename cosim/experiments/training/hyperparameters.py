@@ -30,10 +30,8 @@ def choose_hyperparameters(
     chosen: dict[str, Any] = {}
     if preset == "default":
         fleets = math.ceil(Settings().envs / scenario.uav.count)  # each UAV gives a transition
-        known, suited = (
-            AGENTS[agent].settings_type.model_fields,
-            scenario.mission_type.hyperparameters(scenario, agent),
-        )
+        known = AGENTS[agent].settings_type.model_fields
+        suited = scenario.mission_type.hyperparameters(scenario, agent)
         chosen = {key: value for key, value in suited.items() if key in known}
         chosen |= {"envs": _LIVE_ENVS if live else fleets}
     chosen |= {key.removeprefix(PREFIX): changes[key] for key in changes if key.startswith(PREFIX)}
@@ -49,6 +47,5 @@ def choose_hyperparameters(
 def as_preset_sees(scenario: Scenario, preset: str) -> Scenario:
     """Apply the paper's observation and reward if the preset is "paper", unless others are set."""
     of_paper = scenario.mission_type.paper_settings if preset == "paper" else {}
-    return load_scenario(
-        scenario, {key: of_paper[key] for key in of_paper.keys() - scenario.given.keys()}
-    )
+    unstated = of_paper.keys() - scenario.given.keys()
+    return load_scenario(scenario, {key: of_paper[key] for key in unstated})

@@ -6,15 +6,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from cosim.envs.vector import UavVectorEnv
-from cosim.experiments.evaluation.flight_plans import FlightPlan
+from cosim.experiments.evaluation.flight_plans import FlightPlan, seed_range
 from cosim.experiments.evaluation.policies import own_policy
 from cosim.experiments.evaluation.running import fly_policy
-from cosim.experiments.training.checkpoints import CheckpointHeader
-from cosim.experiments.training.run_folder import RunFolder
+from cosim.experiments.training.run_folder import Run
 from cosim.experiments.training.traffic import prepare_traffic
-from cosim.mobility.resolved import ResolvedScenario
 from cosim.support.errors import InputError
-from cosim.support.progress import Progress
 from cosim_agents.seeds import SELECTION_SEED, TRAINING_SEEDS
 
 DEFAULT_STEPS = 100_000
@@ -39,27 +36,18 @@ def own_hyperparameters(preset: str, changes: Mapping[str, Any]) -> dict[str, in
     return {"steps": steps}
 
 
-def fit_own(
-    learn: Callable[..., object],
-    scenario: ResolvedScenario,
-    described: Mapping[str, Any],
-    header: CheckpointHeader,
-    folder: RunFolder,
-    phase: Callable[[str], Progress],
-) -> list[dict[str, float]]:
+def fit_own(run: Run, learn: Callable[..., object]) -> list[dict[str, float]]:
     """Store the policy that `learn` returns. Its history is one row, on selection episodes."""
+    scenario, described, header, folder, phase = run
     traffic = prepare_traffic(scenario, described["live"], phase("recording traffic"))
     seed, steps = described["seed"], described["hyperparameters"]["steps"]
     phase("training")
     with contextlib.ExitStack() as stack:
 
         def make_envs(count: int, **options: Any) -> UavVectorEnv:
-            envs = stack.enter_context(
-                contextlib.closing(_TrainingEnvs(count, traffic.training, **options))
-            )
-            envs.reset(
-                seed=seed * count % 2**63
-            )  # so that unseeded resets follow from the seed too
+            envs = _TrainingEnvs(count, traffic.training, **options)
+            stack.callback(envs.close)
+            envs.reset(seed=seed * count % 2**63)  # so that unseeded resets follow from it too
             return envs
 
         started_s = time.perf_counter()
@@ -68,10 +56,8 @@ def fit_own(
     found = own_policy(f"that {header.agent} returned", policy)
     folder.write_own_policy(header, policy)
     folder.begin(described)
-    episodes = range(min(traffic.selection_episodes, _MOST_SELECTION_EPISODES))
-    plan = FlightPlan(
-        traffic.selection, {}, [SELECTION_SEED + i for i in episodes], list(episodes), []
-    )
+    count = min(traffic.selection_episodes, _MOST_SELECTION_EPISODES)
+    plan = FlightPlan(traffic.selection, {}, seed_range(SELECTION_SEED, count), [*range(count)], [])
     means = fly_policy(plan, found, None).mean
     history = [{"steps": steps, "seconds": seconds, "score": means["return"], **means}]
     folder.write_history(history)

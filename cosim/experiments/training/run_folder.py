@@ -3,11 +3,12 @@
 import csv
 import importlib.util
 import pickle
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cosim.experiments.training.checkpoints import CheckpointHeader
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.support.code import check_trusted, look_in, trust
 from cosim.support.errors import InputError, check_format_version
 from cosim.support.files import (
@@ -17,6 +18,7 @@ from cosim.support.files import (
     remove_partial_files,
     write_json,
 )
+from cosim.support.progress import Progress
 
 FORMAT_VERSION = 1
 BEST_CHECKPOINT = "best.safetensors"
@@ -110,3 +112,13 @@ class RunFolder:
                 for name in row.keys() - {"steps"}:
                     board.add_scalar(name, row[name], row["steps"])
         self._rows_on_board = len(history)
+
+
+class Run(NamedTuple):
+    """A training run that has been checked, and is ready to begin or to go on."""
+
+    scenario: ResolvedScenario
+    described: dict[str, Any]  # what settings.json is to hold
+    header: CheckpointHeader
+    folder: RunFolder
+    phase: Callable[[str], Progress]  # is called as each phase begins, with its name

@@ -4,33 +4,25 @@ import contextlib
 import signal
 import threading
 import time
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
-from cosim.experiments.training.checkpoints import Checkpoint, CheckpointHeader, write_checkpoint
-from cosim.experiments.training.run_folder import RunFolder
+from cosim.experiments.training.checkpoints import Checkpoint, write_checkpoint
+from cosim.experiments.training.run_folder import Run
 from cosim.support.errors import InputError
-from cosim.support.progress import Progress
 from cosim_agents.training import Outcome, Trainer
 
 _SAVE_INTERVAL_S = 15
 
 
-def train_and_save(
-    trainer: Trainer,
-    folder: RunFolder,
-    header: CheckpointHeader,
-    settings: Mapping[str, Any],
-    steps_stored: int,
-    progress: Progress,
-) -> Outcome:
+def train_and_save(trainer: Trainer, run: Run, steps_stored: int) -> Outcome:
     """Train, and write checkpoints at intervals, at the end and on Ctrl-C.
 
     The folder stays as it is until the trainer has caught up with the `steps_stored` there.
     """
+    folder, header, progress = run.folder, run.header, run.phase("training")
     has_begun = trainer.steps_done >= steps_stored
     if has_begun:
-        folder.begin(settings)
+        folder.begin(run.described)
     judged_at_start = len(trainer.outcome.history)
 
     def save(outcome: Outcome) -> None:
@@ -42,7 +34,7 @@ def train_and_save(
             write_checkpoint(folder.best, Checkpoint(header, outcome.best))
             folder.write_history(outcome.history)
         if not has_begun:
-            folder.begin(settings)
+            folder.begin(run.described)
             has_begun = True
 
     save_at_s, report_at_s = time.monotonic() + 2, 0.0

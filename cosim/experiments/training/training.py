@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from cosim.experiments.evaluation import running
 from cosim.experiments.evaluation.conditions import conditions_among
 from cosim.experiments.evaluation.results import Results
-from cosim.experiments.evaluation.running import run
 from cosim.experiments.training.checkpoints import CheckpointHeader, Recording
 from cosim.experiments.training.fitting import choose_device, fit_agent
 from cosim.experiments.training.hyperparameters import (
@@ -21,10 +21,8 @@ from cosim.experiments.training.hyperparameters import (
     choose_hyperparameters,
 )
 from cosim.experiments.training.own_learners import fit_own, own_hyperparameters
-from cosim.experiments.training.run_folder import RunFolder
-from cosim.experiments.training.traffic import (
-    traffic_fingerprint,
-)
+from cosim.experiments.training.run_folder import Run, RunFolder
+from cosim.experiments.training.traffic import traffic_fingerprint
 from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.resolving import resolve
 from cosim.mobility.trace_episodes import TraceEpisodes
@@ -97,7 +95,7 @@ def train(
         live = live or earlier.get("live", False)
         device = choose_device(device)
         loaded = _scenario(scenario, preset, changes, allow_code, earlier)
-        learn = load_code(agent) if callable(agent) or is_code_name(agent) else None
+        learn: Any = load_code(agent) if callable(agent) or is_code_name(agent) else None
         if learn and earlier:
             raise InputError("A learner of your own cannot be resumed. Choose another folder.")
         settings = (
@@ -124,20 +122,17 @@ def train(
             "versions": versions | {"python": platform.python_version()},
             "overrides": flatten(with_code_named(nest(changes))),
         }
-        if settings:
-            history = fit_agent(loaded, settings, described, earlier, header, folder, phase)
-        else:
-            assert learn
-            history = fit_own(learn, loaded, described, header, folder, phase)
+        run = Run(loaded, described, header, folder, phase)
+        history = fit_agent(run, settings, earlier) if settings else fit_own(run, learn)
+        return Training(folder.path, history, _evaluate(run) if evaluate else None)
 
-        evaluation = None
-        if evaluate:
-            unseen = {"traffic.split": "test"} if header.trace else {}
-            evaluation = run(
-                loaded.varied(unseen), folder.path, allow_code=True, progress=phase("evaluating")
-            )
-            write_json(folder.evaluation, evaluation.as_dict())
-    return Training(folder.path, history, evaluation)
+
+def _evaluate(run: Run) -> Results:
+    unseen = run.scenario.varied({"traffic.split": "test"} if run.header.trace else {})
+    progress = run.phase("evaluating")
+    results = running.run(unseen, run.folder.path, allow_code=True, progress=progress)
+    write_json(run.folder.evaluation, results.as_dict())
+    return results
 
 
 def _with_earlier(changes: dict[str, Any], earlier: Mapping[str, Any]) -> dict[str, Any]:
@@ -204,17 +199,13 @@ def _check_unchanged(
     now = flatten(described)
     may_change = ["hyperparameters.steps", *(f"scenario.{key}" for key in FILE_SETTINGS)]
     # It also wrote down settings that this mission does not read.
-    unused = [
-        f"scenario.{name}." for name in earlier["scenario"].keys() - described["scenario"].keys()
-    ]
-    unused += [f"scenario.{key}" for key in idle]
-    for key in (key for key in before if not key.startswith(tuple(unused))):
-        if key not in may_change and before[key] != now.get(key, "another value"):
-            change = (
-                f"other {key}"
-                if key in ("traffic", "buildings")
-                else f"{key} {before[key]}, not {now.get(key, 'another value')}"
-            )
+    sections = earlier["scenario"].keys() - described["scenario"].keys()
+    unused = tuple(f"scenario.{key}" for key in [*idle, *(f"{name}." for name in sections)])
+    for key, then in before.items():
+        value = now.get(key, "another value")
+        if then != value and key not in may_change and not key.startswith(unused):
+            is_hash = key in ("traffic", "buildings")
+            change = f"other {key}" if is_hash else f"{key} {then}, not {value}"
             raise InputError(f"{folder.path} was started with {change}, so it cannot be resumed.")
 
 
