@@ -49,22 +49,16 @@ class Comparison:
     @property
     def notes(self) -> list[str]:
         """Each note once. One that does not hold for all policies names those for which it does."""
-        holders: dict[str, list[str]] = {}
-        for name, results in self.results.items():
-            for note in results.notes:
-                holders.setdefault(note, []).append(name)
-        return notes_with_holders(holders, len(self.results))
+        return notes_with_holders([(name, each.notes) for name, each in self.results.items()])
 
     def save_figure(self, path: str | os.PathLike[str]) -> None:
         """Draw each policy's headline metrics with their 95% intervals into an image file."""
         from cosim.viz import figures
 
-        estimates: figures.Estimates = {
-            name: dict(each.estimates) for name, each in self.results.items()
-        }
-        metrics = [
-            each for each in next(iter(self.results.values())).metrics.values() if each.headline
-        ]
+        estimates: figures.Estimates
+        estimates = {name: dict(each.estimates) for name, each in self.results.items()}
+        reference = next(iter(self.results.values()))
+        metrics = [metric for metric in reference.metrics.values() if metric.headline]
         figures.save(figures.comparison(estimates, metrics), Path(path))
 
     def as_dict(self) -> dict[str, Any]:
@@ -110,9 +104,9 @@ def compare(
     ]
 
     report = progress or (lambda _: None)
-    found, notes = tune_scripts(found, plan.scenario, progress)
+    plan, found = tune_scripts(plan, found, progress)
     with contextlib.ExitStack() as stack:
-        flown = plan = plan._replace(notes=plan.notes + notes)
+        flown = plan
         # A replay is exact, so SUMO need only run once.
         if plan.scenario.is_live and not plan.scenario.models.on_slot:
             path = stack.enter_context(ScratchFolder()) / "traffic.parquet"

@@ -39,7 +39,7 @@ def plan_flights(
     policies: Sequence[PolicyLike | None],
     episodes: int | None,
     seed: int | None,
-    default_episodes: int,
+    default_episodes: int = 1,
     tunes: bool = False,
     allow_code: bool = False,
 ) -> tuple[FlightPlan, list[FoundPolicy]]:
@@ -94,10 +94,8 @@ def plan_flights(
         )
 
     traffic = list(map(traffic_of, seeds))
-    uses: dict[str, Sequence[Container[int]]] = {
-        "train a policy": trained_on,
-        "tune the scripts": [tuned_on],
-    }
+    uses: dict[str, Sequence[Container[int]]]
+    uses = {"train a policy": trained_on, "tune the scripts": [tuned_on]}
     for purpose, seen in uses.items():
         if met := sum(_is_among(number, seen) for number in traffic):
             notes += [f"{met} of these episodes have traffic that may have served to {purpose}."]
@@ -158,9 +156,8 @@ def shared_seeds(trained_on: ResolvedScenario, plan: FlightPlan) -> int:
     else:
         trace = TraceEpisodes(plan.scenario)
         roads, seeds = trace.header.roads, list(map(trace.traffic_of, plan.seeds))
-    return len(set(seeds) & set(recording.seeds)) * (
-        fingerprint(roads) == fingerprint(recording.roads)
-    )
+    is_same_map = fingerprint(roads) == fingerprint(recording.roads)
+    return len(set(seeds) & set(recording.seeds)) if is_same_map else 0
 
 
 def seed_range(first: int, episodes: int) -> list[int]:

@@ -26,6 +26,7 @@ _MODES = np.array(["piloted", "autopilot", "landed"])
 _PART_ROWS = 200_000
 
 Columns = dict[str, NDArray[Any]]
+Appenders = dict[str, Callable[[pl.DataFrame], None]]  # for each table
 
 
 def check_free(folder: Path, overwrite: bool, inputs: list[Path]) -> None:
@@ -43,14 +44,8 @@ def check_free(folder: Path, overwrite: bool, inputs: list[Path]) -> None:
 class FlightRecorder:
     """Records the first environment of a simulation. Slot 0 is the state after the reset."""
 
-    def __init__(
-        self,
-        simulation: Simulation,
-        policy: Policy,
-        appenders: dict[str, Callable[[pl.DataFrame], None]],
-    ) -> None:
-        self._simulation, self._appenders = simulation, appenders
-        self._policy = policy
+    def __init__(self, simulation: Simulation, policy: Policy, appenders: Appenders) -> None:
+        self._simulation, self._policy, self._appenders = simulation, policy, appenders
         self._weights: NDArray[Any] | None = None
         self._pending: dict[str, list[Columns]] = defaultdict(list)
         self._when: list[tuple[int, int]] = []  # the episode and the slot of what is pending
@@ -117,11 +112,8 @@ class FlightRecorder:
         world = self._simulation.world
         uavs, nodes = world.links["in_use"][0].nonzero()
         links = world.links[0, uavs, nodes]
-        columns = {
-            "uav": uavs,
-            "node": nodes,
-            **{key: links[key] for key in ("gain", "fading", "is_active")},
-        }
+        kept = ("gain", "fading", "is_active")
+        columns = {"uav": uavs, "node": nodes, **{key: links[key] for key in kept}}
         for name, values in {"capacity_mbps": self._simulation.capacities_mbps(), **own}.items():
             columns[name] = values[uavs, nodes]
         return columns | ({"is_blocked": links["is_blocked"]} if self._simulation.buildings else {})
@@ -133,11 +125,8 @@ class FlightRecorder:
         columns |= dict(zip(names, simulation.rewards[:1].T.copy(), strict=True))
         if isinstance(self._policy, SharedPolicy):
             # A slot's weights are those of the state that it began in, and a fleet's are its mean.
-            before, now = (
-                self._weights,
-                self._policy.objective_weights(self._simulation.observations[:1]),
-            )
-            self._weights = now
+            now = self._policy.objective_weights(simulation.observations[:1])
+            before, self._weights = self._weights, now
             if now is not None:
                 weights = (now if before is None else before).mean(axis=0)[:, None]
                 named = zip(simulation.objectives, weights, strict=False)
@@ -152,12 +141,11 @@ def _rows(columns: Columns) -> int:
 @contextlib.contextmanager
 def recording_flight(
     folder: Path, staging: Path, simulation: Simulation, policy: Policy
-) -> Iterator[FlightRecorder]:
+) -> Iterator[Callable[[], None]]:
     """Yield a recorder that writes into `staging` the files to be moved into `folder`."""
     with contextlib.ExitStack() as stack:
         writers = {name: parquet_writer(staging / f"{name}.parquet") for name in TABLES}
-        yield FlightRecorder(
-            simulation, policy, {name: stack.enter_context(w) for name, w in writers.items()}
-        )
+        appenders = {name: stack.enter_context(writer) for name, writer in writers.items()}
+        yield FlightRecorder(simulation, policy, appenders).note
         write_text(staging / "scenario.yaml", scenario_text(simulation.scenario, folder))
         write_json(staging / SCENE, describe_scene(simulation))

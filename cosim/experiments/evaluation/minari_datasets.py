@@ -2,7 +2,7 @@
 
 import contextlib
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import gymnasium as gym
@@ -24,47 +24,26 @@ except ImportError:
     raise InputError('--minari needs the minari extra: pip install ".[minari]"') from None
 
 
-class DatasetRecorder:
-    """Collects the first environment's episodes as Minari episode buffers."""
-
-    def __init__(self, simulation: Simulation) -> None:
-        self._simulation = simulation
-        self.episodes: list[EpisodeBuffer] = []
-
-    def note(self) -> None:
-        """Record the current slot. After the last slot, add the episode to `episodes`."""
-        simulation = self._simulation
-        if simulation.world.slot[0] == 0:
-            self._slots: list[tuple[Any, ...]] = []
-        arrays = simulation.observations, simulation.actions, simulation.rewards
-        self._slots.append(
-            (*(each[0].astype(np.float32) for each in arrays), simulation.total_rewards[0])
-        )
-        if not simulation.slots_left:
-            observations, actions, vector_rewards, rewards = map(
-                np.array, zip(*self._slots, strict=True)
-            )
-            uavs = simulation.scenario.uav.count
-            is_last = np.arange(simulation.world.slots) == simulation.world.slots - 1
-            self.episodes.append(
-                EpisodeBuffer(
-                    id=len(self.episodes),
-                    seed=simulation.world.seeds[0].item(),
-                    observations=simulation.observation_layout.show(observations, uavs),
-                    actions=simulation.action_layout.decode(actions[1:], uavs),
-                    rewards=rewards[1:].tolist(),
-                    terminations=[False] * len(is_last),
-                    truncations=is_last.tolist(),
-                    infos={"vector_reward": vector_rewards},
-                )
-            )
+def _episode(number: int, slots: list[tuple[Any, ...]], simulation: Simulation) -> EpisodeBuffer:
+    observations, actions, vector_rewards, rewards = map(np.array, zip(*slots, strict=True))
+    uavs, steps = simulation.scenario.uav.count, simulation.world.slots
+    return EpisodeBuffer(
+        id=number,
+        seed=simulation.world.seeds[0].item(),
+        observations=simulation.observation_layout.show(observations, uavs),
+        actions=simulation.action_layout.decode(actions[1:], uavs),
+        rewards=rewards[1:].tolist(),
+        terminations=[False] * steps,
+        truncations=[False] * (steps - 1) + [True],
+        infos={"vector_reward": vector_rewards},
+    )
 
 
 @contextlib.contextmanager
 def recording_dataset(
     dataset_id: str, simulation: Simulation, policy_name: str
-) -> Iterator[DatasetRecorder]:
-    """Yield a recorder, and write its episodes as a new Minari dataset when the block ends."""
+) -> Iterator[Callable[[], None]]:
+    """Yield a recorder of the first environment, and write a new Minari dataset afterwards."""
     try:
         parse_dataset_id(dataset_id)
     except (ValueError, TypeError):
@@ -76,16 +55,22 @@ def recording_dataset(
     for name in code_among(settings).values():
         if not is_code_name(name):
             raise InputError(f"A dataset must be able to import {name}. Define it in a module.")
-    recorder = DatasetRecorder(simulation)
-    yield recorder
+    episodes: list[EpisodeBuffer] = []
+    slots: list[tuple[Any, ...]] = []
+
+    def note() -> None:
+        arrays = simulation.observations, simulation.actions, simulation.rewards
+        slots.append((*(x[0].astype(np.float32) for x in arrays), simulation.total_rewards[0]))
+        if not simulation.slots_left:
+            episodes.append(_episode(len(episodes), slots, simulation))
+            slots.clear()
+
+    yield note
 
     env = gym.make("cosim/UAV-v0", scenario=settings)
     with env, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "`.*` is set to None")  # of authors and links
+        description = f"Made with sumo-uav-cosim {release()}"
         minari.create_dataset_from_buffers(
-            dataset_id,
-            recorder.episodes,
-            env,
-            algorithm_name=policy_name,
-            description=f"Made with sumo-uav-cosim {release()}",
+            dataset_id, episodes, env, algorithm_name=policy_name, description=description
         )

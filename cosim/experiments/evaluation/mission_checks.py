@@ -41,11 +41,9 @@ def check_mission(
         settings = {"mission": mission, "uav.count": uavs, **_SHORT, **(overrides or {})}
         loaded = load_scenario(scenario, settings)
         with ScratchFolder() as scratch:
-            trace = (
-                record(loaded, scratch / "t.parquet", episodes=3, seed=_SEED - 1)
-                if loaded.is_live
-                else None
-            )
+            trace = None
+            if loaded.is_live:
+                trace = record(loaded, scratch / "t.parquet", episodes=3, seed=_SEED - 1)
             for promise, is_kept in _checks(loaded, load_scenario(loaded, trace=trace)):
                 if not is_kept:
                     raise InputError(f"{loaded.mission_type.__name__} fails this check: {promise}")
@@ -61,48 +59,40 @@ def _checks(live: Scenario, scenario: Scenario) -> Iterator[tuple[str, bool]]:
 
     def flown(env: UavEnv, seed: int | None = _SEED, first: int = 0) -> list[Any]:
         start = [] if seed is None else [env.reset(seed=seed)]
-        return [
-            *start,
-            *(env.step(action[1]) for action in actions[first:]),
-            np.nan_to_num(list(env.metrics.values())),
-        ]
+        rest = [env.step(action[1]) for action in actions[first:]]
+        return [*start, *rest, np.nan_to_num(list(env.metrics.values()))]
+
+    def repeats(env: UavEnv) -> bool:
+        return data_equivalence(flown(env), steps, True)
 
     steps = flown(env)
     kept = copy.deepcopy(steps)
     flown(env, _SEED + 1)
     yield "What a step returns is not changed by later steps.", data_equivalence(steps, kept, True)
-    yield (
-        "Observations lie in their space.",
-        all(step[0] in env.observation_space for step in steps[:-1]),
-    )
+    are_inside = all(step[0] in env.observation_space for step in steps[:-1])
+    yield "Observations lie in their space.", are_inside
     yield (
         "Seed and actions decide an episode. Use world.uniform, and clear state in reset.",
-        data_equivalence(flown(env), steps, True)
-        and data_equivalence(flown(UavEnv(scenario)), steps, True),
+        repeats(env) and repeats(UavEnv(scenario)),
     )
     with UavEnv(live) as original:
-        yield (
-            "A recording replays exactly as live traffic ran.",
-            data_equivalence(flown(original), steps, True),
-        )
+        yield "A recording replays exactly as live traffic ran.", repeats(original)
 
     envs = UavVectorEnv(3, scenario)
     envs.reset(seed=_SEED - 1)
-    rewards = [envs.step(action)[4]["vector_reward"][1] for action in actions]
+    in_batch = [envs.step(action)[4]["vector_reward"][1] for action in actions]
+    alone = [step[4]["vector_reward"] for step in steps[1:-1]]
     yield (
         "An environment in a batch runs as it does alone. Never sum over the first axis.",
-        np.allclose(
-            rewards, [step[4]["vector_reward"] for step in steps[1:-1]], rtol=1e-5, atol=1e-7
-        ),
+        np.allclose(in_batch, alone, rtol=1e-5, atol=1e-7),
     )
     env.reset(seed=_SEED)
-    for action in actions[: slots // 2]:
+    half = slots // 2
+    for action in actions[:half]:
         env.step(action[1])
     yield (
         "A copy goes on as its original does. Keep all state in attributes of the mission.",
-        data_equivalence(
-            flown(copy.deepcopy(env), None, slots // 2), steps[1 + slots // 2 :], True
-        ),
+        data_equivalence(flown(copy.deepcopy(env), None, half), steps[1 + half :], True),
     )
     with warnings.catch_warnings(action="error"):
         check_env(gym.make("cosim/UAV-v0", scenario=scenario).unwrapped)
@@ -116,7 +106,5 @@ def _checks(live: Scenario, scenario: Scenario) -> Iterator[tuple[str, bool]]:
                 parallel_api_test(UavParallelEnv(scenario), num_cycles=slots + 1)
             yield "PettingZoo's checker passes.", True
     for name in baselines_of(scenario.mission_type):
-        first, second = (
-            run(scenario, name, episodes=1, seed=_SEED).mean["return"] for _ in range(2)
-        )
-        yield "Each baseline flies the same twice.", first == second
+        first, second = (run(scenario, name, episodes=1, seed=_SEED).mean for _ in range(2))
+        yield "Each baseline flies the same twice.", first["return"] == second["return"]

@@ -71,9 +71,8 @@ class FoundPolicy(NamedTuple):
     def notes(self, scenario: Scenario) -> list[str]:
         """What a user should know before flying it in this scenario."""
         notes = note_on_conditions((self.header and self.header.conditions) or {}, scenario)
-        in_use = [
-            term.name for term in choose_terms(scenario.action_names, scenario.mission_type.actions)
-        ]
+        terms = choose_terms(scenario.action_names, scenario.mission_type.actions)
+        in_use = [term.name for term in terms]
         if missing := [name for name in self.actions if name not in in_use]:
             wanted = json.dumps([*scenario.action_names, *missing])
             notes += [f"{self.name} cannot use {', '.join(missing)} here. Set action to {wanted}."]
@@ -146,9 +145,8 @@ def find_policy(policy: PolicyLike, scenario: Scenario, allow_code: bool = False
     if is_code_name(name) and not path.exists():
         return own_policy(name, load_code(name))
     if path.exists() or path.name != name or (path.suffix and ":" not in name):
-        return _trained(
-            name, path / BEST_CHECKPOINT if path.is_dir() else path, scenario, allow_code
-        )
+        checkpoint = path / BEST_CHECKPOINT if path.is_dir() else path
+        return _trained(name, checkpoint, scenario, allow_code)
     names = [*baselines_of(mission), PRETRAINED]
     for other in (each for each in MISSIONS.built_in if names_baseline(name, MISSIONS.find(each))):
         raise InputError(

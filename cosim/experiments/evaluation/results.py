@@ -50,18 +50,8 @@ class Results:
 
     def as_dict(self) -> dict[str, Any]:
         """Return everything except the scenario as plain data for JSON."""
-        names = (
-            "policy",
-            "parameters",
-            "chosen",
-            "seeds",
-            "traffic",
-            "episodes",
-            "mean",
-            "ci95",
-            "notes",
-        )
-        return {name: getattr(self, name) for name in names}
+        flown = "policy", "parameters", "chosen", "seeds", "traffic", "episodes"
+        return {name: getattr(self, name) for name in (*flown, "mean", "ci95", "notes")}
 
 
 def spell_values(parameters: Mapping[str, float | str]) -> str:
@@ -72,10 +62,14 @@ def spell_values(parameters: Mapping[str, float | str]) -> str:
     )
 
 
-def notes_with_holders(holders: Mapping[str, Sequence[str]], everyone: int) -> list[str]:
-    """Each note, after the names of those for whom it holds, unless it holds for everyone."""
+def notes_with_holders(notes: Sequence[tuple[str, Sequence[str]]]) -> list[str]:
+    """Merge the notes of several names. One that not all of them have follows those that do."""
+    holders: dict[str, list[str]] = {}
+    for name, own in notes:
+        for note in own:
+            holders.setdefault(note, []).append(name)
     return [
-        note if len(names) == everyone else f"{'; '.join(names)}: {note}"
+        note if len(names) == len(notes) else f"{'; '.join(names)}: {note}"
         for note, names in holders.items()
     ]
 

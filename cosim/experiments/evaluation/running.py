@@ -1,13 +1,13 @@
 """Fly a policy through some episodes."""
 
-import contextlib
 import functools
 import math
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, TypeAlias
 
 from cosim.baselines import Policy, spell_parameters
 from cosim.engine.simulation import Simulation
@@ -25,17 +25,9 @@ from cosim.support.outputs import reserved_folder
 from cosim.support.progress import Progress
 from cosim.support.scratch import staged_folder
 
-
-class Recorder(Protocol):
-    """An object that stores a flight slot by slot."""
-
-    def note(self) -> None:
-        """Record the current state. It is called after the reset and after every slot."""
-
-
-OpenRecorder: TypeAlias = Callable[
-    [Simulation, Policy], contextlib.AbstractContextManager[Recorder]
-]
+# A recorder stores the current state. It is called after the reset and after every slot.
+Recorder: TypeAlias = Callable[[], None]
+OpenRecorder: TypeAlias = Callable[[Simulation, Policy], AbstractContextManager[Recorder]]
 
 DEFAULT_EPISODES = 5
 _MOST_ENVS = 512
@@ -80,9 +72,8 @@ def run(
 
     folder = Path(out)
     with reserved_folder(folder):
-        flights.check_free(
-            folder, overwrite, [*files_read_by(plan.scenario), *files_read_by(stated)]
-        )
+        inputs = [*files_read_by(plan.scenario), *files_read_by(stated)]
+        flights.check_free(folder, overwrite, inputs)
         with staged_folder(folder) as staging:
             recorders.append(functools.partial(flights.recording_flight, folder, staging))
             results = fly_policy(plan, found, progress, recorders)
@@ -109,12 +100,8 @@ def fly_policy(
         flying.fly(1, stops_for_more_cores=can_work_ahead(scenario))
         if flying.left:
             flying.fly(processes_worth_starting(flying.episode_s, flying.left))
-    notes = [
-        *flying.notes(),
-        *policy.notes(scenario),
-        *plan.notes,
-        *note_on_shared_traffic(plan.traffic),
-    ]
+    notes = flying.notes() + policy.notes(scenario) + plan.notes
+    notes += note_on_shared_traffic(plan.traffic)
     parameters = spell_parameters(policy.parameters)
     return Results(
         scenario, plan.chosen, policy.name, parameters, plan.seeds, plan.traffic, flying.rows, notes
@@ -158,7 +145,7 @@ class _Flying:
         With `stops_for_more_cores`, stop early once several processes would be faster.
         """
         envs = math.ceil(self.left / math.ceil(self.left / most_envs))
-        with contextlib.ExitStack() as stack:
+        with ExitStack() as stack:
             simulation = Simulation(self._scenario, envs)
             stack.callback(simulation.close)
             act = self._policy.make(simulation)
@@ -183,7 +170,7 @@ class _Flying:
         started_s = time.perf_counter()
         while True:
             for recorder in recorders:
-                recorder.note()
+                recorder()
             if simulation.slots_left % 50 == 0:
                 share = 1 - simulation.slots_left / self._scenario.slots
                 self._progress((done + share * len(seeds)) / len(self._seeds))

@@ -37,11 +37,8 @@ def stored_actions(flight: "Flight", simulation: Simulation) -> Policy:
     world, layout = simulation.world, simulation.action_layout
     names = [name for term in layout.terms for name in action_columns(layout, term.name)]
     rows = len(seeds) * world.slots * world.uavs.shape[1]
-    if (
-        len(table) != rows
-        or not set(names) <= set(table.columns)
-        or ("up" in table.columns) > ("up" in names)
-    ):
+    fits = set(names) <= set(table.columns) and ("up" in names) == ("up" in table.columns)
+    if len(table) != rows or not fits:
         raise InputError(f"{flight.folder} was flown with another duration, action type or fleet.")
     actions = table.select(names).to_numpy().reshape(len(seeds), world.slots, -1)
     episodes = {seed: episode for episode, seed in enumerate(seeds)}

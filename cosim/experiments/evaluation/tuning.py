@@ -1,12 +1,11 @@
 """Chooses a script's parameters like a learner's checkpoint: by the selection episodes' return."""
 
 import contextlib
-from collections.abc import Sequence
 
 from cosim.engine.simulation import Simulation
+from cosim.experiments.evaluation.flight_plans import FlightPlan
 from cosim.experiments.evaluation.policies import FoundPolicy
 from cosim.experiments.training.traffic import selection_traffic
-from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.trace_episodes import TraceEpisodes
 from cosim.support.progress import Progress
 from cosim_agents.seeds import SELECTION_SEED
@@ -17,13 +16,14 @@ TOO_SHORT = "The trace is too short to spare a part for tuning, so the scripts k
 
 
 def tune_scripts(
-    policies: Sequence[FoundPolicy], scenario: ResolvedScenario, progress: Progress | None = None
-) -> tuple[list[FoundPolicy], list[str]]:
-    """Tune the scripts' unstated parameters by mean return. Return the policies and any notes."""
+    plan: FlightPlan, policies: list[FoundPolicy], progress: Progress | None = None
+) -> tuple[FlightPlan, list[FoundPolicy]]:
+    """Tune the scripts' unstated parameters by mean return, or note in the plan why not."""
+    scenario = plan.scenario
     if not any(policy.candidates for policy in policies):
-        return list(policies), []
+        return plan, policies
     if scenario.traffic and scenario.traffic.trace and not TraceEpisodes(scenario).selection_part():
-        return list(policies), [TOO_SHORT]
+        return plan._replace(notes=[*plan.notes, TOO_SHORT]), policies
     selection, episodes = selection_traffic(scenario, progress)
     with contextlib.closing(Simulation(selection)) as one:
         affordable = int(_MOST_LINK_SLOTS / (one.world.links.size * selection.slots))
@@ -32,7 +32,7 @@ def tune_scripts(
     for index, policy in ((i, each) for i, each in enumerate(policies) if each.candidates):
         with contextlib.closing(Simulation(policy.fitted(selection), episodes)) as simulation:
             tuned[index] = _tuned(policy, simulation)
-    return tuned, []
+    return plan, tuned
 
 
 def _tuned(policy: FoundPolicy, simulation: Simulation) -> FoundPolicy:

@@ -1,7 +1,6 @@
 """Pictures of stored flights and training runs."""
 
 import os
-from collections import Counter
 from pathlib import Path
 
 import polars as pl
@@ -44,12 +43,10 @@ def view(
 def _draw_flights(paths: list[Path], episode: int, target: Path) -> None:
     flights = [open_flight(path) for path in paths]
     policies = [Path(flight.summary["policy"]).name for flight in flights]
-    named = {
-        f"{policy} ({index + 1}: {flight.folder.name})"
-        if Counter(policies)[policy] > 1
-        else policy: flight
-        for index, (policy, flight) in enumerate(zip(policies, flights, strict=True))
-    }
+    named = {}
+    for number, (policy, flight) in enumerate(zip(policies, flights, strict=True), 1):
+        is_ambiguous = policies.count(policy) > 1
+        named[f"{policy} ({number}: {flight.folder.name})" if is_ambiguous else policy] = flight
     if target.suffix.lower() in (".html", ".htm"):
         from cosim.viz.page import page_text
 

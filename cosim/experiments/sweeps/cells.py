@@ -17,6 +17,8 @@ from cosim.scenario.nesting import SettingsDict
 from cosim.support.errors import CosimError, InputError
 from cosim.support.scratch import ScratchFolder
 
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"], "1")
+
 running_children: set[ChildProcess] = set()
 
 
@@ -43,13 +45,9 @@ def run_apart(job: Job, files: list[Files]) -> Outcome | str:
     """Run a job in a child process. Return its outcome, or the cause of its failure as text."""
     with ScratchFolder() as scratch:
         (scratch / "job").write_bytes(pickle.dumps((job, files)))
-        threads = dict.fromkeys(
-            ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"], "1"
-        )
         command = [sys.executable, "-P", "-m", "cosim.experiments.sweeps", str(scratch)]
-        child = ChildProcess(
-            command, scratch / "log", math.inf, False, threads | {"TMPDIR": str(scratch)}
-        )
+        variables = _ONE_THREAD | {"TMPDIR": str(scratch)}
+        child = ChildProcess(command, scratch / "log", math.inf, False, variables)
         running_children.add(child)
         try:
             status = child.process.wait()
@@ -90,20 +88,13 @@ def _run(job: Job, files: list[Files], scratch: Path) -> Outcome:
         run_files = {
             path.name: path.read_bytes() for path in policy.iterdir() if path.name in RUN_FILES
         }
+    flights = job.episodes, job.evaluation_seed
     episodes, details = {}, {}
     for name, scenario in scenarios.items():
         try:
-            plan, found = plan_flights(
-                scenario,
-                [policy],
-                job.episodes,
-                job.evaluation_seed,
-                1,
-                tunes=True,
-                allow_code=True,
-            )
-            (tuned,), notes = tune_scripts(found, plan.scenario)
-            results = fly_policy(plan._replace(notes=plan.notes + notes), tuned, None)
+            planned = plan_flights(scenario, [policy], *flights, tunes=True, allow_code=True)
+            plan, (tuned,) = tune_scripts(*planned)
+            results = fly_policy(plan, tuned, None)
         except InputError as error:
             raise InputError(f"On {name}: {error}" if len(scenarios) > 1 else error) from None
         episodes[name] = results.episodes

@@ -148,7 +148,7 @@ class _Planner:
     def _check_other(self, first: ResolvedScenario, name: str, other: ResolvedScenario) -> None:
         if (other.mission, other.action) != (first.mission, first.action):
             raise InputError(f"also_evaluate_on: {name} has another mission or action type.")
-        plan, _ = plan_flights(other, [], self._spec.episodes, self._spec.evaluation_seed, 1)
+        plan, _ = plan_flights(other, [], self._spec.episodes, self._spec.evaluation_seed)
         if other is not first and (shared := shared_seeds(first, plan)):
             raise InputError(
                 f"also_evaluate_on: {shared} episodes of {name} have the seeds of the recording "
@@ -220,7 +220,7 @@ class _Planner:
         self._note_effects(stated, changes)
         scenario = resolve(stated.accepting(stated.asked))
         self.notes |= dict.fromkeys(scenario.notes)
-        flights = self._spec.episodes, self._spec.evaluation_seed, 1
+        flights = self._spec.episodes, self._spec.evaluation_seed
         if (traffic := scenario.traffic) and traffic.trace and not traffic.split:
             test_part = scenario.varied({"traffic.split": "test"})  # for every policy alike
             if is_trained_on or any((self._folder / each).exists() for each in self._spec.policies):

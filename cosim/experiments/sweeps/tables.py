@@ -117,15 +117,14 @@ def summarise(rows: Sequence[Row]) -> pl.DataFrame:
 def remarks(rows: Sequence[Row]) -> tuple[list[str], list[str]]:
     """The parameters of each script, and each note with the rows for which it holds."""
     varying = [key for key in rows[0].labels if len({row.labels[key] for row in rows}) > 1]
-    parameters, holders = [], dict[str, list[str]]()
+    parameters, notes = [], []
     for row in rows:
         others = [f"{key}={row.labels[key]}" for key in varying if key != "policy"]
         name = row.labels["policy"] + f" ({', '.join(others)})" * bool(others)
         if row.parameters:
             parameters.append(f"{name}: {spell_values(row.parameters)}")
-        for note in row.notes:
-            holders.setdefault(note, []).append(name)
-    return parameters, notes_with_holders(holders, len(rows))
+        notes.append((name, row.notes))
+    return parameters, notes_with_holders(notes)
 
 
 def wide(summary: pl.DataFrame, values: str) -> pl.DataFrame:

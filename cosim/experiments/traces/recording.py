@@ -22,7 +22,6 @@ from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.resolving import resolve
 from cosim.mobility.sources import files_read_by
 from cosim.mobility.sumo.bridge import Bridge, episode_start
-from cosim.mobility.sumo.config import SumoConfig
 from cosim.mobility.sumo.install import sumo_version
 from cosim.mobility.sumo.preparation import network_of
 from cosim.mobility.sumo.session import EpisodeStart, Recording
@@ -91,7 +90,7 @@ def record_traffic(
         buildings=list(buildings),
         georeference=network.georeference,
     )
-    with contextlib.closing(_parts(config, scenario, starts)) as parts:
+    with contextlib.closing(_parts(scenario, starts)) as parts:
         write_trace(path, header, _reported(parts, header, progress))
 
 
@@ -105,12 +104,10 @@ def _reported(
             progress((part["episode"][-1] + share) / header.episodes)
 
 
-def _parts(
-    config: SumoConfig, scenario: ResolvedScenario, starts: list[EpisodeStart]
-) -> Generator[pl.DataFrame, None, None]:
+def _parts(scenario: ResolvedScenario, starts: list[EpisodeStart]) -> Generator[pl.DataFrame]:
     """Begins in this process, and hands the rest to a child on each core once that is faster."""
     assert scenario.traffic
-    with contextlib.closing(Bridge(config, scenario.traffic)) as bridge:
+    with contextlib.closing(Bridge(scenario.sumo_config, scenario.traffic)) as bridge:
         for episode, start in enumerate(starts):
             bridge.load(start)
             started_s, slot, rows = time.perf_counter(), 0, 0
@@ -123,16 +120,13 @@ def _parts(
             if children > 1 and rows < _MOST_WAITING_ROWS and can_work_ahead(scenario):
                 break
     if left:
-        yield from _from_children(config, scenario, list(enumerate(starts))[-left:], children)
+        yield from _from_children(scenario, list(enumerate(starts))[-left:], children)
 
 
 def _from_children(
-    config: SumoConfig,
-    scenario: ResolvedScenario,
-    episodes: list[tuple[int, EpisodeStart]],
-    children: int,
+    scenario: ResolvedScenario, episodes: list[tuple[int, EpisodeStart]], children: int
 ) -> Iterator[pl.DataFrame]:
-    apart = scenario.with_sumo_apart().traffic
+    config, apart = scenario.sumo_config, scenario.with_sumo_apart().traffic
     assert apart
     with contextlib.ExitStack() as stack:
         bridges = [
@@ -152,14 +146,13 @@ def _from_children(
 
 def _table(recording: Recording, episode: int, first_slot: int, slot_s: float) -> pl.DataFrame:
     slots = np.repeat(first_slot + np.arange(len(recording.counts)), recording.counts)
+    ids, classes = (pl.Series(each, dtype=pl.String) for each in (recording.ids, recording.classes))
     return pl.DataFrame(
         {
             "episode": np.full(len(slots), episode),
             "time_s": (slots * slot_s).round(6),
-            "id": pl.Series(recording.ids, dtype=pl.String).gather(recording.vehicles),
-            "vehicle_class": pl.Series(recording.classes, dtype=pl.String).gather(
-                recording.vehicles
-            ),
+            "id": ids.gather(recording.vehicles),
+            "vehicle_class": classes.gather(recording.vehicles),
             "x_m": recording.positions_m[:, 0],
             "y_m": recording.positions_m[:, 1],
         }
