@@ -13,6 +13,7 @@ import cosim
 from cosim.experiments.papers import claims, reproducing
 from cosim.experiments.papers.reproducing import FOLDER
 from cosim.experiments.sweeps import tables
+from cosim.experiments.sweeps.executing import Execution
 from cosim.experiments.sweeps.planning import plan_cells
 from cosim.experiments.sweeps.spec import read_sweep
 from cosim.scenario.loading import BUILTIN_FOLDER
@@ -308,7 +309,7 @@ def test_reproduce_judges_made_up_results(tmp_path, monkeypatch, paper):
             (folder / "best.safetensors").write_bytes(
                 (BUILTIN_FOLDER / scenario / "pretrained.safetensors").read_bytes()
             )
-        return set(), {}
+        return Execution(store, set(), {})
 
     monkeypatch.setattr(reproducing, "run_missing", pretend)
     monkeypatch.setattr(reproducing, "_QUICK_EPISODES", 3)

@@ -9,9 +9,10 @@ import polars as pl
 from cosim.experiments.papers import aoi_claims, wireless_power_claims
 from cosim.experiments.papers.claims import RULE, Verdict
 from cosim.experiments.sweeps import tables
+from cosim.experiments.sweeps.executing import run_missing
 from cosim.experiments.sweeps.planning import plan_cells
 from cosim.experiments.sweeps.spec import SweepSpec, read_sweep
-from cosim.experiments.sweeps.sweeping import STORE, Sweep, check_holds_sweep, report, run_missing
+from cosim.experiments.sweeps.sweeping import STORE, Sweep, check_holds_sweep
 from cosim.support.errors import CosimError, InputError, suggest
 from cosim.support.files import write_text
 from cosim.support.outputs import reserved_folder
@@ -55,43 +56,35 @@ def reproduce(
     folder = Path(out or f"{paper}{'-quick' * quick}-results")
     with reserved_folder(folder):
         check_holds_sweep(folder)
-        return _reproduce(paper, folder, quick, workers, scheduler, progress)
+        files = sorted((FOLDER / paper).glob("*.yaml"))
+        specs = {path.stem: read_sweep(path, False) for path in files}
+        specs = {name: _shrunk(spec) if quick else spec for name, spec in specs.items()}
+        cells = {name: plan_cells(spec, FOLDER, False)[0] for name, spec in specs.items()}
+        everything = [cell for own in cells.values() for cell in own]
+        done = run_missing(everything, folder / STORE, workers, scheduler, progress)
+        if done.causes:
+            raise CosimError(
+                f"{len(done.causes)} cells failed; the same command tries them again. "
+                f"The first: {next(iter(done.causes.values()))}"
+            )
+        sweeps = {name: Sweep(specs[name], cells[name], [], done, folder / name) for name in specs}
+        for sweep in sweeps.values():
+            sweep.write()
+        return _report(paper, sweeps, specs[files[0].stem], folder, quick)
 
 
-def _reproduce(
-    paper: str,
-    folder: Path,
-    quick: bool,
-    workers: int | None,
-    scheduler: str | None,
-    progress: Progress | None,
+def _report(
+    paper: str, sweeps: dict[str, Sweep], spec: SweepSpec, folder: Path, quick: bool
 ) -> Reproduction:
-    specs = {path.stem: read_sweep(path, False) for path in sorted((FOLDER / paper).glob("*.yaml"))}
-    specs = {name: _shrunk(spec) if quick else spec for name, spec in specs.items()}
-    cells = {name: plan_cells(spec, FOLDER, False)[0] for name, spec in specs.items()}
-    everything = [cell for own in cells.values() for cell in own]
-    ran, failures = run_missing(everything, folder / STORE, workers, scheduler, progress)
-    if failures:
-        raise CosimError(
-            f"{len(failures)} cells failed; the same command tries them again. "
-            f"The first: {next(iter(failures.values()))}"
-        )
-    sweeps = {
-        name: report(spec, cells[name], [], folder / name, folder / STORE, ran, {})
-        for name, spec in specs.items()
-    }
-
-    claims, spec = _PAPERS[paper], next(iter(specs.values()))
+    claims = _PAPERS[paper]
     verdicts = list(claims.verdicts(sweeps))
     sections = {"Claims": tables.markdown(pl.DataFrame(verdicts))}
     for name, sweep in sweeps.items():
         is_shown = pl.col("metric").str.split(" ").list.first().is_in(_SHOWN_METRICS)
         table = tables.markdown(tables.readable(sweep.table.filter(is_shown)))
         sections[name] = "\n".join([table, *sweep.remarks()])
-    for title, extra in claims.extras(
-        sweeps, folder, spec.episodes // 3, spec.evaluation_seed
-    ).items():
-        sections[title] = tables.markdown(extra)
+    extras = claims.extras(sweeps, folder, spec.episodes // 3, spec.evaluation_seed)
+    sections |= {title: tables.markdown(extra) for title, extra in extras.items()}
     budget = "A quick run: too little training to judge by. " * quick
     text = f"# {paper}\n\n{budget}Intervals are 95%, over {len(spec.seeds)} training seeds "
     text += f"and {spec.episodes} unseen episodes. {RULE}\n"

@@ -1,12 +1,12 @@
 """Runs cells wherever there are workers, and keeps each result as it arrives."""
 
-import concurrent.futures
 import contextlib
 import queue
 import threading
 from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cosim.experiments.sweeps.bundles import Files
 from cosim.experiments.sweeps.cells import Outcome, run_apart, running_children
@@ -22,28 +22,42 @@ EPISODES_FILE, DETAILS_FILE = "episodes.json", "details.json"
 _CONNECT_TIMEOUT_S = 10
 
 
+class Execution(NamedTuple):
+    """What came of running the missing cells."""
+
+    store: Path  # holds a folder for each finished cell, named by its key
+    ran: set[str]  # the keys of those that were missing
+    causes: dict[str, str]  # of the failures, by key
+
+
 def stored_outcome(store: Path, cell: Cell) -> Outcome | None:
     """Read a finished cell's outcome, without its run's files. None if missing or damaged."""
     with contextlib.suppress(OSError, ValueError):
-        episodes, details = (
-            read_json(store / cell.key / name) for name in (EPISODES_FILE, DETAILS_FILE)
-        )
-        return Outcome(episodes, details, {})
+        folder = store / cell.key
+        return Outcome(read_json(folder / EPISODES_FILE), read_json(folder / DETAILS_FILE), {})
     return None
 
 
-def execute(
-    cells: list[Cell], store: Path, workers: int | None, scheduler: str | None, progress: Progress
-) -> dict[str, str]:
-    """Run the cells and store their outcomes. Return the cause of each failure, by cell key."""
-    failures = {}
+def run_missing(
+    cells: list[Cell],
+    store: Path,
+    workers: int | None,
+    scheduler: str | None,
+    progress: Progress | None,
+) -> Execution:
+    """Run the cells that `store` lacks, and store their outcomes."""
+    if workers is not None and workers < 1:
+        raise InputError(f"The number of workers should be at least 1, not {workers}.")
+    store.mkdir(parents=True, exist_ok=True)
+    missing = {cell.key: cell for cell in cells if stored_outcome(store, cell) is None}
+    causes = {}
     with _cluster(scheduler) if scheduler else _local_processes(workers) as (executor, share):
         futures = {
-            executor.submit(run_apart, cell.job, list(map(share, cell.files))): cell
-            for cell in cells
+            executor.submit(run_apart, cell.job, list(map(share, cell.files))): key
+            for key, cell in missing.items()
         }
         for done, future in enumerate(_as_completed(futures), 1):
-            key = futures[future].key
+            key = futures[future]
             outcome = str(error) if (error := future.exception()) else future.result()
             if isinstance(outcome, Outcome):
                 for name, content in outcome.run_files.items():
@@ -54,16 +68,15 @@ def execute(
                 write_json(store / key / DETAILS_FILE, outcome.details)
                 write_json(store / key / EPISODES_FILE, outcome.episodes)
             else:
-                failures[key] = outcome
-            progress(done / len(futures))
-    return failures
+                causes[key] = outcome
+            if progress:
+                progress(done / len(futures))
+    return Execution(store, set(missing), causes)
 
 
-def _as_completed(
-    futures: Collection[concurrent.futures.Future[Any]],
-) -> Iterator[concurrent.futures.Future[Any]]:
+def _as_completed(futures: Collection[Future[Any]]) -> Iterator[Future[Any]]:
     """Waits in short spells. Polars' signal handler keeps Ctrl-C from ending a long one."""
-    finished: queue.SimpleQueue[concurrent.futures.Future[Any]] = queue.SimpleQueue()
+    finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
     for future in futures:
         future.add_done_callback(finished.put)
     left = len(futures)
@@ -73,12 +86,12 @@ def _as_completed(
             left -= 1
 
 
-Workers = Iterator[tuple[concurrent.futures.Executor, Callable[[Files], Any]]]
+Workers = Iterator[tuple[Executor, Callable[[Files], Any]]]
 
 
 @contextlib.contextmanager
 def _local_processes(workers: int | None) -> Workers:
-    executor = concurrent.futures.ThreadPoolExecutor(workers or usable_cores())  # each only waits
+    executor = ThreadPoolExecutor(workers or usable_cores())  # each only waits
     try:
         yield executor, lambda files: files
     finally:

@@ -33,10 +33,8 @@ from cosim.support.cache import release
 from cosim.support.code import is_code_name, look_in, source_files
 from cosim.support.errors import InputError, suggest
 from cosim.support.files import fingerprint
-from cosim.support.metrics import Metric
 
 MAX_CELLS = 100_000
-_OF_ANY_REWARD = ("uav.breach_penalty", "models.reward")
 # These make sense on one map only, so they do not go to the scenarios of also_evaluate_on.
 _OF_ONE_MAP = (
     *FILE_SETTINGS,
@@ -77,7 +75,8 @@ def plan_cells(spec: SweepSpec, folder: Path, allow_code: bool) -> tuple[list[Ce
     idle = {key: reason for key, reason in planner.idle.items() if key not in planner.acting}
     refuse({key: reason for key, reason in idle.items() if key in spec.settings})
     if differing := differing_reward_settings(cells):
-        metrics = declared_metrics(cells)
+        missions = dict.fromkeys(mission for cell in cells for mission in cell.missions.values())
+        metrics = {name: x for mission in missions for name, x in mission.all_metrics().items()}
         for name in (name for name in spec.reference_point if metrics[name].is_reward):
             raise InputError(
                 f"reference_point: {name} cannot be compared across values of {differing[0]}."
@@ -85,13 +84,7 @@ def plan_cells(spec: SweepSpec, folder: Path, allow_code: bool) -> tuple[list[Ce
     return cells, [*explain_idle(idle), *planner.notes]
 
 
-def declared_metrics(cells: Sequence[Cell]) -> dict[str, Metric]:
-    """The metrics of these cells' missions, by name."""
-    missions = dict.fromkeys(mission for cell in cells for mission in cell.missions.values())
-    return {name: each for mission in missions for name, each in mission.all_metrics().items()}
-
-
-def differing_reward_settings(cells: list[Cell]) -> list[str]:
+def differing_reward_settings(cells: Sequence[Cell]) -> list[str]:
     """The settings by which some of these cells are scored otherwise than others."""
     rewards = [reward for cell in cells for reward in cell.rewards.values()]
     keys = dict.fromkeys(key for reward in rewards for key in reward)
@@ -109,20 +102,14 @@ class _Planner:
 
     def trained(self, point: SettingsDict, label: str, contender: Contender, seed: int) -> Cell:
         """Plan the cell that trains an agent with one seed at this combination of settings."""
-        from cosim.experiments.training.hyperparameters import (
-            as_preset_sees,
-            choose_hyperparameters,
-        )
+        from cosim.experiments.training import hyperparameters
         from cosim.experiments.training.own_learners import own_hyperparameters
 
         spec, own = self._spec, flatten(nest(contender.set))
         if clash := own.keys() & flatten(nest(point)).keys():
             raise InputError(f"{clash.pop()} is crossed in settings, and also set for '{label}'.")
         # An agent may train for a reward of its own, but is scored by the one of its rivals.
-        of_reward = (
-            *self._scenarios(point, own)[0][spec.scenario].mission_type.reward_settings,
-            *_OF_ANY_REWARD,
-        )
+        of_reward = _reward_keys(self._scenarios(point, own)[0][spec.scenario])
         own_reward = {key: own.pop(key) for key in of_reward if key in own}
         scenarios, tuning = self._scenarios(point, own)
         self.acting.update(tuning)
@@ -132,13 +119,14 @@ class _Planner:
         self._note_effects(first, own_reward)
         tuning = ({"agent.steps": spec.steps} if spec.steps else {}) | tuning
         agent, preset, live = contender.agent, contender.preset, bool(first.models.on_slot)
+        code: str | None
         if is_code_name(agent):
             values, code = own_hyperparameters(preset, tuning), agent
         else:
-            values = choose_hyperparameters(agent, preset, first, live, tuning).model_dump()
-            code = values["network"]
+            settings = hyperparameters.choose_hyperparameters(agent, preset, first, live, tuning)
+            values, code = settings.model_dump(), settings.network
         chosen = [values, code and source_files(code)]
-        seen = as_preset_sees(first, preset)
+        seen = hyperparameters.as_preset_sees(first, preset)
         identity = [agent, chosen, seed, without_folders(seen.as_json()), _sources(seen)]
         training = {"preset": preset, "seed": seed, "live": live, "overrides": tuning}
         files = self._modules(code, *_own_code(seen))
@@ -214,9 +202,8 @@ class _Planner:
 
     def _load(self, name: str, changes: SettingsDict, is_trained_on: bool) -> ResolvedScenario:
         anchored = map_files(nest(changes), lambda path: self._folder / path)
-        stated = with_trace_settings(
-            load_scenario(self._source(name), anchored, allow_code=self._allow_code)
-        )
+        loaded = load_scenario(self._source(name), anchored, allow_code=self._allow_code)
+        stated = with_trace_settings(loaded)
         self._note_effects(stated, changes)
         scenario = resolve(stated.accepting(stated.asked))
         self.notes |= dict.fromkeys(scenario.notes)
@@ -232,9 +219,7 @@ class _Planner:
         return scenario
 
     def _tunes(self, scenario: Scenario) -> bool:
-        scripts = (
-            each for each in self._spec.policies if names_baseline(each, scenario.mission_type)
-        )
+        scripts = [x for x in self._spec.policies if names_baseline(x, scenario.mission_type)]
         return any(find_policy(script, scenario).candidates for script in scripts)
 
     def _note_effects(self, scenario: Scenario, changes: SettingsDict) -> None:
@@ -253,25 +238,24 @@ class _Planner:
     ) -> tuple[str, Job, list[Files], dict[str, SettingsDict], dict[str, Any]]:
         flights = self._spec.episodes, self._spec.evaluation_seed
         described = [[name, *_identity(each)] for name, each in scenarios.items()]
-        settings, files = zip(*map(pack, scenarios.values()), strict=True)
-        job = Job(
-            dict(zip(scenarios, settings, strict=True)), own_reward, policy, training, *flights
-        )
+        packed = {name: pack(each) for name, each in scenarios.items()}
+        settings = {name: settings for name, (settings, _) in packed.items()}
         codes = [code for each in scenarios.values() for code in _own_code(each)]
         return (
             fingerprint(described, identity, flights, release()),
-            job,
-            [*files, policy_files | self._modules(*codes)],
+            Job(settings, own_reward, policy, training, *flights),
+            [*(files for _, files in packed.values()), policy_files | self._modules(*codes)],
             {name: _reward_settings(each) for name, each in scenarios.items()},
             {name: each.mission_type for name, each in scenarios.items()},
         )
 
 
+def _reward_keys(scenario: Scenario) -> list[str]:
+    return [*scenario.mission_type.reward_settings, "uav.breach_penalty", "models.reward"]
+
+
 def _reward_settings(scenario: Scenario) -> SettingsDict:
-    keys, values = (
-        (*scenario.mission_type.reward_settings, *_OF_ANY_REWARD),
-        flatten(scenario.as_json()),
-    )
+    keys, values = _reward_keys(scenario), flatten(scenario.as_json())
     idle = without_effect(scenario, keys)
     return {key: values.get(key) for key in ("mission", *keys) if key not in idle}
 

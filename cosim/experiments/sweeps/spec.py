@@ -79,9 +79,8 @@ def read_sweep(path: Path, allow_code: bool) -> SweepSpec:
         origins = {key: f"{path}, line {line}" for key, line in lines.items()}
         raise explain(error, SweepSpec, origins | {"": str(path)}) from None
     if not allow_code:
-        for code in filter(
-            is_code_name, [*spec.policies, *(each.agent for each in spec.agents.values())]
-        ):
+        names = [*spec.policies, *(each.agent for each in spec.agents.values())]
+        for code in filter(is_code_name, names):
             raise InputError(
                 f"{path} would run the Python code {code}. If you trust it, pass --allow-code."
             )

@@ -2,14 +2,13 @@
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from cosim.experiments.sweeps import tables
-from cosim.experiments.sweeps.executing import EPISODES_FILE, execute, stored_outcome
+from cosim.experiments.sweeps.executing import EPISODES_FILE, Execution, run_missing, stored_outcome
 from cosim.experiments.sweeps.planning import Cell, plan_cells
 from cosim.experiments.sweeps.spec import SweepSpec, read_sweep
 from cosim.support.errors import InputError
@@ -23,21 +22,32 @@ _INTERVALS = "Mean ± 95%: over the episodes and, for an agent, also over its tr
 _FIGURES = ("comparison", "pareto", "learning")
 
 
-@dataclass(frozen=True)
 class Sweep:
     """The results of a sweep: its tables, its failures, and the folder that holds its files."""
 
-    folder: Path
-    store: Path  # holds a run folder for each cell, named by its key
-    rows: list[tables.Row]
-    samples: pl.DataFrame
-    table: pl.DataFrame
-    hypervolumes: pl.DataFrame
-    ran: int
-    skipped: int
-    failures: list[dict[str, Any]]
-    parameters: list[str]  # that were chosen for each script
-    notes: list[str]
+    def __init__(
+        self, spec: SweepSpec, cells: list[Cell], notes: list[str], done: Execution, folder: Path
+    ) -> None:
+        self.folder, self.store = folder, done.store
+        keys = {cell.key for cell in cells}
+        self.ran, self.skipped = len(keys & done.ran), len(keys - done.ran)
+        self.failures: list[dict[str, Any]] = [
+            {**cell.settings, "policy": cell.label, "seed": cell.seed, "cause": cause}
+            for cell in cells
+            if (cause := done.causes.get(cell.key)) is not None
+        ]
+        outcomes = {cell.key: each for cell in cells if (each := stored_outcome(self.store, cell))}
+        if not outcomes:
+            raise InputError(f"Every cell failed. The first: {self.failures[0]['cause']}")
+        self.rows = tables.gather_rows(cells, outcomes)
+        self.samples, self.table = tables.sample_table(self.rows), tables.summarise(self.rows)
+        self.parameters, row_notes = tables.remarks(self.rows)  # those chosen for each script
+        self.notes = notes + row_notes
+        mission = cells[0].missions[spec.scenario]
+        self._reference = spec.reference_point or tables.reference_point(self.table, mission)
+        for name in self._reference.keys() - set(self.table["metric"]):
+            raise InputError(f"reference_point: no cell has the metric {name}.")
+        self.hypervolumes = tables.hypervolumes(self.table, self._reference)
 
     @property
     def metrics(self) -> dict[str, Metric]:
@@ -46,12 +56,10 @@ class Sweep:
 
     def remarks(self) -> list[str]:
         """The scripts' parameters and the notes, as lists in Markdown."""
+        lists = {"The scripts' parameters": self.parameters, "Notes": self.notes}
         return [
             f"{title}:\n\n" + "".join(f"- {tables.as_markdown(line)}\n" for line in lines)
-            for title, lines in [
-                ("The scripts' parameters", self.parameters),
-                ("Notes", self.notes),
-            ]
+            for title, lines in lists.items()
             if lines
         ]
 
@@ -61,18 +69,33 @@ class Sweep:
         runs = self.samples.drop_nulls("seed").select(*labels, "cell").unique(maintain_order=True)
         found: dict[str, list[pl.DataFrame]] = {}
         for *values, key in runs.rows():
-            history = pl.read_csv(
-                (self.store / key / "metrics.csv").read_bytes(), infer_schema_length=None
-            )
+            content = (self.store / key / "metrics.csv").read_bytes()
+            history = pl.read_csv(content, infer_schema_length=None)
             found.setdefault(_name(labels, values), []).append(history)
         return found
 
+    def write(self) -> None:
+        """Write the tables and the figures into `folder`."""
+        tables.write_csv(self.folder / "results.csv", self.table)
+        tables.write_csv(self.folder / "samples.csv", self.samples)
+        tables.write_csv(self.folder / "hypervolume.csv", self.hypervolumes)
+        readable = tables.readable(self.table)
+        volumes = self.hypervolumes.with_columns(pl.col("hypervolume").round_sig_figs(4))
+        sections = [_INTERVALS + "\n", tables.markdown(readable), tables.markdown(volumes)]
+        sections += self.remarks()
+        if self.failures:
+            listed = pl.DataFrame(
+                {key: tables.shown(value) for key, value in row.items()} for row in self.failures
+            )
+            sections += ["These cells failed, and are missing above:\n", tables.markdown(listed)]
+        write_text(self.folder / "results.md", "\n".join(sections))
+        write_text(self.folder / "results.tex", tables.latex(readable))
+        _draw(self, [self.metrics[name] for name in self._reference])
+
 
 def _name(labels: list[str], values: list[str]) -> str:
-    crossed = (
-        f"{key.rpartition('.')[2]}={value}" for key, value in zip(labels[:-1], values, strict=False)
-    )
-    return ", ".join([values[-1], *crossed])
+    crossed = zip(labels[:-1], values, strict=False)
+    return ", ".join([values[-1], *(f"{key.rpartition('.')[2]}={value}" for key, value in crossed)])
 
 
 def sweep(
@@ -95,8 +118,10 @@ def sweep(
     with reserved_folder(folder):
         check_holds_sweep(folder)
         cells, notes = plan_cells(spec, path.parent, allow_code)
-        ran, failures = run_missing(cells, folder / STORE, workers, scheduler, progress)
-        return report(spec, cells, notes, folder, folder / STORE, ran, failures)
+        done = run_missing(cells, folder / STORE, workers, scheduler, progress)
+        result = Sweep(spec, cells, notes, done, folder)
+        result.write()
+    return result
 
 
 def check_holds_sweep(folder: Path) -> None:
@@ -109,87 +134,6 @@ def check_holds_sweep(folder: Path) -> None:
     ours = [path for path in cells if re.fullmatch("[0-9a-f]{24}", path.name)]
     if not any((path / EPISODES_FILE).is_file() for path in ours) and (others or cells != ours):
         raise InputError(f"{folder} is not empty and holds no sweep. Choose another folder.")
-
-
-def run_missing(
-    cells: list[Cell],
-    store: Path,
-    workers: int | None,
-    scheduler: str | None,
-    progress: Progress | None,
-) -> tuple[set[str], dict[str, str]]:
-    """Run the cells that `store` lacks. Return their keys, and the cause of each failure."""
-    if workers is not None and workers < 1:
-        raise InputError(f"The number of workers should be at least 1, not {workers}.")
-    store.mkdir(parents=True, exist_ok=True)
-    missing = {cell.key: cell for cell in cells if stored_outcome(store, cell) is None}
-    failures = execute(
-        list(missing.values()), store, workers, scheduler, progress or (lambda _: None)
-    )
-    return set(missing), failures
-
-
-def report(
-    spec: SweepSpec,
-    cells: list[Cell],
-    notes: list[str],
-    folder: Path,
-    store: Path,
-    ran: set[str],
-    causes: dict[str, str],
-) -> Sweep:
-    """Write the tables and figures of the finished cells into `folder`, and return the results."""
-    failures = [
-        {**cell.settings, "policy": cell.label, "seed": cell.seed, "cause": causes[cell.key]}
-        for cell in cells
-        if cell.key in causes
-    ]
-    outcomes = {cell.key: outcome for cell in cells if (outcome := stored_outcome(store, cell))}
-    if not outcomes:
-        raise InputError(f"Every cell failed. The first: {failures[0]['cause']}")
-    rows = tables.gather_rows(cells, outcomes)
-    samples, summary = tables.sample_table(rows), tables.summarise(rows)
-    parameters, row_notes = tables.remarks(rows)
-    reference = spec.reference_point or tables.reference_point(
-        summary, cells[0].missions[spec.scenario]
-    )
-    for name in reference.keys() - set(summary["metric"]):
-        raise InputError(f"reference_point: no cell has the metric {name}.")
-    volumes = tables.hypervolumes(summary, reference)
-    keys = {cell.key for cell in cells}
-    result = Sweep(
-        folder,
-        store,
-        rows,
-        samples,
-        summary,
-        volumes,
-        len(keys & ran),
-        len(keys - ran),
-        failures,
-        parameters,
-        notes + row_notes,
-    )
-
-    tables.write_csv(folder / "results.csv", summary)
-    tables.write_csv(folder / "samples.csv", samples)
-    tables.write_csv(folder / "hypervolume.csv", volumes)
-    readable = tables.readable(summary)
-    sections = [
-        _INTERVALS + "\n",
-        tables.markdown(readable),
-        tables.markdown(volumes.with_columns(pl.col("hypervolume").round_sig_figs(4))),
-        *result.remarks(),
-    ]
-    if failures:
-        listed = pl.DataFrame(
-            {key: tables.shown(value) for key, value in row.items()} for row in failures
-        )
-        sections += ["These cells failed, and are missing above:\n", tables.markdown(listed)]
-    write_text(folder / "results.md", "\n".join(sections))
-    write_text(folder / "results.tex", tables.latex(readable))
-    _draw(result, [result.metrics[name] for name in reference])
-    return result
 
 
 def _draw(result: Sweep, objectives: list[Metric]) -> None:

@@ -50,7 +50,7 @@ def gather_rows(cells: Sequence[Cell], outcomes: Mapping[str, Outcome]) -> list[
 
     Where rows are scored by different rewards, each reward is a metric of its own.
     """
-    differing = differing_reward_settings(list(cells))
+    differing = differing_reward_settings(cells)
     groups: dict[tuple[tuple[str, str], ...], list[Cell]] = {}
     for cell in (cell for cell in cells if cell.key in outcomes):
         for scenario in outcomes[cell.key].episodes:
@@ -137,12 +137,9 @@ def reference_point(summary: pl.DataFrame, mission: Any) -> dict[str, float]:
     """10% worse than the worst mean, in each metric of the mission's trade-off."""
     point = {}
     for name in mission.trade_off or [*(each.name for each in mission.metrics[:1]), "energy_j"]:
-        means, sign = (
-            summary.filter(metric=name)["mean"].drop_nulls().to_numpy(),
-            _sign(summary, name),
-        )
+        means, sign = summary.filter(metric=name)["mean"].drop_nulls(), _sign(summary, name)
         if len(means):
-            worst = sign * (sign * means).min()
+            worst = sign * (sign * means.to_numpy()).min()
             point[name] = float(f"{worst - sign * 0.1 * abs(worst):.3g}")
     return point
 
@@ -155,14 +152,12 @@ def hypervolumes(summary: pl.DataFrame, reference: Mapping[str, float]) -> pl.Da
     """Return the hypervolume of each policy's means over all settings, and of all together."""
     means = wide(summary, "mean").drop_nulls(list(reference))
     maximise = [_sign(summary, metric) > 0 for metric in reference]
-    rows = []
+    worst, rows = np.array(list(reference.values())), []
     for (scenario,), own in means.group_by("scenario", maintain_order=True):
         groups = [(name, group) for (name,), group in own.group_by("policy", maintain_order=True)]
         for policy, group in [*groups, ("(all)", own)]:
             points = group.select(list(reference)).to_numpy()
-            volume = moocore.hypervolume(
-                points, ref=np.array(list(reference.values())), maximise=maximise
-            )
+            volume = moocore.hypervolume(points, ref=worst, maximise=maximise)
             rows.append({"scenario": scenario, "policy": policy, "hypervolume": float(volume)})
     stated = {f"reference_{metric}": pl.lit(value) for metric, value in reference.items()}
     return pl.DataFrame(rows).with_columns(**stated)
@@ -173,21 +168,13 @@ def readable(summary: pl.DataFrame) -> pl.DataFrame:
 
     The scenario column is left out if all rows share one scenario.
     """
-    cells = [
-        with_interval(*row) for row in summary.select("mean", "ci95").fill_null(math.nan).rows()
-    ]
-    words = summary.select("metric", "label", "unit").rows()
-    titles = [Metric(name, label, unit).title for name, label, unit in words]
-    names_by_title: dict[str, set[str]] = {}
-    for title, (name, *_) in zip(titles, words, strict=True):
-        names_by_title.setdefault(title, set()).add(name)
-    titles = [
-        title if len(names_by_title[title]) == 1 else each[0]
-        for title, each in zip(titles, words, strict=True)
-    ]
-    table = wide(
-        summary.with_columns(text=pl.Series(cells), metric=pl.Series(titles)), "text"
-    ).fill_null("-")
+    estimates = summary.select("mean", "ci95").fill_null(math.nan).rows()
+    titles = [Metric(*words).title for words in summary.select("metric", "label", "unit").rows()]
+    is_unambiguous = pl.col("metric").n_unique().over("title") == 1
+    titled = summary.with_columns(
+        title=pl.Series(titles), text=pl.Series([with_interval(*each) for each in estimates])
+    ).with_columns(metric=pl.when(is_unambiguous).then("title").otherwise("metric"))
+    table = wide(titled, "text").fill_null("-")
     return table.drop("scenario") if table["scenario"].n_unique() == 1 else table
 
 
@@ -218,16 +205,13 @@ def latex(table: pl.DataFrame) -> str:
         return "{" + text + "}" if text.startswith(("[", "*")) else text  # or \\ would take it
 
     header, *rows = (" & ".join(row) + r" \\" for row in _lines(table, escape))
-    opening = r"\begin{tabular}{" + "l" * table.width + "}"
-    return "\n".join(
-        [opening, r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}", ""]
-    )
+    lines = [r"\hline", header, r"\hline", *rows, r"\hline"]
+    return "\n".join([r"\begin{tabular}{" + "l" * table.width + "}", *lines, r"\end{tabular}", ""])
 
 
 def write_csv(path: Path, table: pl.DataFrame) -> None:
     """Write a table as CSV, with text escaped so that spreadsheets do not run it as a formula."""
     text = pl.col(pl.String)
     is_number = text.cast(pl.Float64, strict=False).is_not_null()
-    write_text(
-        path, table.with_columns(pl.when(is_number).then(text).otherwise(as_text(text))).write_csv()
-    )
+    escaped = table.with_columns(pl.when(is_number).then(text).otherwise(as_text(text)))
+    write_text(path, escaped.write_csv())
