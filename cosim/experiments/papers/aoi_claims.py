@@ -8,24 +8,11 @@ import polars as pl
 
 from cosim.experiments.evaluation.comparing import compare
 from cosim.experiments.evaluation.running import run
-from cosim.experiments.papers.claims import (
-    Verdict,
-    judge,
-    judge_all,
-    measured,
-    negated,
-    percent_above,
-    spelled,
-)
+from cosim.experiments.papers import claims
+from cosim.experiments.papers.claims import Verdict, judge, judge_all, measured, negated, spelled
 from cosim.experiments.sweeps.sweeping import Sweep
-from cosim.support.statistics import (
-    Measured,
-    difference,
-    estimate,
-    unpaired_difference,
-    weighted_sum,
-    with_interval,
-)
+from cosim.support import statistics
+from cosim.support.statistics import Measured, difference, estimate, weighted_sum, with_interval
 from cosim.viz import figures
 from cosim.viz.scene import open_flight
 
@@ -48,50 +35,36 @@ def verdicts(sweeps: Mapping[str, Sweep]) -> Iterator[Verdict]:
     yield Verdict(
         "A learning rate of 0.001 earns the most",
         "; ".join(f"{spelled(lead)} over {rate}" for rate, lead in leads.items()),
-        judge_all([judge(lead) for lead in leads.values()]),
+        judge_all(leads.values()),
     )
     for claim, metric, sign in [("more energy", "energy_j", 1), ("a lower AoI", "mean_aoi_s", -1)]:
-        change = percent_above(
-            *(measured(sweeps["energy-term"], "sac", metric, price) for price in (0, 0.002))
-        )
+        both = (measured(sweeps["energy-term"], "sac", metric, price) for price in (0, 0.002))
+        change = claims.percent_above(*both)
         verdict = judge(change if sign > 0 else negated(change))
         yield Verdict(f"Without the energy term, SAC flies with {claim}", spelled(change), verdict)
 
 
 def _algorithms(sweep: Sweep) -> Iterator[Verdict]:
-    def lead(first: str, second: str) -> Verdict:
+    for first, second in [("sac", "ddpg"), ("sac", "ppo"), ("ddpg", "ppo")]:
         gap = difference(measured(sweep, first, REWARD), measured(sweep, second, REWARD))
-        return Verdict(
-            f"{first.upper()} earns more than {second.upper()}",
-            spelled(gap),
-            judge(gap),
-        )
-
-    yield from (lead("sac", "ddpg"), lead("sac", "ppo"), lead("ddpg", "ppo"))
+        yield Verdict(f"{first.upper()} earns more than {second.upper()}", spelled(gap), judge(gap))
     rivals = ("ddpg", "ppo")
     for rival, claimed in zip(rivals, (20, 30), strict=True):
-        change = percent_above(*(measured(sweep, name, "mean_aoi_s") for name in ("sac", rival)))
-        yield Verdict(
-            f"SAC's AoI is {claimed}% below {rival.upper()}'s",
-            spelled(change),
-            judge(negated(change), claimed),
-        )
+        change = claims.percent_above(*(measured(sweep, x, "mean_aoi_s") for x in ("sac", rival)))
+        claim = f"SAC's AoI is {claimed}% below {rival.upper()}'s"
+        yield Verdict(claim, spelled(change), judge(negated(change), claimed))
     efficiency = {name: measured(sweep, name, "efficiency_kbit_per_j") for name in ("sac", *rivals)}
-    gains = {rival: percent_above(efficiency["sac"], efficiency[rival]) for rival in rivals}
+    gains = {rival: claims.percent_above(efficiency["sac"], efficiency[rival]) for rival in rivals}
     yield Verdict(
         "SAC's energy efficiency, as capacity, is 15% higher",
         "; ".join(f"{spelled(gain)} over {rival.upper()}" for rival, gain in gains.items()),
-        judge_all([judge(gain, 15) for gain in gains.values()]),
+        judge_all(gains.values(), 15),
     )
     episodes = {name: _episodes_to_converge(sweep.histories()[name]) for name in ("sac", *rivals)}
     yield Verdict(
         "SAC converges in the fewest episodes",
-        "; ".join(
-            f"{name.upper()} {with_interval(*estimate(own))}" for name, own in episodes.items()
-        ),
-        judge_all(
-            [judge(unpaired_difference(episodes[rival], episodes["sac"])) for rival in rivals]
-        ),
+        "; ".join(f"{name.upper()} {with_interval(*estimate(x))}" for name, x in episodes.items()),
+        judge_all(statistics.unpaired_difference(episodes[x], episodes["sac"]) for x in rivals),
     )
 
 
@@ -107,10 +80,8 @@ def extras(
     """Draws the trajectories, and flies the Z-road's SAC policies on other maps."""
 
     def runs(sweep: Sweep, rows: pl.DataFrame) -> list[Path]:
-        return [
-            sweep.store / key
-            for key in rows.filter(policy="sac")["cell"].unique(maintain_order=True)
-        ]
+        keys = rows.filter(policy="sac")["cell"].unique(maintain_order=True)
+        return [sweep.store / key for key in keys]
 
     priced = sweeps["energy-term"]
     with tempfile.TemporaryDirectory() as scratch:
@@ -126,14 +97,11 @@ def extras(
     rivals = ["hover", "stalest", "pull", "pretrained"]
     rows = []
     for name in _OTHER_MAPS:
-        flown = list(
-            compare(name, [*rivals, *trained], episodes=episodes, seed=seed).results.values()
-        )
+        comparison = compare(name, [*rivals, *trained], episodes=episodes, seed=seed)
+        flown = list(comparison.results.values())
         own = (results.episodes for results in flown[len(rivals) :])
         ages_s = {"SAC from z-road": Measured.of(own, "mean_aoi_s", flown[0].traffic)}
         ages_s |= {each.policy: each.measured("mean_aoi_s") for each in flown[: len(rivals)]}
-        rows.append(
-            {"map": name}
-            | {key: with_interval(*weighted_sum((1, each))) for key, each in ages_s.items()}
-        )
+        shown = {key: with_interval(*weighted_sum((1, each))) for key, each in ages_s.items()}
+        rows.append({"map": name} | shown)
     return {f"Mean AoI in s on other maps, over {episodes} episodes": pl.DataFrame(rows)}

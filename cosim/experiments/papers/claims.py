@@ -1,6 +1,7 @@
 """A claim, what we measured, and the verdict."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
 from cosim.experiments.sweeps.sweeping import Sweep
@@ -48,8 +49,15 @@ def judge(effect: Effect, claimed: float = 0) -> str:
     return HOLDS if effect.low > min(claimed, 0) and effect.mean >= claimed else UNCLEAR
 
 
-def judge_all(verdicts: list[str]) -> str:
-    """Combine verdicts: one that fails decides, then one that is unclear; else the claim holds."""
+def judge_any(effects: Iterable[Effect], claimed: float) -> str:
+    """Judge a claim that any one of these effects would bear out."""
+    verdicts = [judge(effect, claimed) for effect in effects]
+    return HOLDS if HOLDS in verdicts else UNCLEAR if UNCLEAR in verdicts else FAILS
+
+
+def judge_all(effects: Iterable[Effect], claimed: float = 0) -> str:
+    """Judge a claim of each effect: one that fails decides, then one that is unclear."""
+    verdicts = [judge(effect, claimed) for effect in effects]
     return FAILS if FAILS in verdicts else UNCLEAR if UNCLEAR in verdicts else HOLDS
 
 
