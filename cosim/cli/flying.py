@@ -11,7 +11,7 @@ import cosim
 from cosim.cli import options
 from cosim.cli.output import print_chosen, print_json, print_notes, print_table, progress_bar
 from cosim.support.outputs import reserved_file
-from cosim.support.statistics import with_interval
+from cosim.support.statistics import Estimate, with_interval
 
 if TYPE_CHECKING:
     from cosim.experiments.evaluation.results import Results
@@ -105,20 +105,12 @@ def compare(
         return
     reference = next(iter(comparison.results.values()))
     print_chosen(reference.chosen)
-    print_scripts(
-        comparison.results.values(),
-        "The scripts' parameters, as stated or as chosen on the selection episodes:",
-    )
+    title = "The scripts' parameters, as stated or as chosen on the selection episodes:"
+    print_scripts(comparison.results.values(), title)
     means = {name: results.estimates for name, results in comparison.results.items()}
-    for title, columns in [
-        (f"{scenario}, {describe_seeds(reference.seeds)}: mean ± 95%", means),
-        (f"Paired difference from {reference.policy}: mean ± 95%", comparison.differences),
-    ]:
-        rows = [
-            [name, metric.title, *(with_interval(*column[name]) for column in columns.values())]
-            for name, metric in reference.metrics.items()
-        ]
-        print_table(title, ["metric", "meaning", *columns], rows, text_columns=2)
+    print_metrics(f"{scenario}, {describe_seeds(reference.seeds)}: mean ± 95%", reference, means)
+    title = f"Paired difference from {reference.policy}: mean ± 95%"
+    print_metrics(title, reference, comparison.differences)
     print("By return, the best first:", ", ".join(comparison.ranking))
     print_notes(comparison.notes)
 
@@ -134,19 +126,22 @@ def print_scripts(flown: Iterable["Results"], title: str) -> None:
         print(title, *lines, "", sep="\n")
 
 
+def print_metrics(title: str, results: "Results", columns: dict[str, dict[str, Estimate]]) -> None:
+    """Print a row for each metric of `results`, with its estimate in each of these columns."""
+    rows = [
+        [name, metric.title, *(with_interval(*column[name]) for column in columns.values())]
+        for name, metric in results.metrics.items()
+    ]
+    print_table(title, ["metric", "meaning", *columns], rows, text_columns=2)
+
+
 def print_results(scenario: str, results: "Results") -> None:
     """Print a table of one policy's metrics, with the chosen settings and the notes."""
     print_chosen(results.chosen)
     print_scripts([results], "The script's parameters (`cosim compare` tunes them):")
-    print_table(
-        f"{results.policy} on {scenario}, {describe_seeds(results.seeds)}",
-        ["metric", "meaning", "mean ± 95%" if len(set(results.traffic)) > 1 else "value"],
-        [
-            (name, each.title, with_interval(*results.estimates[name]))
-            for name, each in results.metrics.items()
-        ],
-        text_columns=2,
-    )
+    title = f"{results.policy} on {scenario}, {describe_seeds(results.seeds)}"
+    heading = "mean ± 95%" if len(set(results.traffic)) > 1 else "value"
+    print_metrics(title, results, {heading: results.estimates})
     print_notes(results.notes)
 
 

@@ -51,35 +51,19 @@ def sweep(
     """Cross settings, agents and seeds. Exits with 1 if a cell failed."""
     from cosim.experiments.sweeps.tables import readable
 
-    with progress_bar(str(file)) as progress:
+    with progress_bar(str(file)) as bar:
         done = cosim.sweep(
-            file,
-            out,
-            workers=workers,
-            scheduler=scheduler,
-            allow_code=allow_code,
-            progress=progress,
+            file, out, workers=workers, scheduler=scheduler, allow_code=allow_code, progress=bar
         )
     if as_json:
-        counts = {"out": str(done.folder), "ran": done.ran, "skipped": done.skipped}
-        print_json(
-            counts
-            | {
-                "failures": done.failures,
-                "parameters": done.parameters,
-                "notes": done.notes,
-                "table": done.table.to_dicts(),
-                "hypervolumes": done.hypervolumes.to_dicts(),
-            }
-        )
+        names = "ran", "skipped", "failures", "parameters", "notes"
+        tables = {"table": done.table.to_dicts(), "hypervolumes": done.hypervolumes.to_dicts()}
+        print_json({"out": str(done.folder), **{x: getattr(done, x) for x in names}, **tables})
     else:
         headlines = [name for name, metric in done.metrics.items() if metric.headline]
         table = readable(done.table.filter(done.table["metric"].is_in(headlines)))
-        print_table(
-            f"{done.ran} cells run, {done.skipped} already done. Mean ± 95%:",
-            table.columns,
-            table.rows(),
-        )
+        title = f"{done.ran} cells run, {done.skipped} already done. Mean ± 95%:"
+        print_table(title, table.columns, table.rows())
         if done.parameters:
             print("The scripts' parameters:", *done.parameters, sep="\n  ")
         print_notes(done.notes)
@@ -105,9 +89,8 @@ def reproduce(
             paper, out, quick=quick, workers=workers, scheduler=scheduler, progress=progress
         )
     if as_json:
-        print_json(
-            {"report": str(done.report), "claims": [each._asdict() for each in done.verdicts]}
-        )
+        claims = [verdict._asdict() for verdict in done.verdicts]
+        print_json({"report": str(done.report), "claims": claims})
     else:
         print_table(paper, ["claim", "measured", "verdict"], done.verdicts, text_columns=3)
         print(f"The report, with its tables and figures, is {done.report}.")

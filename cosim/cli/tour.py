@@ -20,16 +20,14 @@ def demo(as_json: options.AsJson = False) -> None:
         summary[scenario] = {name: results.mean for name, results in runs.items()}
         if not as_json:
             first = next(iter(runs.values()))
-            metrics = [name for name, metric in first.metrics.items() if metric.headline]
-            print_table(
-                f"{scenario}: {first.scenario.description}\n"
-                f"Mean ± 95% over {describe_seeds(first.seeds)}",
-                ["policy", *(first.metrics[name].title for name in metrics)],
-                [
-                    [name, *(with_interval(*runs[name].estimates[m]) for m in metrics)]
-                    for name in runs
-                ],
-            )
+            metrics = [metric for metric in first.metrics.values() if metric.headline]
+            rows = [
+                [name, *(with_interval(*results.estimates[metric.name]) for metric in metrics)]
+                for name, results in runs.items()
+            ]
+            title = f"{scenario}: {first.scenario.description}\n"
+            title += f"Mean ± 95% over {describe_seeds(first.seeds)}"
+            print_table(title, ["policy", *(metric.title for metric in metrics)], rows)
     with progress_bar("drawing"):
         page = demo.write_page()
     if as_json:
@@ -43,37 +41,25 @@ def list_builtins(as_json: options.AsJson = False) -> None:
     from cosim.baselines import GENERAL_BASELINES, baselines_of
     from cosim.scenario.parts import CHANNELS, MISSIONS
 
+    def summary(part: type) -> str:
+        return (part.__doc__ or "").partition("\n")[0]
+
     loaded = {name: cosim.load_scenario(name) for name in cosim.builtin_names()}
-    tables: dict[str, list[tuple[str, str, str]]] = {
-        "scenarios": [(name, each.mission, each.description) for name, each in loaded.items()],
-        **{
-            f"{registry.kind}s": [
-                (
-                    name,
-                    name if registry is MISSIONS else "any",
-                    (registry.find(name).__doc__ or "").partition("\n")[0],
-                )
-                for name in registry.names()
-            ]
-            for registry in (MISSIONS, CHANNELS)
-        },
-        "policies": [(name, "any", each.summary) for name, each in GENERAL_BASELINES.items()],
-    }
+    policies = [(name, "any", each.summary) for name, each in GENERAL_BASELINES.items()]
     for mission in MISSIONS.names():
         own = baselines_of(MISSIONS.find(mission)).items()
-        tables["policies"] += [
-            (name, mission, x.summary) for name, x in own if name not in GENERAL_BASELINES
-        ]
-    tables["policies"].append(
-        ("pretrained", "any", "SAC or DW-MODDPG, trained and shipped with cosim")
-    )
+        policies += [(name, mission, x.summary) for name, x in own if name not in GENERAL_BASELINES]
+    policies += [("pretrained", "any", "SAC or DW-MODDPG, trained and shipped with cosim")]
+    tables = {
+        "scenarios": [(name, each.mission, each.description) for name, each in loaded.items()],
+        "missions": [(name, name, summary(MISSIONS.find(name))) for name in MISSIONS.names()],
+        "channels": [(name, "any", summary(CHANNELS.find(name))) for name in CHANNELS.names()],
+        "policies": policies,
+    }
     columns = ["name", "mission", "description"]
     if as_json:
         print_json(
-            {
-                key: [dict(zip(columns, row, strict=True)) for row in rows]
-                for key, rows in tables.items()
-            }
+            {key: [dict(zip(columns, row, strict=True)) for row in tables[key]] for key in tables}
         )
         return
     for title, rows in tables.items():

@@ -21,15 +21,9 @@ def record(
     as_json: options.AsJson = False,
 ) -> None:
     """Record SUMO traffic for replay."""
-    with progress_bar(f"recording {scenario}") as progress:
-        cosim.record(
-            cosim.load_scenario(scenario, options.overrides(assignments), allow_code=allow_code),
-            out,
-            episodes=episodes,
-            seed=seed,
-            overwrite=overwrite,
-            progress=progress,
-        )
+    with progress_bar(f"recording {scenario}") as bar:
+        loaded = cosim.load_scenario(scenario, options.overrides(assignments), None, allow_code)
+        cosim.record(loaded, out, episodes=episodes, seed=seed, overwrite=overwrite, progress=bar)
     size_bytes = out.stat().st_size
     if as_json:
         print_json({"trace": str(out), "episodes": episodes, "seed": seed, "bytes": size_bytes})
@@ -68,10 +62,9 @@ def import_file(
     as_json: options.AsJson = False,
 ) -> None:
     """Resample a trace to the slot, and write it as a trace file."""
+    changes = options.overrides(assignments)
     with progress_bar(f"importing {source}"):
-        cosim.import_trace(
-            source, out, overrides=options.overrides(assignments), overwrite=overwrite
-        )
+        cosim.import_trace(source, out, overrides=changes, overwrite=overwrite)
     report_written(out, as_json)
 
 
