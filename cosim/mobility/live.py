@@ -1,7 +1,7 @@
 """Traffic from SUMO, one simulation for each environment."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,8 +13,7 @@ from cosim.mobility.sumo.bridge import Bridge, episode_start
 from cosim.mobility.sumo.preparation import network_of
 from cosim.mobility.sumo.survey import survey_traffic
 from cosim.mobility.tracking import HeldIds, Tracker
-from cosim.mobility.tracking_slots import NODE, TrackingRules, tracking_rules
-from cosim.support.jit import Ints, Records, Seeds
+from cosim.mobility.tracking_slots import NODE, Tracking
 
 _SLOTS_PER_REPORT = 25
 _REPORTS_AHEAD = 2
@@ -50,20 +49,17 @@ class LiveTraffic:
         """Return the roads of the SUMO network, as lines of (x, y) points in metres."""
         return network_of(self._config.network).roads
 
-    def attach(self, tracking_slots: Records, seeds: Seeds, slot: Ints) -> None:
-        """Keep the arrays to work on, and make a bridge to SUMO for each environment.
-
-        `tracking_slots` is [env, tracking slot], `seeds` is [env], and `slot` is [1].
-        """
-        self._seeds, rules = seeds, tracking_rules(self._scenario)
+    def attach(self, tracking: Tracking) -> None:
+        """Keep the arrays to work on, and make a bridge to SUMO for each environment."""
+        self._seeds = seeds = tracking.seeds
         # With several environments, run libsumo in child processes to keep this one free.
         traffic = self._scenario.with_sumo_apart().traffic if len(seeds) > 1 else self._traffic
         assert traffic
         self.bridges = [Bridge(self._config, traffic) for _ in seeds]
         self._tracker = (
-            _TrackerAhead(rules, self.bridges, tracking_slots, seeds, slot, self._scenario.slots)
+            _TrackerAhead(tracking, self.bridges, self._scenario.slots)
             if traffic.backend == "child" and can_work_ahead(self._scenario)
-            else Tracker(rules, self.bridges, tracking_slots, seeds, slot)
+            else Tracker(tracking, self.bridges)
         )
         self.advance = self._advance_and_look if self.awaited_ids else self._tracker.advance
 
@@ -96,25 +92,17 @@ class LiveTraffic:
 
 
 class _TrackerAhead:
-    """Gives the same results as `Tracker`, computed ahead by a `Scout` in each child process.
+    """Gives the same results as `Tracker`, computed ahead by `scout` in each child process.
 
     Traffic that the flight cannot change need not wait for it. Results come in batches, since a
     message for each slot would cost as much as a small network's step.
     """
 
-    def __init__(
-        self,
-        rules: TrackingRules,
-        bridges: list[Bridge],
-        tracking_slots: Records,
-        seeds: Seeds,
-        slot: Ints,
-        slots: int,
-    ) -> None:
-        self._rules, self._bridges, self._seeds = rules, bridges, seeds
-        self._tracking_slots, self._slot, self._slots = tracking_slots, slot, slots
-        self._reported = np.zeros((_SLOTS_PER_REPORT, *tracking_slots.shape), NODE)
-        self._reported_ids: list[list[HeldIds]] = [[] for _ in bridges]
+    def __init__(self, tracking: Tracking, bridges: list[Bridge], slots: int) -> None:
+        self._rules, self._tracking_slots, self._seeds, self._slot = tracking
+        self._bridges, self._slots = bridges, slots
+        self._reported = np.zeros((_SLOTS_PER_REPORT, *self._tracking_slots.shape), NODE)
+        self._reported_ids: list[Sequence[HeldIds]] = [[] for _ in bridges]
         self._asked = self._row = 0
 
     @property
@@ -142,8 +130,6 @@ class _TrackerAhead:
 
     def _receive(self) -> None:
         for env, bridge in enumerate(self._bridges):
-            tracking_slots, ids = bridge.receive()
-            self._reported[: len(ids), env] = np.frombuffer(tracking_slots, NODE).reshape(
-                len(ids), -1
-            )
-            self._reported_ids[env] = ids
+            records, self._reported_ids[env] = zip(*bridge.receive(), strict=True)
+            reported = np.frombuffer(b"".join(records), NODE).reshape(len(records), -1)
+            self._reported[: len(records), env] = reported

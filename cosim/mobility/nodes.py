@@ -8,7 +8,7 @@ from cosim.formats.network import Roads
 from cosim.mobility.devices import DeviceField
 from cosim.mobility.live import LiveTraffic
 from cosim.mobility.resolved import ResolvedScenario
-from cosim.mobility.tracking_slots import NODE
+from cosim.mobility.tracking_slots import NODE, Tracking, tracking_rules
 from cosim.support.jit import Ints, Records, Seeds, Stage
 
 
@@ -23,11 +23,8 @@ class TrafficSource(Protocol):
     def advance(self) -> Stage:
         """The stage that updates the tracking slots to the current time slot."""
 
-    def attach(self, tracking_slots: Records, seeds: Seeds, slot: Ints) -> None:
-        """Keep the caller's arrays, to read and update them in place.
-
-        `tracking_slots` is [env, tracking slot], `seeds` is [env], and `slot` is [1].
-        """
+    def attach(self, tracking: Tracking) -> None:
+        """Keep the caller's arrays, to read and update them in place."""
 
     def reset(self) -> None:
         """Start the episode of each seed, and fill the tracking slots."""
@@ -64,12 +61,12 @@ class Nodes:
         self.traffic = _open_traffic(scenario)
         self._field = DeviceField(scenario, self.roads) if scenario.devices else None
         self.device_count = self._field.count if self._field else 0
-        self.state: Records = np.zeros(
-            (len(seeds), self.device_count + self._count_tracking_slots(scenario)), NODE
-        )
+        count = self.device_count + self._count_tracking_slots(scenario)
+        self.state: Records = np.zeros((len(seeds), count), NODE)
         self.stages: list[Stage] = []
         if self.traffic:
-            self.traffic.attach(self.state[:, self.device_count :], seeds, slot)
+            tracking_slots = self.state[:, self.device_count :]
+            self.traffic.attach(Tracking(tracking_rules(scenario), tracking_slots, seeds, slot))
             self.stages = [self.traffic.advance]
 
     def _count_tracking_slots(self, scenario: ResolvedScenario) -> int:
@@ -84,10 +81,8 @@ class Nodes:
         """Clear `state`, lay out the devices and start the traffic, for the current seeds."""
         self.state.view(np.uint8)[:] = 0
         if self._field:
-            devices, positions_m = (
-                self.state[:, : self.device_count],
-                self._field.lay_out(self._seeds),
-            )
+            devices = self.state[:, : self.device_count]
+            positions_m = self._field.lay_out(self._seeds)
             devices["x_m"], devices["y_m"] = positions_m[..., 0], positions_m[..., 1]
             devices["present"] = True
         if self.traffic:

@@ -1,14 +1,14 @@
 """Follows the tracked vehicles of SUMO simulations, and fills open tracking slots."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
 from cosim.mobility.sumo.session import Caller
-from cosim.mobility.tracking_slots import NODE, OPEN, TrackingRules, fill, follow
+from cosim.mobility.tracking_slots import NODE, OPEN, Tracking, TrackingRules, fill, follow
 from cosim.support.errors import InputError
-from cosim.support.jit import Floats, Ints, Records, Seeds, bind, kernel
+from cosim.support.jit import Floats, Ints, bind, kernel
 
 HeldIds: TypeAlias = list[str | None]
 
@@ -19,30 +19,22 @@ class Tracker:
     It asks SUMO about untracked vehicles only when a tracking slot is open.
     """
 
-    def __init__(
-        self,
-        rules: TrackingRules,
-        sumos: Sequence[Caller],
-        tracking_slots: Records,
-        seeds: Seeds,
-        slot: Ints,
-    ) -> None:
-        self._rules, self._sumos = rules, sumos
-        self._tracking_slots, self._seeds, self._slot = tracking_slots, seeds, slot
-        self._holders = np.full(tracking_slots.shape, OPEN)
+    def __init__(self, tracking: Tracking, sumos: Sequence[Caller]) -> None:
+        self._tracking, self._sumos = tracking, sumos
+        self._holders: Ints = np.full(tracking.tracking_slots.shape, OPEN)
         # A list is replaced and never changed, so whoever keeps one keeps that slot's ids.
         self.held_ids: list[HeldIds] = [[] for _ in sumos]
-        self._coordinates_m = np.zeros((len(sumos), 2 * tracking_slots.shape[1]))
+        self._coordinates_m = np.zeros((len(sumos), 2 * tracking.tracking_slots.shape[1]))
         self._has_vacancy = np.zeros(len(sumos), np.int64)
         self._follow = bind(
-            _follow, rules, self._coordinates_m, tracking_slots, self._holders, self._has_vacancy
+            _follow, tracking, self._coordinates_m, self._holders, self._has_vacancy
         )
 
     def reset(self) -> None:
         """Open every tracking slot, and fill them from the vehicles now in the flight area."""
         self._holders[:] = OPEN
         for env in range(len(self._sumos)):
-            self.held_ids[env] = [None] * self._tracking_slots.shape[1]
+            self.held_ids[env] = [None] * self._holders.shape[1]
             self._refill(env)
 
     def advance(self) -> None:
@@ -68,11 +60,10 @@ class Tracker:
         ids, positions_m = sumo.receive()
         if not ids:
             return
-        seed, slot, is_free = self._seeds[env], self._slot[0], np.ones(len(ids), bool)
-        left_out = fill(
-            self._rules, seed, slot, self._tracking_slots[env], holders, positions_m, is_free, 0
-        )
-        if left_out and self._rules.takes_everyone:
+        rules, tracking_slots, seeds, slot = self._tracking
+        nodes, is_free = tracking_slots[env], np.ones(len(ids), bool)
+        left_out = fill(rules, seeds[env], slot[0], nodes, holders, positions_m, is_free, 0)
+        if left_out and rules.takes_everyone:
             raise InputError(
                 f"traffic.tracked: all made room for {len(holders)} vehicles, and more came. "
                 "Set it to a larger number."
@@ -81,53 +72,33 @@ class Tracker:
             held_ids[tracking_slot] = ids[holders[tracking_slot]]
 
 
-class Scout:
-    """Tracks one episode next to its SUMO, in a child process, ahead of the flight."""
+def scout(
+    sumo: Caller, rules: TrackingRules, seed: int, count: int
+) -> Iterator[tuple[bytes, HeldIds]]:
+    """Track one episode next to its SUMO, in a child process, ahead of the flight.
 
-    def __init__(self, sumo: Caller, rules: TrackingRules, seed: int, tracking_slots: int) -> None:
-        self._tracking_slots, self._slot = np.zeros((1, tracking_slots), NODE), np.zeros(1, int)
-        self._tracker = Tracker(
-            rules, [sumo], self._tracking_slots, np.array([seed], np.uint64), self._slot
-        )
-        self._slot[0] = -1
-
-    def report(self, slots: int) -> tuple[bytes, list[HeldIds]]:
-        """Run the next `slots` time slots, and return their tracking slots and vehicle ids.
-
-        The bytes are `NODE` records, [slot, tracking slot]. The first report starts with slot 0.
-        """
-        tracking_slots, held_ids = [], []
-        for _ in range(slots):
-            self._slot[0] += 1
-            if self._slot[0]:
-                self._tracker.advance()
-            else:
-                self._tracker.reset()
-            tracking_slots.append(self._tracking_slots.tobytes())
-            held_ids.append(self._tracker.held_ids[0])
-        return b"".join(tracking_slots), held_ids
+    For each time slot from 0 on, yield its `count` tracking slots as `NODE` records, and their ids.
+    """
+    tracking_slots, slot = np.zeros((1, count), NODE), np.zeros(1, int)
+    tracker = Tracker(Tracking(rules, tracking_slots, np.array([seed], np.uint64), slot), [sumo])
+    tracker.reset()
+    while True:
+        yield tracking_slots.tobytes(), tracker.held_ids[0]
+        slot[0] += 1
+        tracker.advance()
 
 
 @kernel
-def _follow(
-    rules: TrackingRules,
-    coordinates_m: Floats,
-    tracking_slots: Records,
-    holders: Ints,
-    has_vacancy: Ints,
-) -> bool:
+def _follow(tracking: Tracking, coordinates_m: Floats, holders: Ints, has_vacancy: Ints) -> bool:
     """Move the tracked vehicles, and flag each environment that lost one or still lacks one."""
-    any_vacancy = False
-    for env in range(len(tracking_slots)):
+    rules, any_vacancy = tracking.rules, False
+    for env in range(len(holders)):
         has_vacancy[env] = 0
-        for tracking_slot in range(tracking_slots.shape[1]):
-            x_m, y_m = (
-                coordinates_m[env, 2 * tracking_slot],
-                coordinates_m[env, 2 * tracking_slot + 1],
-            )
-            has_left = holders[env, tracking_slot] >= 0 and not follow(
-                rules, tracking_slots[env, tracking_slot], x_m, y_m
-            )
+        for tracking_slot in range(holders.shape[1]):
+            node = tracking.tracking_slots[env, tracking_slot]
+            x_m = coordinates_m[env, 2 * tracking_slot]
+            y_m = coordinates_m[env, 2 * tracking_slot + 1]
+            has_left = holders[env, tracking_slot] >= 0 and not follow(rules, node, x_m, y_m)
             if has_left:
                 holders[env, tracking_slot] = rules.when_left
             if has_left or holders[env, tracking_slot] == OPEN:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cosim.mobility.resolved import ResolvedScenario
-from cosim.support.jit import Floats, Ints, Record, Records, inlined, kernel, record
+from cosim.support.jit import Floats, Ints, Record, Records, Seeds, inlined, kernel, record
 from cosim.support.streams import Purpose, open_stream, uniform
 
 NODE = record(
@@ -35,6 +35,15 @@ class TrackingRules(NamedTuple):
     slot_s: float
     when_left: int  # OPEN or CLOSED
     takes_everyone: bool
+
+
+class Tracking(NamedTuple):
+    """What a traffic source works on. It updates `tracking_slots` in place, and reads the rest."""
+
+    rules: TrackingRules
+    tracking_slots: Records  # [env, tracking slot]
+    seeds: Seeds  # [env]
+    slot: Ints  # [1]
 
 
 def tracking_rules(scenario: ResolvedScenario) -> TrackingRules:

@@ -1,6 +1,7 @@
 """libsumo in a child process, reached through pipes, so that several can run at once."""
 
 import contextlib
+import itertools
 import os
 import pickle
 import sys
@@ -71,13 +72,13 @@ class RemoteApi:
 
 class _ScoutingSumo(InProcessSumo):
     def start_scout(self, *arguments: Any) -> Any:
-        from cosim.mobility.tracking import Scout  # imported late: numba is slow to load
+        from cosim.mobility.tracking import scout  # imported late: numba is slow to load
 
-        self._scout = Scout(self, *arguments)
+        self._reports = scout(self, *arguments)
         return self.scout(1)
 
     def scout(self, slots: int) -> Any:
-        return self._scout.report(slots)
+        return list(itertools.islice(self._reports, slots))
 
 
 def _serve() -> None:
