@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from cosim.formats.xml_files import scan_xml
+from cosim.formats.xml_files import is_true, scan_xml
 
 Ring: TypeAlias = list[tuple[float, float]]  # its last point is joined to its first
 
@@ -55,8 +55,7 @@ def read_polygons(path: Path, types: Sequence[str]) -> Footprints:
         kind = tags.get("type", "").lower()
         has_type = any(fnmatch.fnmatchcase(kind, pattern.lower()) for pattern in types)
         if len(ring) > 2 and (has_type or _is_building(tags)):
-            is_geo = tags.get("geo", "").lower() in ("1", "true", "yes", "on", "x", "t")
-            buildings = found.in_degrees if is_geo else found.in_metres
+            buildings = found.in_degrees if is_true(tags.get("geo", "")) else found.in_metres
             buildings.append(Building([ring], _height_m(tags)))
     return found
 

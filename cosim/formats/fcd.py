@@ -14,7 +14,7 @@ import polars as pl
 from cosim.formats.opening import read_head
 from cosim.formats.people import PEDESTRIAN, PERSON_PREFIX
 from cosim.formats.samples import Samples, check_sample_count
-from cosim.formats.xml_files import parse_time_s, scan_xml
+from cosim.formats.xml_files import is_true, parse_time_s, scan_xml
 from cosim.support.errors import InputError
 
 
@@ -61,9 +61,7 @@ def _units(path: Path) -> str | None:
     """Find the units in the comment at the top of the file, where SUMO lists its options."""
     head = read_head(path)
     if geo := re.search(rb"""<fcd-output.geo value=["'](\w+)""", head):
-        return (
-            "degrees" if geo[1].lower() in (b"true", b"1", b"yes", b"on", b"x", b"t") else "metres"
-        )
+        return "degrees" if is_true(geo[1].decode()) else "metres"
     return "metres" if b"<fcd-output " in head else None
 
 

@@ -29,6 +29,11 @@ def root_element(path: Path) -> tuple[str, dict[str, str]]:
     raise AssertionError("XML without an element does not parse")
 
 
+def is_true(text: str) -> bool:
+    """Whether SUMO reads this value of an option or attribute as true."""
+    return text.lower() in ("1", "true", "yes", "on", "x", "t")
+
+
 def parse_time_s(text: str) -> float:
     """Convert a SUMO time, either seconds or [days:]hours:minutes:seconds, to seconds."""
     with contextlib.suppress(ValueError):

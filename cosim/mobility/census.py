@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cosim.scenario import Scenario
 from cosim.support.errors import InputError
-from cosim.support.jit import Floats
+from cosim.support.jit import Floats, Ints
 
 CELL_M = 50
 DEFAULT_DURATION_S = 500
@@ -19,15 +19,21 @@ _USUAL_WARMUP_LIMIT_S = 600
 _SMOOTHING_S = 60
 
 Area = tuple[float, float, float, float]
+Cells = list[tuple[int, int, int]]  # (column, row, count) of each occupied cell
 
 
-def count_cells(positions_m: Floats) -> list[tuple[int, int, int]]:
-    """Count positions, [sample, 2], in 50 m cells: (column, row, count) of each occupied cell."""
+def count_cells(positions_m: Floats) -> Cells:
+    """Count positions, [sample, 2], in 50 m cells."""
     cells, counts = np.unique(np.floor(positions_m / CELL_M) @ (1, 1j), return_counts=True)
     return [(int(cell.real), int(cell.imag), int(n)) for cell, n in zip(cells, counts, strict=True)]
 
 
-def choose_area_and_start(scenario: Scenario, cells: list[tuple[int, int, int]]) -> dict[str, Any]:
+def runs_of(flags: NDArray[np.bool_]) -> Ints:
+    """Return the first index of each run of true flags and the index after it, [2, run]."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).T
+
+
+def choose_area_and_start(scenario: Scenario, cells: Cells) -> dict[str, Any]:
     """Return the settings `area_m` and `uav.start_m`, from the cells of `count_cells`.
 
     Unless it is given, the area covers the busiest cells and every point that the user gave. The
@@ -48,9 +54,7 @@ def choose_area_and_start(scenario: Scenario, cells: list[tuple[int, int, int]])
     return {"area_m": area_m, "uav.start_m": start_m}
 
 
-def _devices_m(
-    scenario: Scenario, cells: list[tuple[int, int, int]]
-) -> Sequence[tuple[float, float]]:
+def _devices_m(scenario: Scenario, cells: Cells) -> Sequence[tuple[float, float]]:
     positions_m = (scenario.devices and scenario.devices.positions_m) or ()
     middle_m = np.reshape(_busiest_area(cells), (2, 2)).mean(axis=0)
     farthest_m = max(positions_m, key=lambda at: math.dist(at, middle_m), default=middle_m)
@@ -62,7 +66,7 @@ def _devices_m(
     return positions_m
 
 
-def _busiest_area(cells: list[tuple[int, int, int]]) -> Area:
+def _busiest_area(cells: Cells) -> Area:
     """The traffic's bounds with a margin, or those of its busiest part if they are too wide."""
     corners_m = _busiest_square(np.array(cells), _WIDEST_AREA_M)[:, :2] * CELL_M
     x_min, y_min = (corners_m.min(axis=0) - CELL_M).tolist()
@@ -70,7 +74,7 @@ def _busiest_area(cells: list[tuple[int, int, int]]) -> Area:
     return x_min, y_min, x_max, y_max
 
 
-def _middle(cells: list[tuple[int, int, int]], area_m: Area) -> tuple[float, float] | None:
+def _middle(cells: Cells, area_m: Area) -> tuple[float, float] | None:
     """The mean position of the nodes inside the area, if there are any."""
     table = np.array(cells)
     corners_m = table[:, :2] * CELL_M
@@ -98,15 +102,14 @@ def _busiest_square(cells: Floats, width_m: float) -> Floats:
     return best
 
 
-@dataclass(frozen=True)
-class Census:
+class Census(NamedTuple):
     """Vehicle counts and locations, sampled from one SUMO run from its first vehicle on."""
 
     times_s: list[float]
     counts: list[int]
     last_departure_s: float
     filling_s: float  # 99% of the vehicles on the road at any time departed within this time
-    cells: list[tuple[int, int, int]]
+    cells: Cells
 
     def busy_period_s(self) -> tuple[float, float]:
         """Return the start and end of the longest period with at least half the usual peak count.
@@ -119,9 +122,7 @@ class Census:
         lasts = np.searchsorted(times_s, times_s + _SMOOTHING_S / 2, side="right")
         smooth = (running[lasts] - running[firsts]) / (lasts - firsts)
         is_busy = smooth >= 0.5 * np.percentile(smooth[smooth > 0], 90)
-        starts, ends = (
-            np.flatnonzero(np.diff(is_busy, prepend=False, append=False)).reshape(-1, 2).T
-        )
+        starts, ends = runs_of(is_busy)
         longest = np.argmax(ends - starts)
         return self.times_s[starts[longest]], self.times_s[ends[longest] - 1]
 

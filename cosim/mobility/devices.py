@@ -43,19 +43,15 @@ class DeviceField:
             return self._sites_m.take((draws[..., 0] * len(self._sites_m)).astype(int), axis=0)
         if self._devices.layout == "uniform":
             return self._spread_over_area(draws)
-        centres_m = self._spread_over_area(
-            uniforms(seeds, Purpose.CLUSTERS, self._devices.clusters, 2)
-        )
+        clusters = self._devices.clusters
+        centres_m = self._spread_over_area(uniforms(seeds, Purpose.CLUSTERS, clusters, 2))
         radii_m = self._devices.cluster_spread_m * np.sqrt(-2 * np.log(draws[..., :1]))
         angles = 2 * np.pi * draws[..., 1:] - (0, np.pi / 2)
-        positions_m = centres_m[
-            :, np.arange(self.count) % self._devices.clusters
-        ] + radii_m * np.cos(angles)
+        positions_m = centres_m[:, np.arange(self.count) % clusters] + radii_m * np.cos(angles)
         # Mirrored at the edges, where clipping would line devices up.
         width_m = self._highest_m - self._lowest_m
-        return np.asarray(
-            self._highest_m - np.abs((positions_m - self._lowest_m) % (2 * width_m) - width_m)
-        )
+        wrapped_m = (positions_m - self._lowest_m) % (2 * width_m)
+        return np.asarray(self._highest_m - np.abs(wrapped_m - width_m))
 
     def _spread_over_area(self, draws: Floats) -> Floats:
         return np.asarray(self._lowest_m + draws * (self._highest_m - self._lowest_m))

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from cosim.formats.parquet import collect, damaged
 from cosim.formats.trace import MAX_FRAMES, read_rows, scan_rows
-from cosim.mobility.eligibility import Eligibility
+from cosim.mobility.eligibility import Eligibility, eligibility
 from cosim.mobility.trace_files import TraceFile
+from cosim.scenario import Scenario
 from cosim.support.errors import InputError, suggest
 from cosim.support.files import file_version
 from cosim.support.jit import Floats, Ints, kernel
@@ -29,9 +30,10 @@ class Frames(NamedTuple):
     vehicles: NDArray[np.uint32]  # an index into the ids
 
 
-def load_frames(trace: TraceFile, eligible: Eligibility) -> tuple[Frames, list[str]]:
+def load_frames(trace: TraceFile, scenario: Scenario) -> tuple[Frames, list[str]]:
     """Load the rows of the vehicles that may be tracked, and the ids that they index."""
-    header = trace.header
+    assert scenario.traffic
+    header, eligible = trace.header, eligibility(scenario.traffic)
     shape = header.episodes, header.slots + 1
     return _load(trace.path, file_version(trace.path), header.slot_s, shape, eligible)
 
@@ -49,9 +51,8 @@ def _load(
     ids, is_wanted = _wanted(census, eligible)
     rows = int(census.filter(is_wanted)["len"].sum())
     counts = np.zeros(frame_count + 1, np.int64)
-    frames = Frames(
-        counts, np.empty((rows, 2)), np.full(rows, -1, np.int32), np.empty(rows, np.uint32)
-    )
+    next_rows = np.full(rows, -1, np.int32)
+    frames = Frames(counts, np.empty((rows, 2)), next_rows, np.empty(rows, np.uint32))
 
     slot = (pl.col("time_s") / slot_s).round().cast(pl.Int64)
     frame = pl.col("episode").cast(pl.Int64) * shape[1] + slot
@@ -78,10 +79,8 @@ def _load(
 
 def _wanted(census: pl.DataFrame, eligible: Eligibility) -> tuple[list[str], pl.Expr]:
     ids, classes = (sorted(set(census[name])) for name in ("id", "vehicle_class"))
-    for key, wanted, known in [
-        ("tracked", eligible.ids, ids),
-        ("classes", eligible.classes, classes),
-    ]:
+    filters = {"tracked": (eligible.ids, ids), "classes": (eligible.classes, classes)}
+    for key, (wanted, known) in filters.items():
         if missing := sorted(set(wanted or ()) - set(known)):
             hint = suggest(missing[0], known[:20] if key == "tracked" else known)
             raise InputError(f"traffic.{key}: the trace has no '{missing[0]}'. {hint}")

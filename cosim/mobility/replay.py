@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cosim.formats.network import Roads
-from cosim.mobility.eligibility import eligibility
 from cosim.mobility.frames import Frames, load_frames
 from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.trace_files import open_trace
@@ -23,10 +22,9 @@ class ReplayedTraffic:
     """
 
     def __init__(self, scenario: ResolvedScenario) -> None:
-        assert scenario.traffic
         trace = open_trace(scenario)
         self._header = trace.header
-        self._frames, self._ids = load_frames(trace, eligibility(scenario.traffic))
+        self._frames, self._ids = load_frames(trace, scenario)
         self._windows = find_windows(scenario, trace.header, self._frames)
         self.most_vehicles = max(int(np.diff(self._frames.starts).max()), 1)
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from cosim.formats.trace import TraceHeader
-from cosim.mobility.census import DEFAULT_DURATION_S, choose_area_and_start, count_cells
-from cosim.mobility.eligibility import eligibility
+from cosim.mobility.census import DEFAULT_DURATION_S, choose_area_and_start, count_cells, runs_of
 from cosim.mobility.frames import load_frames
 from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.trace_files import open_trace
@@ -55,16 +54,15 @@ def _recorded(header: TraceHeader, scenario: Scenario) -> SettingsDict:
         if key not in dropped
         and ((name := key.partition(".")[0]) in sections or part_with_section(name))
     }
-    return without_folders(
-        nest(kept | ({"buildings.file": None} if "buildings.file" in flat else {}))
-    )
+    if "buildings.file" in flat:
+        kept["buildings.file"] = None
+    return without_folders(nest(kept))
 
 
 def choose_from_trace(scenario: Scenario) -> SettingsDict:
     """Choose the area, UAV start, duration and number of tracked vehicles from the trace."""
-    assert scenario.traffic
     trace = open_trace(scenario)
-    frames, _ = load_frames(trace, eligibility(scenario.traffic))
+    frames, _ = load_frames(trace, scenario)
     recorded = flatten(_recorded(trace.header, scenario))
     if scenario.area_m is None and "area_m" in recorded:
         scenario = with_changes(scenario, {"area_m": recorded["area_m"]})
@@ -75,8 +73,8 @@ def choose_from_trace(scenario: Scenario) -> SettingsDict:
         choices["uav.start_m"] = recorded["uav.start_m"]
 
     counts = np.diff(frames.starts)
-    edges = np.flatnonzero(np.diff(counts > 0, prepend=False, append=False))
-    longest_s = (np.diff(edges)[::2].max() - 1) * scenario.slot_s
+    starts, ends = runs_of(counts > 0)
+    longest_s = ((ends - starts).max() - 1) * scenario.slot_s
     duration_s = scenario.whole_slots_s(min(DEFAULT_DURATION_S, longest_s))
     usual = Traffic.model_fields["tracked"].default
     return choices | {
@@ -90,9 +88,8 @@ def check_fit(scenario: ResolvedScenario) -> None:
     traffic, header = scenario.traffic, open_trace(scenario).header
     assert traffic
     path, length_s = traffic.trace, header.slots * header.slot_s
-    mend = (
-        f"{'Record' if header.seeds else 'Import'} it again, or run it by itself: cosim run {path}"
-    )
+    verb = "Record" if header.seeds else "Import"
+    mend = f"{verb} it again, or run it by itself: cosim run {path}"
     if scenario.slot_s != header.slot_s:
         raise InputError(f"{path} was made with slot_s {header.slot_s:g}. {mend}")
     if scenario.slots > header.slots:

@@ -6,7 +6,6 @@ import polars as pl
 
 from cosim.formats.parquet import collect
 from cosim.formats.trace import scan_rows
-from cosim.mobility.eligibility import eligibility
 from cosim.mobility.frames import load_frames
 from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.trace_files import open_trace
@@ -64,8 +63,7 @@ class TraceEpisodes:
         return self._scenario.varied({"traffic.split": split})
 
     def _windows(self, scenario: ResolvedScenario) -> Windows:
-        assert scenario.traffic
-        frames, _ = load_frames(self._trace, eligibility(scenario.traffic))
+        frames, _ = load_frames(self._trace, scenario)
         return find_windows(scenario, self._trace.header, frames)
 
 

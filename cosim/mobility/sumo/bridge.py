@@ -27,9 +27,8 @@ def episode_start(scenario: Scenario, seed: int) -> EpisodeStart:
     draw = uniforms(as_seeds([seed]), Purpose.TRAFFIC_BEGIN, 1).item()
     sumo_seed = (seed ^ seed >> 31 ^ seed >> 62) % 2**31  # SUMO's limit; smaller seeds pass as is
     begin_s = first_s + round(draw * (last_s - first_s))
-    return EpisodeStart(
-        sumo_seed, begin_s, traffic.warmup_s or 0, scenario.slot_s, eligibility(traffic)
-    )
+    warmup_s = traffic.warmup_s or 0
+    return EpisodeStart(sumo_seed, begin_s, warmup_s, scenario.slot_s, eligibility(traffic))
 
 
 def _open_backend(traffic: Traffic, scratch: Path) -> Caller:
@@ -63,10 +62,8 @@ class Bridge:
             self._open()
         self._start = start
         if not self._config.can_begin_at(start.begin_s):
-            lead_in_s = start.begin_s - self._config.begin_s
-            start = start._replace(
-                begin_s=self._config.begin_s, warmup_s=lead_in_s + start.warmup_s
-            )
+            warmup_s = start.begin_s - self._config.begin_s + start.warmup_s
+            start = start._replace(begin_s=self._config.begin_s, warmup_s=warmup_s)
         timing = ["--seed", str(start.sumo_seed), "--begin", str(start.begin_s)]
         self.send("load", self._arguments + timing, start)
 

@@ -62,9 +62,8 @@ class SumoConfig:
 
     def named_files(self) -> list[Path]:
         """The files that speed signs, rerouters and calibrators read."""
-        return [
-            each for path in self.xml_inputs() for each in skim(path).named_files if each.is_file()
-        ]
+        named = (each for path in self.xml_inputs() for each in skim(path).named_files)
+        return list(filter(Path.is_file, named))
 
     def can_begin_at(self, time_s: float) -> bool:
         """Whether starting SUMO at this time gives the same later departures as a full run."""
@@ -169,9 +168,8 @@ def read_config(path: Path) -> SumoConfig:
             return
         if tag not in catalogue:
             nearest = difflib.get_close_matches(tag, catalogue, n=1)
-            raise ValueError(
-                f"SUMO has no option '{tag}'" + "".join(f"; try '{n}'" for n in nearest)
-            )
+            hint = f"; try '{nearest[0]}'" if nearest else ""
+            raise ValueError(f"SUMO has no option '{tag}'{hint}")
         name, topic, kind = catalogue[tag]
         if topic in _DROPPED_TOPICS or name.endswith("output"):
             return

@@ -70,16 +70,15 @@ def _find_fault(config: SumoConfig, most_vehicles: float) -> Literal["gridlock",
     In a "gridlock" most vehicles stand still. In a "queue" there are more than `most_vehicles`.
     """
     end_s, is_overfull = config.begin_s + LONGEST_SURVEY_S, False
-    recent: collections.deque[tuple[int, int]] = collections.deque(
-        maxlen=_JAM_LASTS_S // SAMPLE_INTERVAL_S
-    )
+    window = _JAM_LASTS_S // SAMPLE_INTERVAL_S
+    recent = collections.deque[tuple[int, int]](maxlen=window)
     before: set[tuple[str, float, float]] = set()
     with contextlib.closing(sample_traffic(config, config.begin_s, Eligibility())) as samples:
         for (time_s, frame, *_), vehicle_steps in samples:
             now = set(zip(frame.ids, *frame.positions_m.T.tolist(), strict=True))
             recent.append((len(now), len(now & before)))
             before = now
-            present, standing = np.sum(recent, axis=0) / (recent.maxlen or 1)
+            present, standing = np.sum(recent, axis=0) / window
             if standing > max(_JAM_STANDING_SHARE * present, 2):
                 return "gridlock"
             if present > most_vehicles:  # go on a little, to see whether they come to a stand
@@ -99,14 +98,10 @@ def generated_routes(config: SumoConfig, network: RoadNetwork, density_per_km: f
     def generate(out: Path) -> None:
         pool_key = fingerprint(config.network, sumo_version())
         routes = cached_json("route-pools", pool_key, lambda: _route_pool(config, network))
-        trip_s = np.mean(
-            [
-                sum(network.lengths_m[edge] / network.speeds_mps[edge] for edge in route)
-                for route in routes
-            ]
-        )
-        vehicles = density_per_km * sum(network.lengths_m.values()) / 1000
-        rate_per_s = vehicles / (_DELAY_FACTOR * trip_s)  # Little's law
+        lengths_m, speeds_mps = network.lengths_m, network.speeds_mps
+        trips_s = [sum(lengths_m[edge] / speeds_mps[edge] for edge in route) for route in routes]
+        vehicles = density_per_km * sum(lengths_m.values()) / 1000
+        rate_per_s = vehicles / (_DELAY_FACTOR * np.mean(trips_s))  # Little's law
         lines = [
             "<routes>",
             '<routeDistribution id="cosim-routes">',
@@ -140,11 +135,9 @@ def _route_pool(config: SumoConfig, network: RoadNetwork) -> list[list[str]]:
             ["--fringe-factor", "5", "--min-distance", f"{min(across_m / 4, 1000):.0f}"],
             ["--allow-fringe"],
         ):
-            try:
+            with contextlib.suppress(InputError):
                 run_tool("randomTrips.py", arguments + shape, config.path, scratch)
                 scan_xml(scratch / "pool.rou.xml", on_element)
-            except InputError:
-                continue
-            if routes:
-                return routes
+                if routes:
+                    return routes
     return [[edge] for edge in network.lengths_m]

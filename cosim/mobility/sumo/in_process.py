@@ -36,10 +36,6 @@ class InProcessSumo(Session):
         loaded = self.api.isLoaded()
         return bool(loaded and self.api.simulation.getOption("output-prefix") == self._mark)
 
-    def send(self, method: str, *arguments: Any) -> None:
-        """Store a method call, which `receive` will run."""
-        self._request = method, arguments
-
     def receive(self) -> Any:
         """Run the stored call and return its result. SUMO's failures raise SumoError."""
         method, arguments = self._request

@@ -4,6 +4,7 @@ import contextlib
 import math
 import os
 import re
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -33,15 +34,16 @@ _OUTPUT = re.compile(rf"<(?:{'|'.join([*_MEAN_DATA, *_OUTPUT_ATTRIBUTES])})\s".e
 _PARAMETER = re.compile(rf"""key=["']{_OUTPUT_PARAMETER}["']""".encode())
 
 
-class Contents(NamedTuple):
+@dataclass
+class Contents:
     """What a route or additional file contains, and which other files it names."""
 
-    includes: list[Path]
-    has_demand: bool
-    has_polygons: bool
-    has_calibrators: bool  # which insert vehicles that SUMO does not count as expected
-    has_outputs: bool
-    named_files: list[Path]  # that speed signs, rerouters and calibrators read
+    includes: list[Path] = field(default_factory=list)
+    named_files: list[Path] = field(default_factory=list)  # of speed signs, rerouters, calibrators
+    has_demand: bool = False
+    has_polygons: bool = False
+    has_calibrators: bool = False  # which insert vehicles that SUMO does not count as expected
+    has_outputs: bool = False
 
 
 @per_file_version
@@ -51,27 +53,20 @@ def skim(path: Path) -> Contents:
     Parsing a day's routes would take longer than an episode.
     """
     root_element(path)  # refuses entities, which SUMO would expand
-    inputs: list[bytes] = []
-    has_calibrators = False
-    names, has_demand, has_polygons, has_outputs = [], False, False, False
+    found, folder = Contents(), path.parent
     with open_bytes(path) as file:
         while block := file.read(10**7) + file.readline(10**7):
             block = re.sub(rb"(?s)<!--.*?-->", b"", block)
-            names += _INCLUDE.findall(block)
-            inputs += _INPUT.findall(block)
-            has_demand = has_demand or bool(_DEMAND.search(block))
-            has_polygons = has_polygons or b"<poly" in block
-            has_calibrators = has_calibrators or b"<calibrator" in block
-            has_outputs = has_outputs or bool(_OUTPUT.search(block) or _PARAMETER.search(block))
-    includes = [(path.parent / os.fsdecode(name)).resolve() for name in names]
-    return Contents(
-        includes,
-        has_demand,
-        has_polygons,
-        has_calibrators,
-        has_outputs,
-        [path.parent / os.fsdecode(name) for name in inputs],
-    )
+            found.includes += [
+                (folder / os.fsdecode(name)).resolve() for name in _INCLUDE.findall(block)
+            ]
+            found.named_files += [folder / os.fsdecode(name) for name in _INPUT.findall(block)]
+            found.has_polygons |= b"<poly" in block
+            found.has_calibrators |= b"<calibrator" in block
+            found.has_demand = found.has_demand or bool(_DEMAND.search(block))
+            if not found.has_outputs:
+                found.has_outputs = bool(_OUTPUT.search(block) or _PARAMETER.search(block))
+    return found
 
 
 def with_includes(paths: list[Path]) -> list[Path]:
@@ -156,9 +151,8 @@ def _silenced(
 def _redirect(element: ElementTree.Element, folder: Path) -> None:
     if "file" in element.attrib:
         element.set("file", str(folder.absolute() / element.attrib["file"]))
-    is_parameter = element.tag == "param" and re.fullmatch(
-        _OUTPUT_PARAMETER, element.get("key", "")
-    )
-    output = "value" if is_parameter else _OUTPUT_ATTRIBUTES.get(element.tag)
+    output = _OUTPUT_ATTRIBUTES.get(element.tag)
+    if element.tag == "param" and re.fullmatch(_OUTPUT_PARAMETER, element.get("key", "")):
+        output = "value"
     if output and output in element.attrib:
         element.set(output, "NUL")  # SUMO discards output with this name

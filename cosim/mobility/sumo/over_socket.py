@@ -18,14 +18,10 @@ from cosim.support.errors import SumoError
 
 _POLL_S = 0.003
 _GUI_OPTIONS = [
-    "--start",
-    "true",
-    "--quit-on-end",
-    "true",
-    "--delay",
-    "40",
-    "--window-size",
-    "1200,800",
+    *("--start", "true"),
+    *("--quit-on-end", "true"),
+    *("--delay", "40"),
+    *("--window-size", "1200,800"),
 ]
 
 
@@ -72,10 +68,6 @@ class SocketSumo(Session):
     def draw(self, uavs_m: Sequence[Point], reach_m: float, nodes_m: Sequence[Point]) -> None:
         """Show the UAVs, their coverage radius and the nodes in sumo-gui, all in metres."""
         draw(self.api, uavs_m, reach_m, nodes_m)
-
-    def send(self, method: str, *arguments: Any) -> None:
-        """Store a method call, which `receive` will run."""
-        self._request = method, arguments
 
     def receive(self) -> Any:
         """Run the stored call and return its result. A failure or timeout raises SumoError."""

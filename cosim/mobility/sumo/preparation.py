@@ -36,9 +36,8 @@ def choose_demand(scenario: Scenario) -> SettingsDict:
         return choices | {"traffic.routes": [str(beside)]}
     config = config_as_given(traffic)
     if not config.has_demand():
-        choices["traffic.density_per_km"] = default_density_per_km(
-            config, network_of(config.network)
-        )
+        network = network_of(config.network)
+        choices["traffic.density_per_km"] = default_density_per_km(config, network)
     return choices
 
 

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from cosim.formats.people import PEDESTRIAN, PERSON_PREFIX
 from cosim.formats.samples import SUMO_INVALID_M
+from cosim.formats.xml_files import is_true
 from cosim.mobility.eligibility import Eligibility
 from cosim.mobility.sumo.mesoscopic import LEAD_IN_S, MesoscopicPositions
 from cosim.support.errors import SumoError
 
 _NOWHERE = (math.nan, math.nan)
-_WORDS_FOR_TRUE = ("1", "yes", "true", "on", "x", "t")
 
 
 class EpisodeStart(NamedTuple):
@@ -79,6 +79,10 @@ class Session:
         self.api = api
         self._refusal = refusal
 
+    def send(self, method: str, *arguments: Any) -> None:
+        """Store a method call, which a subclass's `receive` will run."""
+        self._request = method, arguments
+
     def warm_up(self, start: EpisodeStart) -> None:
         """Run a newly loaded simulation for `start.warmup_s`, and prepare it for the episode."""
         step_ms = round(self.api.simulation.getDeltaT() * 1000)
@@ -86,7 +90,7 @@ class Session:
         self._slot_ms = round(start.slot_s * 1000)
         self._time_ms = round(self.api.simulation.getTime() * 1000)
         self._meso: MesoscopicPositions | None = None
-        is_meso = self.api.simulation.getOption("mesosim").lower() in _WORDS_FOR_TRUE
+        is_meso = is_true(self.api.simulation.getOption("mesosim"))
         followed_slots = min(warmup_ms, LEAD_IN_S * 1000) // self._slot_ms if is_meso else 0
         if unseen_ms := warmup_ms - followed_slots * self._slot_ms:
             self._run_for(unseen_ms)
@@ -109,9 +113,8 @@ class Session:
         return self._position_of_vehicle(name)
 
     def _class_of(self, name: str) -> str:
-        return (
-            PEDESTRIAN if name.startswith(PERSON_PREFIX) else self.api.vehicle.getVehicleClass(name)
-        )
+        is_person = name.startswith(PERSON_PREFIX)
+        return PEDESTRIAN if is_person else self.api.vehicle.getVehicleClass(name)
 
     def _check_eligible(self, name: str) -> bool:
         classes = self._eligible.classes

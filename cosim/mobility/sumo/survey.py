@@ -1,7 +1,6 @@
 """One run of a configuration, to learn where and when its traffic is."""
 
 import contextlib
-import dataclasses
 import math
 from collections.abc import Generator
 
@@ -28,9 +27,7 @@ def survey_traffic(config: SumoConfig, traffic: Traffic, eligible: Eligibility) 
     """Run the configuration once to count its eligible vehicles. The result is cached."""
     begin_s = traffic.begin_s[0] if traffic.begin_s else config.begin_s
     key = fingerprint(config.fingerprint, begin_s, sorted(eligible.ids or ()), eligible[1:])
-    return Census(
-        **cached_json("census", key, lambda: dataclasses.asdict(_run(config, begin_s, eligible)))
-    )
+    return Census(**cached_json("census", key, lambda: _run(config, begin_s, eligible)._asdict()))
 
 
 def sample_traffic(
@@ -67,9 +64,8 @@ def _run(config: SumoConfig, begin_s: float, eligible: Eligibility) -> Census:
                 under_way_s += (time_s - departures_s.get(name, begin_s) for name in frame.ids)
                 first_ids = first_ids or frame.ids
                 end_s = min(end_s, times_s[0] + LONGEST_SURVEY_S)
-            if time_s >= end_s or not (
-                more_to_come or (has_calibrators and time_s < begin_s + LONGEST_SURVEY_S)
-            ):
+            may_calibrate = has_calibrators and time_s < begin_s + LONGEST_SURVEY_S
+            if time_s >= end_s or not (more_to_come or may_calibrate):
                 break
             # A vehicle that is asked for by name or class gets longer to show up.
             is_enough = (
