@@ -3,7 +3,6 @@
 import polars as pl
 
 from cosim.formats.tables import LINE, Table
-from cosim.support.errors import InputError
 from cosim.support.jit import Floats
 
 _GROUPED_BY = {
@@ -11,15 +10,6 @@ _GROUPED_BY = {
     ".": r"^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$",
 }
 _EITHER_WAY = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
-
-
-def refuse(table: Table, block: pl.DataFrame, role: str, is_bad: pl.Series, cause: str) -> None:
-    """Raise an InputError with the line and value of the first bad row, if there is one."""
-    if is_bad.any():
-        line, value = block.filter(is_bad).select(LINE, table.column(role)).row(0)
-        name = table.names[table.roles[role][0]]
-        problem = "has no value" if value is None else f"is '{str(value)[:50]}', {cause}"
-        raise InputError(f"{table.place(line)}: {name} {problem}.")
 
 
 class NumberReader:
@@ -35,39 +25,28 @@ class NumberReader:
 
         Blank cells become NaN if `optional`. Any other bad cell raises an InputError.
         """
-        cells = block.select(self._table.column(role)).to_series()
+        cells = self._table.cells(block, role)
         numbers = cells.cast(pl.Float64, strict=False)
         may_be_grouped = self._table.delimiter == ";" or "," in self._marks
-        if cells.dtype == pl.String and (
-            numbers.null_count() > cells.null_count() or may_be_grouped
-        ):
+        has_failed = numbers.null_count() > cells.null_count()
+        if cells.dtype == pl.String and (has_failed or may_be_grouped):
             numbers = self._spelled_otherwise(block, role, cells)
         is_bad = ~numbers.is_finite().fill_null(False) & (cells.is_not_null() | (not optional))
-        refuse(self._table, block, role, is_bad, "which is not a finite number")
+        self._table.refuse(block, role, is_bad, "which is not a finite number")
         return numbers.to_numpy()
 
     def _spelled_otherwise(self, block: pl.DataFrame, role: str, cells: pl.Series) -> pl.Series:
-        table, cells = (
-            self._table,
-            cells.str.replace_many([" ", "\u00a0", "\u202f", "'", "−"], ["", "", "", "", "-"]),
-        )
+        cells = cells.str.replace_many([" ", "\u00a0", "\u202f", "'", "−"], ["", "", "", "", "-"])
         in_doubt = cells.str.contains(_EITHER_WAY).fill_null(False)
         marks = self._marks
         if in_doubt.any() and len(marks) != 1:
             marks = self._learn_marks(block)
             if len(marks) != 1:
-                mend = f"--set {table.prefix}.decimal=point or comma"
-                refuse(
-                    table,
-                    block,
-                    role,
-                    in_doubt,
-                    f"which may group thousands. Pass {mend}",
-                )
+                mend = f"Pass --set {self._table.prefix}.decimal=point or comma"
+                self._table.refuse(block, role, in_doubt, f"which may group thousands. {mend}")
         for mark, pattern in _GROUPED_BY.items():
-            is_grouped = cells.str.contains(pattern).fill_null(False) & (
-                ~in_doubt | (mark not in marks)
-            )
+            may_group = ~in_doubt | (mark not in marks)
+            is_grouped = cells.str.contains(pattern).fill_null(False) & may_group
             if is_grouped.any():
                 cells = cells.str.replace_all(mark, "", literal=True).zip_with(is_grouped, cells)
         return cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
@@ -79,7 +58,7 @@ class NumberReader:
         one.
         """
         for role in ("x", "y", "time", "rate"):
-            cells = block.select(self._table.column(role).cast(pl.String)).to_series()
+            cells = self._table.cells(block, role).cast(pl.String)
             for mark, pattern in _GROUPED_BY.items():
                 is_number = cells.str.contains(rf"^[-+]?[\d.,]*\{mark}\d+$".replace("\\,", ","))
                 if (is_number & ~cells.str.contains(pattern)).any():
@@ -91,11 +70,10 @@ class NumberReader:
 
 def read_ids(table: Table, block: pl.DataFrame) -> pl.Series:
     """Return the id column as text. Reject blank ids, invalid UTF-8 and a last row of totals."""
-    ids = block.select(table.column("id").cast(pl.String)).to_series()
+    ids = table.cells(block, "id").cast(pl.String)
     is_garbled = ids.str.contains("\ufffd", literal=True).fill_null(True)
-    refuse(table, block, "id", is_garbled, "which is not UTF-8. Save the file as UTF-8")
-    is_total = ids.str.contains(r"(?i)^((grand )?totals?|sum|summe|gesamt):?$") & (
-        block[LINE] == block[LINE][-1]
-    )
-    refuse(table, block, "id", is_total, "which looks like a row of totals. Remove or rename it")
+    table.refuse(block, "id", is_garbled, "which is not UTF-8. Save the file as UTF-8")
+    is_last = block[LINE] == block[LINE][-1]
+    is_total = is_last & ids.str.contains(r"(?i)^((grand )?totals?|sum|summe|gesamt):?$")
+    table.refuse(block, "id", is_total, "which looks like a row of totals. Remove or rename it")
     return ids

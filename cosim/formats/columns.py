@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from cosim.formats.table_options import TableOptions
-from cosim.support.errors import InputError, suggest
 
 _WHO = "vehicle|veh|car|taxi|bus|truck|node|device|sensor|track|trip|trajectory|object|agent|user"
 _AXIS = "(vehicle|person|pos|position|coord|utm)?{}(pos|position|coord|coordinate)?(m|met[er]+s?)?"
@@ -42,6 +41,11 @@ def words(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
 
 
+def is_measurement(name: str) -> bool:
+    """Whether a column's name is that of a known measurement, like speed."""
+    return any(map(_MEASUREMENT.fullmatch, words(name)))
+
+
 def match_roles(names: Sequence[str], options: TableOptions) -> Roles:
     """Return the indices of the candidate columns for each role, by name or by `options`."""
     plain_names = [plain(name) for name in names]
@@ -60,43 +64,3 @@ def match_roles(names: Sequence[str], options: TableOptions) -> Roles:
     if len(roles["id"]) > 1:  # prefer an id column to a name column
         roles["id"] = [i for i in roles["id"] if "name" not in plain_names[i]] or roles["id"]
     return roles
-
-
-def check_roles(
-    roles: Roles,
-    names: Sequence[str],
-    options: TableOptions,
-    needed: Sequence[str],
-    place: str,
-    prefix: str,
-) -> None:
-    """Raise an InputError if a `needed` role has no column, or a role in use has several."""
-    for role in dict.fromkeys([*needed, "id", "rate"]):
-        found, chosen = [names[index] for index in roles[role]], getattr(options, role)
-        mend = f"with --set {prefix}.{role}=NAME"
-        if chosen not in (None, "none") and not found:
-            raise InputError(f"{place}: there is no column '{chosen}'. {suggest(chosen, names)}")
-        if role in needed and not found:
-            raise InputError(
-                f"{place}: which of {list(names)} is the {role} column? Say so {mend}."
-            )
-        is_fcd_pair = sorted(name.partition("_")[0] for name in found) == ["person", "vehicle"]
-        if len(found) > 1 and not is_fcd_pair:
-            raise InputError(f"{place}: each of {found} could be the {role} column. Choose {mend}.")
-
-
-def unexplained(roles: Roles, names: Sequence[str]) -> list[int]:
-    """Return the indices of columns with no role that are not a known measurement, like speed."""
-    used = {index for indices in roles.values() for index in indices}
-    return [
-        index
-        for index, name in enumerate(names)
-        if index not in used and name and not any(map(_MEASUREMENT.fullmatch, words(name)))
-    ]
-
-
-def stated_units(roles: Roles, names: Sequence[str]) -> str | None:
-    """Return "degrees" or "metres" if the name of the x column says which, else None."""
-    if roles["x"][0] in roles["lon"]:
-        return "degrees"
-    return "metres" if re.search("(m|meters?|metres?|ing)$", plain(names[roles["x"][0]])) else None

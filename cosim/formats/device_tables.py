@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from cosim.formats.cells import NumberReader, read_ids, refuse
-from cosim.formats.columns import stated_units, unexplained, words
+from cosim.formats.cells import NumberReader, read_ids
+from cosim.formats.columns import words
 from cosim.formats.geography import is_in_degrees
 from cosim.formats.table_options import TableOptions
 from cosim.formats.tables import Table
@@ -42,33 +42,29 @@ def read_device_table(path: Path, options: TableOptions, most_devices: int) -> D
         raise InputError(f"{path}: has a header and no devices.")
     rows, numbers = pl.concat(blocks), NumberReader(table)
     x, y = (numbers.read(rows, role).copy() for role in ("x", "y"))
-    units = options.units or stated_units(table.roles, table.names)
 
     ids = rates_pps = None
     if table.roles["id"]:
         names = read_ids(table, rows)
-        refuse(
-            table, rows, "id", ~names.is_first_distinct(), f"as in an earlier row. {_IF_A_TRACE}"
-        )
+        table.refuse(rows, "id", ~names.is_first_distinct(), f"as in an earlier row. {_IF_A_TRACE}")
         ids = names.to_list()
     elif not options.id:
         _check_is_no_track(table, rows)
-    if not table.roles["rate"] and not options.rate:
-        _check_has_no_rates(table)
     if table.roles["rate"]:
         rates = numbers.read(rows, "rate", optional=True)
-        refuse(table, rows, "rate", pl.Series(rates < 0), "which is negative")
+        table.refuse(rows, "rate", pl.Series(rates < 0), "which is negative")
         rates_pps = [None if math.isnan(rate) else rate for rate in rates.tolist()]
-    in_degrees = is_in_degrees(x, y, units, path, PREFIX)
-    refuse(
-        table, rows, "x", pl.Series(in_degrees & (x == 0) & (y == 0)), "as from a GPS without a fix"
-    )
+    elif not options.rate:
+        _check_has_no_rates(table)
+    in_degrees = is_in_degrees(x, y, table.units(), path, PREFIX)
+    has_no_fix = pl.Series(in_degrees & (x == 0) & (y == 0))
+    table.refuse(rows, "x", has_no_fix, "as from a GPS without a fix")
     return DeviceTable(x, y, in_degrees, ids, rates_pps)
 
 
 def _check_has_no_rates(table: Table) -> None:
-    for index in unexplained(table.roles, table.names):
-        if not {"rate", "packets", "pps"}.isdisjoint(words(name := table.names[index])):
+    for name in table.unexplained().values():
+        if not {"rate", "packets", "pps"}.isdisjoint(words(name)):
             raise InputError(
                 f"{table.path}: does '{name}' hold packets per second? "
                 f"Pass --set {PREFIX}.rate with that name, or none."
@@ -77,13 +73,13 @@ def _check_has_no_rates(table: Table) -> None:
 
 def _check_is_no_track(table: Table, rows: pl.DataFrame) -> None:
     """Reject a table with a column that looks like times: it may be one vehicle's log."""
-    for index in unexplained(table.roles, table.names):
+    for index, name in table.unexplained().items():
         cells = rows[str(index)].cast(pl.String)
         values = cells.str.replace(",", ".").cast(pl.Float64, strict=False).to_numpy()
         steps = np.diff(values)
         rises = len(steps) > 1 and (steps >= 0).all() and (steps > 0).mean() >= 0.5
         if rises or cells.str.contains(r"\d:\d\d").fill_null(False).all():
             raise InputError(
-                f"{table.path}: the column '{table.names[index]}' could hold times. {_IF_A_TRACE}; "
+                f"{table.path}: the column '{name}' could hold times. {_IF_A_TRACE}; "
                 f"if these are devices, pass --set {PREFIX}.id=none."
             )

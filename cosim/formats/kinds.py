@@ -80,5 +80,5 @@ def has_times(path: Path) -> bool:
     first = next(table.blocks(), None)  # if no id repeats, these are devices, even with times
     if first is None:
         return True
-    ids = first.select(table.column("id")).to_series().drop_nulls()
+    ids = table.cells(first, "id").drop_nulls()
     return len(ids) < 2 or ids.n_unique() < len(ids)

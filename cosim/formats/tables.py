@@ -8,11 +8,11 @@ from pathlib import Path
 
 import polars as pl
 
-from cosim.formats.columns import Roles, check_roles, match_roles
+from cosim.formats.columns import Roles, is_measurement, match_roles, plain
 from cosim.formats.opening import open_bytes, read_head
 from cosim.formats.parquet import collect
 from cosim.formats.table_options import TableOptions
-from cosim.support.errors import InputError
+from cosim.support.errors import InputError, suggest
 
 LINE = "line"
 MAX_LINE_BYTES = 100_000
@@ -42,7 +42,35 @@ class Table:
     def require(self, *needed: str) -> None:
         """Raise an InputError if a needed role has no column, or a role in use is ambiguous."""
         place = self.place(self._header_line) if self._header_line else str(self.path)
-        check_roles(self.roles, self.names, self.options, needed, place, self.prefix)
+        for role in dict.fromkeys([*needed, "id", "rate"]):
+            found = [self.names[index] for index in self.roles[role]]
+            chosen, mend = getattr(self.options, role), f"with --set {self.prefix}.{role}=NAME"
+            if chosen not in (None, "none") and not found:
+                hint = suggest(chosen, self.names)
+                raise InputError(f"{place}: there is no column '{chosen}'. {hint}")
+            if role in needed and not found:
+                raise InputError(
+                    f"{place}: which of {self.names} is the {role} column? Say so {mend}."
+                )
+            is_fcd_pair = sorted(name.partition("_")[0] for name in found) == ["person", "vehicle"]
+            if len(found) > 1 and not is_fcd_pair:
+                raise InputError(
+                    f"{place}: each of {found} could be the {role} column. Choose {mend}."
+                )
+
+    def unexplained(self) -> dict[int, str]:
+        """Return the names, by index, of columns with no role that are no known measurement."""
+        used = {index for indices in self.roles.values() for index in indices}
+        others = ((index, name) for index, name in enumerate(self.names) if index not in used)
+        return {index: name for index, name in others if name and not is_measurement(name)}
+
+    def units(self) -> str | None:
+        """Return "degrees" or "metres" if the options or the x column's name say which."""
+        if self.options.units:
+            return self.options.units
+        if (x := self.roles["x"][0]) in self.roles["lon"]:
+            return "degrees"
+        return "metres" if re.search("(m|meters?|metres?|ing)$", plain(self.names[x])) else None
 
     def place(self, line: int) -> str:
         """Return "path, line N" for an error message, or "path, row N" for Parquet."""
@@ -51,11 +79,19 @@ class Table:
     def column(self, role: str) -> pl.Expr:
         """Return an expression for this role's values in a block. Null if it has no column."""
         indices = self.roles[role]
-        return (
-            pl.coalesce(map(str, indices)).alias(role)
-            if indices
-            else pl.lit(None, pl.String).alias(role)
-        )
+        values = pl.coalesce(map(str, indices)) if indices else pl.lit(None, pl.String)
+        return values.alias(role)
+
+    def cells(self, block: pl.DataFrame, role: str) -> pl.Series:
+        """Return this role's values in a block."""
+        return block.select(self.column(role)).to_series()
+
+    def refuse(self, block: pl.DataFrame, role: str, is_bad: pl.Series, cause: str) -> None:
+        """Raise an InputError with the line and value of the first bad row, if there is one."""
+        if is_bad.any():
+            line, value = block.filter(is_bad).select(LINE, self.column(role)).row(0)
+            problem = "has no value" if value is None else f"is '{str(value)[:50]}', {cause}"
+            raise InputError(f"{self.place(line)}: {self.names[self.roles[role][0]]} {problem}.")
 
     def _find_header(self) -> None:
         head = next(self._raw_blocks(), b"")
@@ -130,12 +166,9 @@ class Table:
 
     def _parquet_blocks(self) -> Iterator[pl.DataFrame]:
         rows = pl.scan_parquet(self.path, glob=False).cast({pl.Categorical: pl.String})
-        unreadable = [
-            name
-            for name, kind in rows.collect_schema().items()
-            if kind.is_nested() or kind == pl.Binary
-        ]
-        rows = rows.with_columns(pl.lit(None, pl.String).alias(name) for name in unreadable)
+        for name, kind in rows.collect_schema().items():
+            if kind.is_nested() or kind == pl.Binary:  # which cannot be read as text
+                rows = rows.with_columns(pl.lit(None, pl.String).alias(name))
         numbered = rows.rename({name: str(index) for index, name in enumerate(self.names)})
         start = 0
         while len(block := collect(self.path, numbered.slice(start, _BLOCK_ROWS))):

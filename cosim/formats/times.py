@@ -8,7 +8,7 @@ from array import array
 import numpy as np
 import polars as pl
 
-from cosim.formats.cells import NumberReader, refuse
+from cosim.formats.cells import NumberReader
 from cosim.formats.columns import words
 from cosim.formats.tables import Table
 from cosim.support.errors import InputError
@@ -46,10 +46,10 @@ class TimeReader:
     def add(self, block: pl.DataFrame) -> None:
         """Parse a block's times, and drop the formats that do not fit them."""
         table = self._table
-        cells = block.select(table.column("time")).to_series()
+        cells = table.cells(block, "time")
         if cells.dtype.is_temporal() or table.roles["date"]:
             cells = _temporal_as_text(table, block, cells)
-        refuse(table, block, "time", cells.is_null(), "")
+        table.refuse(block, "time", cells.is_null(), "")
         if not self._readings:
             self._readings = {form: array("d") for form in self._possible_forms(cells)}
         for form, parts in list(self._readings.items()):
@@ -58,7 +58,7 @@ class TimeReader:
                 del self._readings[form]
                 continue
             cause = f"which is no time of a known form. Give its pattern with {self._mend}=PATTERN"
-            refuse(table, block, "time", seconds.is_null(), cause)
+            table.refuse(block, "time", seconds.is_null(), cause)
             parts.frombytes(seconds.to_numpy().tobytes())
 
     def _possible_forms(self, cells: pl.Series) -> list[str]:
@@ -139,7 +139,7 @@ def _temporal_as_text(table: Table, block: pl.DataFrame, cells: pl.Series) -> pl
         cells = cells.dt.total_nanoseconds().cast(pl.Time)
     cells = cells.cast(pl.String)
     if table.roles["date"] and cells.str.contains(r"^\d\d?:\d\d").any():
-        return block.select(table.column("date").cast(pl.String)).to_series() + " " + cells
+        return table.cells(block, "date").cast(pl.String) + " " + cells
     return cells
 
 

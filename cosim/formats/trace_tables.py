@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from cosim.formats.cells import NumberReader, read_ids
-from cosim.formats.columns import plain, stated_units, unexplained
+from cosim.formats.columns import plain
 from cosim.formats.people import PEDESTRIAN, PERSON_PREFIX
 from cosim.formats.samples import Samples, check_sample_count
 from cosim.formats.spreadsheets import from_text
@@ -24,13 +24,9 @@ def read_trace_table(path: Path, options: TableOptions) -> Samples:
     """Read one sample from each row. Time, x and y columns are required, id and class are not."""
     table = Table(path, options.model_copy(update={"rate": "none"}), PREFIX)
     table.require("time", "x", "y")
-    if (
-        not table.roles["id"]
-        and not options.id
-        and (others := unexplained(table.roles, table.names))
-    ):
+    if not table.roles["id"] and not options.id and (others := table.unexplained()):
         raise InputError(
-            f"{path}: does one of {[table.names[index] for index in others]} tell the vehicles "
+            f"{path}: does one of {list(others.values())} tell the vehicles "
             f"apart? Name it with --set {PREFIX}.id=NAME, or pass none for a single vehicle."
         )
     names = {plain(name) for name in table.names}
@@ -44,9 +40,8 @@ def read_trace_table(path: Path, options: TableOptions) -> Samples:
     xs, ys, codes, lines = array("d"), array("d"), array("I"), array("I")
     for block in table.blocks():
         # A step without vehicles is a row with nothing but its time.
-        block = block.filter(
-            pl.any_horizontal(table.column(r).is_not_null() for r in ("id", "x", "y"))
-        )
+        is_given = (table.column(role).is_not_null() for role in ("id", "x", "y"))
+        block = block.filter(pl.any_horizontal(is_given))
         if block.is_empty():
             continue
         xs.frombytes(numbers.read(block, "x").tobytes())
@@ -60,9 +55,8 @@ def read_trace_table(path: Path, options: TableOptions) -> Samples:
                 classes.append(vehicle_class)
         present = who["id"].unique()
         indices = [vehicles[name] for name in present]
-        codes.frombytes(
-            who["id"].replace_strict(present, indices, return_dtype=pl.UInt32).to_numpy().tobytes()
-        )
+        numbered = who["id"].replace_strict(present, indices, return_dtype=pl.UInt32)
+        codes.frombytes(numbered.to_numpy().tobytes())
     if not vehicles:
         raise InputError(f"{path}: has a header and no samples.")
 
@@ -73,7 +67,7 @@ def read_trace_table(path: Path, options: TableOptions) -> Samples:
         np.asarray(codes),
         list(vehicles),
         classes,
-        units=options.units or stated_units(table.roles, table.names),
+        units=table.units(),
         cadence="regular" if is_fcd or table.names == EXPORTED_COLUMNS else "uneven",
         lines=np.asarray(lines),
     )
