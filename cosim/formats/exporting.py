@@ -36,14 +36,15 @@ def write_episode(
         raise InputError(
             f"There is no episode {episode}: they are numbered 0 to {header.episodes - 1}."
         )
-    blocks = (rows.filter(episode=episode) for rows in read_rows(path))
-    parts = (rows.select(EXPORTED_COLUMNS) for rows in blocks if len(rows))
+    blocks = (block.filter(episode=episode) for block in read_rows(path))
+    parts = (block.select(EXPORTED_COLUMNS) for block in blocks if len(block))
+    rows = (row for part in parts for row in part.iter_rows())
     opener: Any = gzip.open if out.suffix.lower() == ".gz" else open
     with atomic_path(out) as partial, opener(partial, "wt", encoding="utf-8", newline="") as file:
         if form == "fcd":
-            write_fcd(file, parts, header.start_times_s[episode])
+            write_fcd(file, rows, header.start_times_s[episode])
         elif form == "ns2":
-            write_ns2(file, parts, header.slot_s)
+            write_ns2(file, rows, header.slot_s)
         else:
             _write_csv(file, parts)
 

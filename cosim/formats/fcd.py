@@ -1,15 +1,16 @@
 """Reads and writes SUMO's floating car data (FCD) as XML."""
 
+import itertools
 import math
 import re
 from array import array
 from collections.abc import Iterable
+from operator import itemgetter
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 from xml.sax.saxutils import quoteattr
 
 import numpy as np
-import polars as pl
 
 from cosim.formats.opening import read_head
 from cosim.formats.people import PEDESTRIAN, PERSON_PREFIX
@@ -31,9 +32,8 @@ def read_fcd(path: Path, units: str | None) -> Samples:
             name = attributes["id"] if tag == "vehicle" else PERSON_PREFIX + attributes["id"]
             code = vehicles.setdefault(name, len(vehicles))
             if code == len(classes):
-                classes.append(
-                    attributes.get("type", "passenger") if tag == "vehicle" else PEDESTRIAN
-                )
+                is_person = tag == "person"
+                classes.append(PEDESTRIAN if is_person else attributes.get("type", "passenger"))
             x, y = float(attributes["x"]), float(attributes["y"])
             if not math.isfinite(x + y):
                 raise ValueError(f"'{name}' is at ({x}, {y}), which is no position")
@@ -65,19 +65,16 @@ def _units(path: Path) -> str | None:
     return "metres" if b"<fcd-output " in head else None
 
 
-def write_fcd(file: TextIO, parts: Iterable[pl.DataFrame], start_time_s: float) -> None:
+def write_fcd(file: TextIO, rows: Iterable[tuple[Any, ...]], start_time_s: float) -> None:
     """Write rows of (time_s, id, class, x_m, y_m) as FCD XML, adding `start_time_s` to times."""
     file.write('<?xml version="1.0" encoding="UTF-8"?>\n')
     file.write('<!-- <fcd-output.geo value="false"/> -->\n<fcd-export>\n')
-    opened_s = None
-    for part in parts:
-        for time_s, name, vehicle_class, x_m, y_m in part.iter_rows():
-            if time_s != opened_s:
-                file.write("" if opened_s is None else "    </timestep>\n")
-                file.write(f'    <timestep time="{start_time_s + time_s:.3f}">\n')
-                opened_s = time_s
+    for time_s, step in itertools.groupby(rows, itemgetter(0)):
+        file.write(f'    <timestep time="{start_time_s + time_s:.3f}">\n')
+        for _, name, vehicle_class, x_m, y_m in step:
             tag = "person" if vehicle_class == PEDESTRIAN else "vehicle"
             name = quoteattr(name.removeprefix(PERSON_PREFIX) if tag == "person" else name)
             kind = quoteattr(vehicle_class)
             file.write(f'        <{tag} id={name} x="{x_m:.2f}" y="{y_m:.2f}" type={kind}/>\n')
-    file.write(("" if opened_s is None else "    </timestep>\n") + "</fcd-export>\n")
+        file.write("    </timestep>\n")
+    file.write("</fcd-export>\n")

@@ -31,10 +31,8 @@ def read_network(path: Path) -> RoadNetwork:
         elif tag == "lane" and edge and _is_open_to_cars(attributes):
             points = (point.split(",") for point in attributes["shape"].split())
             roads.append([(float(x), float(y)) for x, y, *_ in points])
-            lengths_m[edge], speeds_mps[edge] = (
-                float(attributes["length"]),
-                float(attributes["speed"]),
-            )
+            lengths_m[edge] = float(attributes["length"])
+            speeds_mps[edge] = float(attributes["speed"])
             edge = None
         elif tag == "location" and attributes.get("projParameter", "").startswith("+"):
             x_m, y_m, *_ = map(float, attributes["netOffset"].split(","))

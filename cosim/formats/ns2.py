@@ -11,10 +11,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO
 
 import numpy as np
-import polars as pl
 
 from cosim.formats.opening import open_bytes
 from cosim.formats.samples import Samples, check_sample_count
@@ -120,7 +119,7 @@ def _waypoints(commands: list[_Command]) -> Iterator[tuple[float, float, float]]
     return ((time_s, at.real, at.imag) for time_s, at in sorted(points.items()))
 
 
-def write_ns2(file: TextIO, parts: Iterable[pl.DataFrame], slot_s: float) -> None:
+def write_ns2(file: TextIO, rows: Iterable[tuple[Any, ...]], slot_s: float) -> None:
     """Write rows of (time_s, id, class, x_m, y_m), `slot_s` apart, as ns-2 movement commands."""
     nodes: dict[str, str] = {}
     last_seen: dict[str, tuple[float, float, float]] = {}
@@ -128,24 +127,22 @@ def write_ns2(file: TextIO, parts: Iterable[pl.DataFrame], slot_s: float) -> Non
     def stop(name: str) -> None:
         file.write(f'{_OWN_COMMENT}$ns_ at {last_seen[name][0]} "{nodes[name]} stop"\n')
 
-    for part in parts:
-        for time_s, name, vehicle_class, x_m, y_m in part.iter_rows():
-            if name not in nodes:
-                node = nodes[name] = f"$node_({len(nodes)})"
-                file.write(f"{_OWN_COMMENT}{node} is {json.dumps([name, vehicle_class])}\n")
-                file.write(f"{node} set X_ {x_m:.3f}\n{node} set Y_ {y_m:.3f}\n{node} set Z_ 0\n")
-                file.write(f'{_OWN_COMMENT}$ns_ at {time_s} "{node} start"\n')
-            elif time_s - last_seen[name][0] > 1.5 * slot_s:
-                stop(name)
-                at = f'$ns_ at {time_s} "{nodes[name]}'
-                file.write(f'{at} set X_ {x_m:.3f}"\n{at} set Y_ {y_m:.3f}"\n')
-                file.write(f'{_OWN_COMMENT}{at} start"\n')
-            elif distance_m := math.dist(last_seen[name][1:], (x_m, y_m)):
-                speed_mps = (
-                    distance_m / slot_s + 0.002 / slot_s
-                )  # so that rounding cannot make it late
-                move = f"setdest {x_m:.3f} {y_m:.3f} {speed_mps:.4f}"
-                file.write(f'$ns_ at {last_seen[name][0]} "{nodes[name]} {move}"\n')
-            last_seen[name] = time_s, x_m, y_m
+    for time_s, name, vehicle_class, x_m, y_m in rows:
+        if name not in nodes:
+            node = nodes[name] = f"$node_({len(nodes)})"
+            file.write(f"{_OWN_COMMENT}{node} is {json.dumps([name, vehicle_class])}\n")
+            file.write(f"{node} set X_ {x_m:.3f}\n{node} set Y_ {y_m:.3f}\n{node} set Z_ 0\n")
+            file.write(f'{_OWN_COMMENT}$ns_ at {time_s} "{node} start"\n')
+        elif time_s - last_seen[name][0] > 1.5 * slot_s:
+            stop(name)
+            at = f'$ns_ at {time_s} "{nodes[name]}'
+            file.write(f'{at} set X_ {x_m:.3f}"\n{at} set Y_ {y_m:.3f}"\n')
+            file.write(f'{_OWN_COMMENT}{at} start"\n')
+        elif distance_m := math.dist(last_seen[name][1:], (x_m, y_m)):
+            # A little faster, so that rounding cannot make it late.
+            speed_mps = distance_m / slot_s + 0.002 / slot_s
+            move = f"setdest {x_m:.3f} {y_m:.3f} {speed_mps:.4f}"
+            file.write(f'$ns_ at {last_seen[name][0]} "{nodes[name]} {move}"\n')
+        last_seen[name] = time_s, x_m, y_m
     for name in nodes:
         stop(name)

@@ -105,18 +105,13 @@ def _longest_gaps_s(
 ) -> Floats:
     if stated_s is not None:
         return np.full(len(samples.ids), stated_s)
-    own_s = np.array(
-        [
-            np.median(np.diff(samples.times_s[start:end][:1000])) if end - start > 1 else np.nan
-            for start, end in itertools.pairwise(starts)
-        ]
-    )
+    logs_s = (samples.times_s[start:end][:1000] for start, end in itertools.pairwise(starts))
+    own_s = np.array([np.median(np.diff(log_s)) if len(log_s) > 1 else np.nan for log_s in logs_s])
     intervals = np.diff(starts) - 1
     if not intervals.any():
         return np.zeros(len(own_s))
-    usual_s = np.quantile(
-        own_s[intervals > 0], 0.5, weights=intervals[intervals > 0], method="inverted_cdf"
-    )
+    has_any = intervals > 0
+    usual_s = np.quantile(own_s[has_any], 0.5, weights=intervals[has_any], method="inverted_cdf")
     factor = _GAP_IN_INTERVALS[samples.cadence]
     if samples.cadence != "uneven":
         return np.full(len(own_s), factor * usual_s)
@@ -172,9 +167,8 @@ def _is_gap(tracks: _Tracks, vehicle: int, at: int) -> bool:
     if not tracks.may_slow_down or interval_s > _SLOWEST_PACE_S:
         return True
     steady = 0
-    for other in range(
-        max(at - 2, tracks.starts[vehicle]), min(at + 3, tracks.starts[vehicle + 1] - 1)
-    ):
+    first, last = tracks.starts[vehicle], tracks.starts[vehicle + 1] - 1
+    for other in range(max(at - 2, first), min(at + 3, last)):
         is_alike = abs(times_s[other + 1] - times_s[other] - interval_s) <= interval_s / 3
         steady = steady + 1 if is_alike else 0
         if steady == 3:
@@ -185,8 +179,7 @@ def _is_gap(tracks: _Tracks, vehicle: int, at: int) -> bool:
 @inlined
 def _is_drivable(tracks: _Tracks, at: int) -> bool:
     """Whether the move from this sample to the next could be driven."""
-    distance_m = math.hypot(
-        tracks.x_m[at + 1] - tracks.x_m[at], tracks.y_m[at + 1] - tracks.y_m[at]
-    )
+    x_m, y_m = tracks.x_m, tracks.y_m
+    distance_m = math.hypot(x_m[at + 1] - x_m[at], y_m[at + 1] - y_m[at])
     duration_s = tracks.times_s[at + 1] - tracks.times_s[at]
     return bool(distance_m <= tracks.max_speed_mps * duration_s + _LANE_CHANGE_M)

@@ -70,11 +70,10 @@ class Checksum:
     def add(self, rows: pl.DataFrame) -> None:
         """Update each column's CRC with the next rows."""
         for name, crc in self._crcs.items():
-            column = rows[name]
-            is_text = column.dtype == pl.String
-            content = (
-                column.str.join("").item().encode() if is_text else column.to_numpy().tobytes()
-            )
+            if (column := rows[name]).dtype == pl.String:
+                content = column.str.join("").item().encode()
+            else:
+                content = column.to_numpy().tobytes()
             self._crcs[name] = zlib.crc32(content, crc)
 
     def __str__(self) -> str:
@@ -97,10 +96,9 @@ def read_rows(path: Path) -> Iterator[pl.DataFrame]:
     """Yield all rows in blocks. A damaged file raises InputError, at the latest at the end."""
     metadata = read_metadata(path)
     checksum = Checksum(metadata[METADATA_KEY])
-    for start in range(0, collect(path, scan_rows(path).select(pl.len())).item(), _BLOCK_ROWS):
-        block = collect(
-            path, scan_rows(path).slice(start, _BLOCK_ROWS).select(COLUMNS.names()).cast(COLUMNS)
-        )
+    rows = scan_rows(path)
+    for start in range(0, collect(path, rows.select(pl.len())).item(), _BLOCK_ROWS):
+        block = collect(path, rows.slice(start, _BLOCK_ROWS).select(COLUMNS.names()).cast(COLUMNS))
         if block.null_count().sum_horizontal().item():
             raise damaged(path, "it has empty cells")
         checksum.add(block)
@@ -110,10 +108,8 @@ def read_rows(path: Path) -> Iterator[pl.DataFrame]:
 
 
 def has_header(path: Path) -> bool:
-    """Whether the file is Parquet with a cosim trace header in its metadata."""
-    with path.open("rb") as file:
-        is_parquet = file.read(4) == b"PAR1"
-    return is_parquet and METADATA_KEY in read_metadata(path)
+    """Whether a Parquet file has a cosim trace header in its metadata."""
+    return METADATA_KEY in read_metadata(path)
 
 
 def read_header(path: Path) -> TraceHeader:
