@@ -15,6 +15,7 @@ from cosim_agents.policy import Array, Arrays
 
 Network: TypeAlias = Mlp | AutogradNetwork
 Share = Annotated[float, Field(ge=0, le=1)]
+Rate = Annotated[float, Field(gt=0, le=1)]
 LayerSizes = tuple[Annotated[int, Field(ge=1, le=16_384)], ...]
 
 
@@ -45,8 +46,23 @@ class Settings(BaseModel):
     """Minibatch size: transitions in one gradient step."""
     penalty_knee: NonNegativeFloat | None = 1
     """Training compresses rewards below minus this value logarithmically. null turns it off."""
-    averaging_rate: Annotated[float, Field(gt=0, le=1)] = 0.002
+    averaging_rate: Rate = 0.002
     """Per-update rate of the actor's moving average, which is the saved policy. 1: no average."""
+
+
+class OffPolicySettings(Settings):
+    """Hyperparameters of the algorithms that learn from a replay buffer."""
+
+    buffer_size: PositiveInt = 300_000
+    """Capacity of the replay buffer, in transitions."""
+    random_steps: Annotated[int, Field(ge=0)] = 1_000
+    """Warm-up: transitions with uniformly random actions before the first update."""
+    steps_per_update: PositiveFloat = 64
+    """Transitions collected per gradient update (the inverse of the update-to-data ratio)."""
+    return_steps: Annotated[int, Field(ge=1, le=100)] = 2
+    """The n of the n-step return in the critic's target."""
+    target_rate: Rate = 0.01
+    """Soft update rate tau of the target networks."""
 
 
 @dataclass(frozen=True)
@@ -141,14 +157,12 @@ class Agent(ABC, Generic[SettingsType]):
 
         It is the user's own class if the settings name one and `hidden` is not given.
         """
-        if self.settings.network and hidden is None:
-            return AutogradNetwork(
-                self.settings.network, inputs, outputs, members, self.generator, self.device
-            )
-        sizes = [inputs, *(self.settings.hidden if hidden is None else hidden), outputs]
-        return Mlp(sizes, members, self.device).initialise(
-            self.settings.initialisation, self.generator
-        )
+        settings = self.settings
+        if settings.network and hidden is None:
+            seed = int(torch.randint(2**62, (), generator=self.generator))
+            return AutogradNetwork(settings.network, inputs, outputs, members, seed, self.device)
+        sizes = [inputs, *(settings.hidden if hidden is None else hidden), outputs]
+        return Mlp(sizes, members, self.device).initialise(settings.initialisation, self.generator)
 
     def finish_update(self) -> None:
         """Count one update, and move the averaged actor toward the actor."""

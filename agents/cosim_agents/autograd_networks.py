@@ -1,10 +1,8 @@
 """A user's own torch module as a replacement for `Mlp`, with its gradients from autograd."""
 
-import copy
 import functools
 import pkgutil
 from collections.abc import Callable
-from typing import Self
 
 import numpy as np
 import torch
@@ -22,37 +20,22 @@ class AutogradNetwork(Parameters):
     """
 
     def __init__(
-        self,
-        name: str,
-        inputs: int,
-        outputs: int,
-        members: int,
-        generator: torch.Generator,
-        device: torch.device,
+        self, name: str, inputs: int, outputs: int, members: int, seed: int, device: torch.device
     ) -> None:
         with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(int(torch.randint(2**62, (), generator=generator)))
+            torch.default_generator.manual_seed(seed)
             modules = [pkgutil.resolve_name(name)(inputs, outputs) for _ in range(members)]
         self._name, self._module, self._outputs = name, modules[0].to(device).eval(), outputs
         self.members = members
-        flat = [
-            each.detach().flatten().to(device) for module in modules for each in module.parameters()
-        ]
-        super().__init__(torch.cat(flat))
-
-    def clone(self) -> Self:
-        """Return a copy with the same parameter values and a new optimiser state."""
-        twin = copy.copy(self)
-        Parameters.__init__(twin, self.values.clone())
-        return twin
+        parameters = (each for module in modules for each in module.parameters())
+        super().__init__(torch.cat([each.detach().flatten().to(device) for each in parameters]))
 
     def __call__(self, inputs: Tensor) -> Tensor:
         with torch.inference_mode(False), torch.enable_grad():
             self._inputs = inputs.T.clone(memory_format=torch.contiguous_format).requires_grad_()
             self._values = self.values.clone().requires_grad_()
-            self._results = torch.stack(
-                [self._run(own) for own in self._values.chunk(self.members)]
-            ).mT
+            by_member = [self._run(own) for own in self._values.chunk(self.members)]
+            self._results = torch.stack(by_member).mT
         return self._results.detach().clone(memory_format=torch.contiguous_format)
 
     def _run(self, values: Tensor) -> Tensor:
@@ -92,9 +75,8 @@ def load_actor(name: str, inputs: int, arrays: Arrays) -> Callable[[Array], Arra
         module = pkgutil.resolve_name(name)(inputs, int(arrays["actor.outputs"][0])).eval()
         if sum(each.numel() for each in module.parameters()) != len(arrays["actor.parameters"]):
             raise ValueError(f"{name} has changed its size since it was trained.")
-        torch.nn.utils.vector_to_parameters(
-            torch.tensor(arrays["actor.parameters"]), module.parameters()
-        )
+        values = torch.tensor(arrays["actor.parameters"])
+        torch.nn.utils.vector_to_parameters(values, module.parameters())
     return functools.partial(_apply, module)
 
 

@@ -7,8 +7,8 @@ import torch
 from pydantic import NonNegativeFloat, PositiveFloat
 from torch import Tensor
 
-from cosim_agents.agent import Share, Task
-from cosim_agents.off_policy import AOI_REPLAY, AOI_TABLE, OffPolicyAgent, OffPolicySettings
+from cosim_agents.agent import OffPolicySettings, Share, Task
+from cosim_agents.off_policy import AOI_REPLAY, AOI_TABLE, OffPolicyAgent
 from cosim_agents.replay import Batch
 
 
@@ -61,10 +61,8 @@ class Ddpg(OffPolicyAgent[SettingsType]):
 
     def noise_variance(self) -> float:
         """Return the current variance of the exploration noise, which decays with each update."""
-        decayed = self.settings.first_noise_variance * self.settings.noise_decay ** int(
-            self.updates
-        )
-        return max(decayed, self.settings.last_noise_variance)
+        decay = self.settings.noise_decay ** int(self.updates)
+        return max(self.settings.first_noise_variance * decay, self.settings.last_noise_variance)
 
     def noisy_actions(self, observations: Tensor) -> Tensor:
         """Return the actor's actions plus Gaussian noise, [action, batch], clipped to [-1, 1]."""

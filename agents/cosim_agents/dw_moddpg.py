@@ -7,13 +7,13 @@ reward term. Each objective's value is normalised by its running range, and the 
 sum of the logs of the standings, so an objective that falls behind gains weight.
 """
 
-from typing import Annotated, Literal
+from typing import Literal
 
 import torch
-from pydantic import Field, PositiveFloat
+from pydantic import PositiveFloat
 from torch import Tensor
 
-from cosim_agents.agent import LayerSizes, Task
+from cosim_agents.agent import LayerSizes, Rate, Task
 from cosim_agents.ddpg import Ddpg, DdpgSettings
 from cosim_agents.moddpg import WIRELESS_POWER_TABLE
 from cosim_agents.policy import Array, Arrays
@@ -29,9 +29,9 @@ class DwModdpgSettings(DdpgSettings):
     """Sizes of WeightNet's hidden layers."""
     weight_learning_rate: PositiveFloat = 1e-3
     """Adam's learning rate for WeightNet."""
-    range_rate: Annotated[float, Field(gt=0, le=1)] = 0.01
+    range_rate: Rate = 0.01
     """Moving-average rate of the minimum and maximum that normalise each objective's value."""
-    lowest_standing: Annotated[float, Field(gt=0, le=1)] = 0.25
+    lowest_standing: Rate = 0.25
     """Lower bound of an objective's normalised value, and so of the ratio of two target weights."""
 
 
@@ -57,10 +57,9 @@ class DwModdpg(Ddpg[DwModdpgSettings]):
 
         They are computed when a batch is sampled, so old transitions get the current weights.
         """
+        logits = self.target_weight_net(batch.observations)[0]
         weights = torch.ones_like(batch.rewards)
-        weights[: self.task.objectives] = self.target_weight_net(batch.observations)[0].softmax(
-            dim=0
-        )
+        weights[: self.task.objectives] = logits.softmax(dim=0)
         return weights
 
     def critic_outputs(self) -> int:
@@ -86,9 +85,8 @@ class DwModdpg(Ddpg[DwModdpgSettings]):
     def improve_actor(self, batch: Batch) -> Tensor:
         """Take a gradient step for the actor and WeightNet. Return the values [output, batch]."""
         values = super().improve_actor(batch)
-        self.improve_weights(
-            batch.observations, self.wanted_weights(values[: self.task.objectives])
-        )
+        wanted = self.wanted_weights(values[: self.task.objectives])
+        self.improve_weights(batch.observations, wanted)
         return values
 
     def wanted_weights(self, objective_values: Tensor) -> Tensor:
@@ -97,14 +95,12 @@ class DwModdpg(Ddpg[DwModdpgSettings]):
         The targets sum to 1, and are inversely proportional to the normalised values.
         """
         extremes = torch.stack(objective_values.aminmax(dim=1, keepdim=True))
-        self.value_ranges.lerp_(
-            extremes, max(self.settings.range_rate, 1 / (1 + int(self.updates)))
-        )
+        rate = max(self.settings.range_rate, 1 / (1 + int(self.updates)))
+        self.value_ranges.lerp_(extremes, rate)
         lowest, highest = self.value_ranges
         normalised = ((objective_values - lowest) / (highest - lowest + 1e-8)).clamp_(0, 1)
-        standings = normalised.mul_(1 - self.settings.lowest_standing).add_(
-            self.settings.lowest_standing
-        )
+        floor = self.settings.lowest_standing
+        standings = normalised.mul_(1 - floor).add_(floor)
         slopes: Tensor = standings.reciprocal_()  # of the sum of their logs
         return slopes.div_(slopes.sum(dim=0))
 

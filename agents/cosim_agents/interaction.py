@@ -7,7 +7,7 @@ from gymnasium.spaces import Box, Space
 from gymnasium.vector import AutoresetMode, VectorEnv
 
 from cosim_agents.agent import Step
-from cosim_agents.policy import Array, Arrays
+from cosim_agents.policy import Array, Arrays, actions_in_bounds, unit_observations
 from cosim_agents.seeds import TRAINING_SEEDS
 
 Envs: TypeAlias = VectorEnv[Any, Any, Any]
@@ -48,23 +48,18 @@ class Interaction:
     def _begin_round(self, number: int) -> None:
         self._round = number
         self._journal: list[Array] = []
-        seed = np.random.default_rng([self._seed, number]).integers(
-            TRAINING_SEEDS.start, TRAINING_SEEDS.stop
-        )
+        generator = np.random.default_rng([self._seed, number])
+        seed = generator.integers(TRAINING_SEEDS.start, TRAINING_SEEDS.stop)
         observations, _ = self._envs.reset(seed=int(seed))
-        self.observations = self._scale(observations)
+        self.observations = unit_observations(self.scaling, observations)
         self._ended = np.zeros(self._envs.num_envs, bool)
-
-    def _scale(self, observations: Array) -> Array:
-        centred = np.asarray(observations, np.float32) - self.scaling["observation.centre"]
-        return np.asarray(centred / self.scaling["observation.half_range"])
 
     def step(self, actions: Array) -> Step:
         """Apply actions [env, action] in [-1, 1]. Reset with a new seed if all episodes end."""
         self._journal.append(actions)
-        scaled = self.scaling["action.centre"] + actions * self.scaling["action.half_range"]
+        scaled = actions_in_bounds(self.scaling, actions)
         observations, rewards, terminated, truncated, info = self._envs.step(scaled)
-        following, ended = self._scale(observations), terminated | truncated
+        following, ended = unit_observations(self.scaling, observations), terminated | truncated
         terms = reward_terms(rewards, info)
         step = Step(self.observations, actions, terms, following, terminated, ended, ~self._ended)
         self.observations, self._ended = following, ended

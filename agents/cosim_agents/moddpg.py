@@ -58,10 +58,8 @@ class Moddpg(Ddpg[ModdpgSettings]):
         weights = named[settings.weights] if isinstance(settings.weights, str) else settings.weights
         if len(weights) != count:
             raise ValueError(f"weights {list(weights)} do not fit this task's {count} objectives.")
-        auxiliary = (1,) * (task.reward_size - count)
-        self.term_weights = torch.tensor(
-            [[*weights, *auxiliary]], dtype=torch.float32, device=device
-        )
+        of_terms = [*weights, *[1] * (task.reward_size - count)]
+        self.term_weights = torch.tensor([of_terms], dtype=torch.float32, device=device)
 
     def critic_rewards(self, batch: Batch) -> Tensor:
         """Return the weighted sum of the reward terms, [1, batch]."""

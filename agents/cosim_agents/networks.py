@@ -26,6 +26,12 @@ class Parameters:
         self._moments = torch.zeros((2, len(values)), device=values.device)
         self._steps = torch.zeros((), device=values.device)
 
+    def clone(self) -> Self:
+        """Return a copy with the same parameter values and a new optimiser state."""
+        twin = copy.copy(self)
+        Parameters.__init__(twin, self.values.clone())
+        return twin
+
     def gradient_step(self, learning_rate: float) -> None:
         """Take one Adam step with the current `gradients`."""
         # The kernel behind torch.optim.Adam(fused=True), whose wrapper would double the time.
@@ -84,8 +90,7 @@ class Mlp(Parameters):
 
     def clone(self) -> Self:
         """Return a copy with the same parameter values and a new optimiser state."""
-        twin = copy.copy(self)
-        Parameters.__init__(twin, self.values.clone())
+        twin = super().clone()
         twin._make_views()
         return twin
 

@@ -1,31 +1,14 @@
 """What SAC and the DDPG family share: random warm-up steps, replay and the update schedule."""
 
 from abc import abstractmethod
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
 import torch
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor
 
-from cosim_agents.agent import Agent, Network, Settings, Step, Task
+from cosim_agents.agent import Agent, Network, OffPolicySettings, Step, Task
 from cosim_agents.policy import Array, Arrays
 from cosim_agents.replay import Batch, ReplayBuffer
-
-
-class OffPolicySettings(Settings):
-    """Hyperparameters of the algorithms that learn from a replay buffer."""
-
-    buffer_size: PositiveInt = 300_000
-    """Capacity of the replay buffer, in transitions."""
-    random_steps: NonNegativeInt = 1_000
-    """Warm-up: transitions with uniformly random actions before the first update."""
-    steps_per_update: PositiveFloat = 64
-    """Transitions collected per gradient update (the inverse of the update-to-data ratio)."""
-    return_steps: Annotated[int, Field(ge=1, le=100)] = 2
-    """The n of the n-step return in the critic's target."""
-    target_rate: Annotated[float, Field(gt=0, le=1)] = 0.01
-    """Soft update rate tau of the target networks."""
-
 
 # The AoI text's table of hyperparameters. It gives no target rate, so that is the usual one.
 AOI_TABLE = {
@@ -49,14 +32,8 @@ class OffPolicyAgent(Agent[SettingsType]):
 
     def __init__(self, task: Task, settings: SettingsType, seed: int, device: torch.device) -> None:
         super().__init__(task, settings, seed, device)
-        self.replay = ReplayBuffer(
-            task,
-            task.reward_size if self.is_multi_objective else 1,
-            settings.buffer_size,
-            settings.envs,
-            settings.return_steps,
-            settings.discount,
-        )
+        reward_size = task.reward_size if self.is_multi_objective else 1
+        self.replay = ReplayBuffer(task, reward_size, settings)
 
     @abstractmethod
     def noisy_actions(self, observations: Tensor) -> Tensor:

@@ -12,6 +12,17 @@ Array: TypeAlias = NDArray[Any]
 Arrays: TypeAlias = dict[str, Array]
 
 
+def unit_observations(scaling: Mapping[str, Array], observations: ArrayLike) -> Array:
+    """Scale observations [..., feature] from their space's bounds to [-1, 1]."""
+    centred = np.asarray(observations, np.float32) - scaling["observation.centre"]
+    return np.asarray(centred / scaling["observation.half_range"])
+
+
+def actions_in_bounds(scaling: Mapping[str, Array], unit_actions: Array) -> Array:
+    """Scale actions [..., action] from [-1, 1] to their space's bounds."""
+    return np.asarray(scaling["action.centre"] + unit_actions * scaling["action.half_range"])
+
+
 @dataclass(frozen=True)
 class Policy:
     """A trained deterministic policy. `arrays` can be saved directly as a safetensors file.
@@ -42,9 +53,7 @@ class Policy:
     def __call__(self, observations: ArrayLike) -> Array:
         """Return actions [..., action] for observations [..., feature], both unscaled."""
         unit_actions = np.tanh(self._run("actor", observations)[..., : self.action_size])
-        return np.asarray(
-            self.arrays["action.centre"] + unit_actions * self.arrays["action.half_range"]
-        )
+        return actions_in_bounds(self.arrays, unit_actions)
 
     def objective_weights(self, observations: ArrayLike) -> Array | None:
         """Return WeightNet's weights [..., objective], or None for an agent without WeightNet."""
@@ -55,9 +64,8 @@ class Policy:
         return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
 
     def _run(self, network: str, observations: ArrayLike) -> Array:
-        centred = np.asarray(observations, np.float32) - self.arrays["observation.centre"]
         # Multiplying row by row rounds the same at any batch size, so replays are exact.
-        values = (centred / self.arrays["observation.half_range"])[..., None, :]
+        values = unit_observations(self.arrays, observations)[..., None, :]
         if self.network and network == "actor":
             return self._own_actor(values[..., 0, :])
         layer = 0

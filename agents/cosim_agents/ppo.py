@@ -98,16 +98,13 @@ class Ppo(Agent[PpoSettings]):
         A row has the observation, the action before the tanh, its log density, the advantage and
         the return. Steps in which an environment only resets are left out.
         """
-        flat = rollout.to(self.device).flatten(0, 1).T
-        seen, seen_next, drawn, rewards, is_alive, goes_on, is_real = flat.split_with_sizes(
-            self._widths
-        )
+        columns = rollout.to(self.device).flatten(0, 1).T.split_with_sizes(self._widths)
+        seen, seen_next, drawn, rewards, is_alive, goes_on, is_real = columns
         values = self.critic(seen)[0]
         errors = rewards + self.settings.discount * is_alive * self.critic(seen_next)[0] - values
         advantages = errors.reshape(len(rollout), -1)
-        carried = (
-            self.settings.discount * self.settings.gae_lambda * goes_on.reshape(advantages.shape)
-        )
+        decay = self.settings.discount * self.settings.gae_lambda
+        carried = decay * goes_on.reshape(advantages.shape)
         for time in reversed(range(len(advantages) - 1)):
             advantages[time].addcmul_(carried[time], advantages[time + 1])
         advantages = advantages.reshape(1, -1)

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cosim_agents.agent import Step, Task
+from cosim_agents.agent import OffPolicySettings, Step, Task
 
 
 class Batch(NamedTuple):
@@ -26,27 +26,15 @@ class ReplayBuffer:
     A row is extended at each step, until it covers `return_steps` steps or its episode ends.
     """
 
-    def __init__(
-        self,
-        task: Task,
-        reward_size: int,
-        capacity: int,
-        envs: int,
-        return_steps: int,
-        discount: float,
-    ) -> None:
-        self._widths = [
-            task.observation_size,
-            task.action_size,
-            task.observation_size,
-            reward_size,
-            1,
-        ]
-        self._discount = discount
+    def __init__(self, task: Task, reward_size: int, settings: OffPolicySettings) -> None:
+        features = task.observation_size
+        self._widths = [features, task.action_size, features, reward_size, 1]
+        self._discount = settings.discount
         self._team_size = task.team_size  # a team's rows are added, and sampled, side by side
-        capacity = max(capacity - capacity % task.team_size, envs * return_steps)
+        # The row numbers of the unfinished transitions, the newest first.
+        self._growing = np.full((settings.return_steps, settings.envs), -1)
+        capacity = max(settings.buffer_size // task.team_size * task.team_size, self._growing.size)
         self._rows = np.zeros((capacity, sum(self._widths)), np.float32)
-        self._growing = np.full((return_steps, envs), -1)  # row numbers, the newest first
         self.added = np.zeros((), np.int64)
 
     def __len__(self) -> int:

@@ -8,9 +8,9 @@ from pydantic import PositiveFloat
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from cosim_agents.agent import Task
+from cosim_agents.agent import OffPolicySettings, Task
 from cosim_agents.networks import Parameters
-from cosim_agents.off_policy import AOI_REPLAY, AOI_TABLE, OffPolicyAgent, OffPolicySettings
+from cosim_agents.off_policy import AOI_REPLAY, AOI_TABLE, OffPolicyAgent
 from cosim_agents.replay import Batch
 
 LOG_STD_MIN, LOG_STD_RANGE = -5.0, 7.0

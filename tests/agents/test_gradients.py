@@ -65,7 +65,8 @@ def test_a_teams_critic_fits_the_mean_of_its_members_values(monkeypatch):
 
 
 def test_teams_are_sampled_whole_after_the_buffer_has_wrapped():
-    replay = ReplayBuffer(dataclasses.replace(TASK, team_size=3), 1, 20, 6, 1, 0.9)
+    settings = make_settings("sac", buffer_size=20, envs=6, return_steps=1, discount=0.9)
+    replay = ReplayBuffer(dataclasses.replace(TASK, team_size=3), 1, settings)
     flags = np.zeros(6, bool)
     for step in range(7):
         seen = np.tile(np.arange(6.0 * step, 6 * step + 6)[:, None], 5)
@@ -177,7 +178,8 @@ def test_adam_matches_torchs():
 
 
 def test_replay_bootstraps_through_truncation_only_and_skips_reset_steps():
-    buffer = ReplayBuffer(Task(1, 1, 1, 1), 1, 100, envs=1, return_steps=2, discount=0.5)
+    settings = make_settings("sac", buffer_size=100, envs=1, return_steps=2, discount=0.5)
+    buffer = ReplayBuffer(Task(1, 1, 1, 1), 1, settings)
     # Two steps to a truncation, a reset, then two steps to a termination.
     for time, (terminated, ended, is_real) in enumerate(
         [(0, 0, 1), (0, 1, 1), (0, 0, 0), (0, 0, 1), (1, 1, 1)]
