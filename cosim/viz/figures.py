@@ -73,9 +73,8 @@ def _styles() -> Iterator[dict[str, Any]]:
 
 
 def _legend(figure: Figure, handles: Mapping[str, Any]) -> None:
-    columns = max(
-        1, min(len(handles), int(14 * figure.get_figwidth()) // (max(map(len, handles)) + 8))
-    )
+    fitting = int(14 * figure.get_figwidth()) // (max(map(len, handles)) + 8)
+    columns = max(1, min(len(handles), fitting))
     figure.set_figheight(figure.get_figheight() + 0.16 * math.ceil(len(handles) / columns))
     figure.legend(list(handles.values()), list(handles), loc="outside lower center", ncols=columns)
 
@@ -89,20 +88,17 @@ def trajectories(flights: Mapping[str, Flight], episode: int = 0) -> Figure:
     end_s = max(flight.settings["duration_s"] for flight in flights.values())
     for axes, (name, flight) in zip(panels, flights.items(), strict=True):
         patches = list(building_patches(flight.scene))
-        axes.add_collection(
-            PolyCollection([ring for ring, _ in patches], facecolors=[tint for _, tint in patches])
-        )
-        axes.add_collection(
-            LineCollection(flight.scene["roads"], colors=palette.ROAD, linewidths=2)
-        )
+        rings, tints = [ring for ring, _ in patches], [tint for _, tint in patches]
+        axes.add_collection(PolyCollection(rings, facecolors=tints))
+        roads = LineCollection(flight.scene["roads"], colors=palette.ROAD, linewidths=2)
+        axes.add_collection(roads)
         still = flight.table("nodes", episode).group_by("id").agg(pl.col("x_m", "y_m").unique())
         still = still.filter(pl.col("x_m").list.len() + pl.col("y_m").list.len() == 2)
         axes.plot(still["x_m"].list.first(), still["y_m"].list.first(), "s", ms=2, color="#777777")
         for uav in flight.table("uavs", episode).partition_by("uav"):
             points_m = uav.select("x_m", "y_m").to_numpy()
-            trail = LineCollection(
-                list(np.stack([points_m[:-1], points_m[1:]], axis=1)), capstyle="round", zorder=3
-            )
+            moves_m = np.stack([points_m[:-1], points_m[1:]], axis=1)
+            trail = LineCollection(list(moves_m), capstyle="round", zorder=3)
             trail.set(array=uav["time_s"][1:].to_numpy(), clim=(0, end_s))
             axes.add_collection(trail)
             for point_m, marker in [(points_m[0], "o"), (points_m[-1], "X")]:
@@ -131,17 +127,13 @@ def learning_curves(
             curves = np.array([np.interp(steps, run["steps"], run[metric.name]) for run in runs])
             means, ci95s = np.array([estimate(column) for column in curves.T]).T
             (handles[name],) = axes.plot(steps, means, markevery=0.2, **style)
-            axes.fill_between(
-                steps, means - ci95s, means + ci95s, color=style["color"], alpha=0.15, lw=0
-            )
+            lows, highs = means - ci95s, means + ci95s
+            axes.fill_between(steps, lows, highs, color=style["color"], alpha=0.15, lw=0)
             settled += means[len(means) // 10 :].tolist()
         # The y range ignores the first tenth, where an untrained policy's values are extreme.
         margin = 0.25 * np.ptp(settled) or 1
-        axes.set(
-            xlabel="Training steps",
-            ylabel=metric.title,
-            ylim=(min(settled) - margin, max(settled) + margin),
-        )
+        axes.set_ylim(min(settled) - margin, max(settled) + margin)
+        axes.set(xlabel="Training steps", ylabel=metric.title)
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     _legend(figure, handles)
     return figure
@@ -152,12 +144,10 @@ def comparison(estimates: Estimates, metrics: Sequence[Metric]) -> Figure:
     """Plot each policy's mean and 95% confidence interval, with one panel for each metric."""
     figure, panels = _panels(len(metrics), min(0.7 + 0.2 * len(estimates), 30), sharey=True)
     for axes, metric in zip(panels, metrics, strict=True):
-        means, ci95s = np.array(
-            [row.get(metric.name, (math.nan, math.nan)) for row in estimates.values()]
-        ).T
-        axes.errorbar(
-            means, range(len(means)), xerr=ci95s, fmt="o", color=palette.SERIES[0], capsize=2
-        )
+        pairs = [row.get(metric.name, (math.nan, math.nan)) for row in estimates.values()]
+        means, ci95s = np.array(pairs).T
+        rows = range(len(means))
+        axes.errorbar(means, rows, xerr=ci95s, fmt="o", color=palette.SERIES[0], capsize=2)
         axes.set(xlabel=metric.title, ylim=(len(means) - 0.5, -0.5))
         axes.grid(axis="y", alpha=0.3)
     panels[0].set_yticks(range(len(estimates)), list(estimates))

@@ -106,20 +106,18 @@ class LiveFrames:
 
 def write_gif(flights: Mapping[str, "Flight"], episode: int, path: Path) -> None:
     """Write one episode of each flight, side by side, as a GIF of at most 200 frames."""
-    frames = []
-    for pictures in zip(
-        *(_stored_frames(name, each, episode) for name, each in flights.items()), strict=False
-    ):
-        frames.append(
-            Image.new(
-                "RGB", (sum(p.width for p in pictures), max(p.height for p in pictures)), "white"
-            )
-        )
-        for index, picture in enumerate(pictures):
-            frames[-1].paste(picture, (sum(p.width for p in pictures[:index]), 0))
-        frames[-1] = frames[-1].quantize(64, Image.Quantize.FASTOCTREE)
+    films = [_stored_frames(name, flight, episode) for name, flight in flights.items()]
+    frames = [_side_by_side(pictures) for pictures in zip(*films, strict=False)]
     with atomic_path(path) as partial:
         frames[0].save(partial, "GIF", save_all=True, append_images=frames[1:], duration=60, loop=0)
+
+
+def _side_by_side(pictures: Sequence[Image.Image]) -> Image.Image:
+    widths = [picture.width for picture in pictures]
+    frame = Image.new("RGB", (sum(widths), max(picture.height for picture in pictures)), "white")
+    for index, picture in enumerate(pictures):
+        frame.paste(picture, (sum(widths[:index]), 0))
+    return frame.quantize(64, Image.Quantize.FASTOCTREE)
 
 
 def _stored_frames(name: str, flight: "Flight", episode: int) -> Iterator[Image.Image]:
@@ -127,12 +125,8 @@ def _stored_frames(name: str, flight: "Flight", episode: int) -> Iterator[Image.
 
     replay, settings = load_replay(flight, episode), flight.settings
     painter = Painter(settings["area_m"], flight.scene)
-    trails_m = (
-        replay.uavs.select("x_m", "y_m")
-        .to_numpy()
-        .reshape(-1, settings["uav"]["count"], 2)
-        .swapaxes(0, 1)
-    )
+    uavs_m = replay.uavs.select("x_m", "y_m").to_numpy()
+    trails_m = uavs_m.reshape(-1, settings["uav"]["count"], 2).swapaxes(0, 1)
     slots = trails_m.shape[1]
     for slot in range(0, slots, math.ceil(slots / _MOST_GIF_FRAMES)):
         nodes = replay.nodes.filter(slot=slot)

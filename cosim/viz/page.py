@@ -23,22 +23,18 @@ _SCRIPTS = ("map.js", "plot.js", "main.js")
 
 def page_text(flights: Mapping[str, Flight], episode: int) -> str:
     """Return the HTML of a self-contained page that replays one episode of each flight."""
-    colours = {
-        name.lower(): getattr(palette, name)
-        for name in ("ROAD", "BUILDING", "UAV", "LINK", "SERIES", "URGENCY")
-    }
-    described, tables = zip(
-        *(_flight_data(name, flight, episode) for name, flight in flights.items()), strict=True
-    )
+    names = ("road", "building", "uav", "link", "series", "urgency")
+    colours = {name: getattr(palette, name.upper()) for name in names}
+    data = [_flight_data(name, flight, episode) for name, flight in flights.items()]
+    described, tables = zip(*data, strict=True)
+    nodes = b"".join(column.to_numpy().tobytes() for table in tables for column in table)
     script = "\n".join((_WEB / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     return string.Template((_WEB / "page.html").read_text(encoding="utf-8")).substitute(
         style=(_WEB / "page.css").read_text(encoding="utf-8"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         data=_packed(to_json({"colours": colours, "flights": described}).encode()),
-        nodes=_packed(
-            b"".join(column.to_numpy().tobytes() for table in tables for column in table)
-        ),
+        nodes=_packed(nodes),
     )
 
 
@@ -64,11 +60,9 @@ def _flight_data(name: str, flight: Flight, episode: int) -> tuple[dict[str, Any
         return [[round(x_m - x_min, 1), round(y_m - y_min, 1)] for x_m, y_m in line_m]
 
     # As differences within a tracking slot, these are mostly zeros, which compress well.
-    changing = pl.col("x", "y", "id")
+    changing, id_number = pl.col("x", "y", "id"), pl.col("id").cast(pl.Enum(ids)).to_physical()
     columns = (
-        nodes.select(
-            *decimetres, "node", id=pl.col("id").cast(pl.Enum(ids)).to_physical().cast(int)
-        )
+        nodes.select(*decimetres, "node", id=id_number.cast(int))
         .select(
             changing - changing.shift(fill_value=0).over("node"),
             node=pl.col("node") - pl.col("node").shift(fill_value=0),
@@ -78,17 +72,14 @@ def _flight_data(name: str, flight: Flight, episode: int) -> tuple[dict[str, Any
         .with_columns(nodes["value"].cast(pl.Float32))
     )
     column, values = flight.scene["node_column"], flight.summary["episodes"][episode]
-    headlines = (
-        each for each in metrics_from_json(flight.scene["metrics"]).values() if each.headline
-    )
+    metrics = metrics_from_json(flight.scene["metrics"]).values()
+    headlines = [each for each in metrics if each.headline and values.get(each.name) is not None]
+    uavs = replay.uavs.select(*decimetres, pl.col("altitude_m").round(1), "mode")
+    node_starts = np.searchsorted(nodes["slot"].to_numpy(), np.arange(slots + 2))
     return {
         "name": name,
         "seed": str(flight.summary["seeds"][episode]),
-        "metrics": [
-            [each.title, values[each.name]]
-            for each in headlines
-            if values.get(each.name) is not None
-        ],
+        "metrics": [[each.title, values[each.name]] for each in headlines],
         "slots": slots,
         "slotS": settings["slot_s"],
         "origin": [x_min, y_min],
@@ -103,12 +94,8 @@ def _flight_data(name: str, flight: Flight, episode: int) -> tuple[dict[str, Any
         "fullScale": replay.full_scale,
         "deviceCount": len(devices.get("positions_m") or ()) or devices.get("count", 0),
         "uavCount": settings["uav"]["count"],
-        "uavs": replay.uavs.select(*decimetres, pl.col("altitude_m").round(1), "mode").to_dict(
-            as_series=False
-        ),
+        "uavs": uavs.to_dict(as_series=False),
         "ids": ids.to_list(),
-        "nodes": {
-            "starts": np.searchsorted(nodes["slot"].to_numpy(), np.arange(slots + 2)).tolist()
-        },
+        "nodes": {"starts": node_starts.tolist()},
         "series": replay.series,
     }, columns

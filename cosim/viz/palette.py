@@ -23,7 +23,6 @@ URGENCY = [(44, 123, 182), (240, 180, 40), (200, 30, 40)]  # from fresh or empty
 def urgency_colours(levels: Floats) -> list[tuple[int, int, int]]:
     """Map urgency levels [node] to RGB colours, from blue at 0 through yellow to red at 1."""
     stops = np.linspace(0, 1, len(URGENCY))
-    red, green, blue = (
-        np.interp(levels, stops, channel).astype(int).tolist() for channel in np.transpose(URGENCY)
-    )
+    channels = [np.interp(levels, stops, channel) for channel in np.transpose(URGENCY)]
+    red, green, blue = np.array(channels, int).tolist()
     return list(zip(red, green, blue, strict=True))

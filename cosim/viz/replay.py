@@ -7,6 +7,8 @@ import polars as pl
 
 from cosim.formats.flight import Flight
 
+Line = list[float | None]  # a value for each slot
+
 
 class Replay(NamedTuple):
     """One episode's UAV and node tables, and the time series that the replay page plots."""
@@ -14,9 +16,7 @@ class Replay(NamedTuple):
     uavs: pl.DataFrame
     nodes: pl.DataFrame  # with `value`, its first node column, and `linked`
     full_scale: float  # the value that is drawn as the most urgent
-    series: dict[
-        str, dict[str, list[float | None]]
-    ]  # for each plot, each line's value in each slot
+    series: dict[str, dict[str, Line]]  # for each plot, its lines by name
 
 
 def load_replay(flight: Flight, episode: int) -> Replay:
@@ -30,9 +30,7 @@ def load_replay(flight: Flight, episode: int) -> Replay:
     linked = links.filter("is_active").group_by("slot", "node").agg(linked=pl.col("uav").first())
     nodes = nodes.join(linked, on=["slot", "node"], how="left", maintain_order="left")
 
-    def by_slot(
-        table: pl.DataFrame, value: pl.Expr, missing: float | None = None
-    ) -> list[float | None]:
+    def by_slot(table: pl.DataFrame, value: pl.Expr, missing: float | None = None) -> Line:
         found = dict(table.group_by("slot").agg(value.round_sig_figs(4)).iter_rows())
         return [found.get(slot, missing) for slot in range(int(uavs["slot"][-1]) + 1)]
 
@@ -48,13 +46,10 @@ def load_replay(flight: Flight, episode: int) -> Replay:
     series = {}
     if column:
         title = ", ".join(filter(None, [column["label"] or column["name"], column["unit"]]))
-        series[title] = {
-            "mean": by_slot(nodes, value.mean()),
-            "highest": by_slot(nodes, value.max()),
-        }
-    series["Battery, kJ" if battery_j else "Energy spent, kJ"] = {
-        name: by_slot(energies, line) for name, line in lines.items()
-    }
+        summaries = {"mean": value.mean(), "highest": value.max()}
+        series[title] = {name: by_slot(nodes, line) for name, line in summaries.items()}
+    title = "Battery, kJ" if battery_j else "Energy spent, kJ"
+    series[title] = {name: by_slot(energies, line) for name, line in lines.items()}
     rates = {"capacity": "uplink_mbps", "delivered": "delivered_mbps"}
     if "uplink_mbps" in links.columns:
         stored = ((line, name) for line, name in rates.items() if name in links.columns)

@@ -35,9 +35,8 @@ def open_flight(folder: Path) -> "Flight":
         if flight.settings["mission"] not in MISSIONS.built_in:
             raise InputError(f"{folder}: its scene.json is damaged.")
         mission = MISSIONS.find(flight.settings["mission"])
-        flight.scene = (
-            describe_mission(mission) | flight.scene | {"circles_m": [flight.scene["reach_m"]]}
-        )
+        circles_m = [flight.scene["reach_m"]]
+        flight.scene = describe_mission(mission) | flight.scene | {"circles_m": circles_m}
         mission.upgrade_flight(flight)
     return flight
 
