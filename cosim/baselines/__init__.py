@@ -84,15 +84,14 @@ def _in_numpy(
 ) -> Policy:
     layout, actions = simulation.action_layout, blank_actions(simulation)
     in_use = {term.name: term for term in layout.terms} | {"velocity": layout.terms[0]}
+    names = ["velocity", "climb", *(each.name for each in simulation.mission.actions)]
 
     def decide() -> None:
         result = baseline.act(simulation.view, **parameters)
         decided = result if isinstance(result, Mapping) else {"velocity": result}
         for key, values in decided.items():
             source = f"The baseline {name}, for '{key}',"
-            if key not in (
-                names := ["velocity", "climb", *(each.name for each in simulation.mission.actions)]
-            ):
+            if key not in names:
                 raise InputError(f"{source} names no action term. {suggest(key, names)}")
             if term := in_use.get(key):
                 own = actions[..., layout.slices[term.name]]
@@ -104,9 +103,8 @@ def _in_numpy(
                 shapes = [own.shape, *[own.shape[:2]] * (own.shape[2] == 1)]
                 own[:] = np.reshape(checked(source, values, *shapes), own.shape)
                 if np.abs(own).max() > 1.001:
-                    hint = " It is a share of the top speed: use world.towards." * (
-                        key == "velocity"
-                    )
+                    hint = " It is a share of the top speed: use world.towards."
+                    hint = hint if key == "velocity" else ""
                     raise InputError(f"{source} should stay within [-1, 1].{hint}")
 
     return as_policy(decide, actions)

@@ -35,12 +35,8 @@ _CHASE = {"speed_mps": (PACED,), "lead_s": (0, 2, 5, 10, 20)}
 CENTROID = Baseline(centroid, "to the centre of the nodes", _CHASE, is_compiled=True)
 # These two suit any mission whose first node column says how urgent a node is.
 STALEST = Baseline(stalest, "to the node with the oldest data", _CHASE, is_compiled=True)
-PULL = Baseline(
-    pull,
-    "to where stale and near nodes pull",
-    _CHASE | {"lead_s": (5, 0, 2, 10, 20)},
-    is_compiled=True,
-)
+_LEADING = _CHASE | {"lead_s": (5, 0, 2, 10, 20)}
+PULL = Baseline(pull, "to where stale and near nodes pull", _LEADING, is_compiled=True)
 
 
 def _chasing(simulation: Simulation, rule: int, speed_mps: float, lead_s: float) -> Policy:
@@ -81,9 +77,8 @@ def _goal_m(
         if rule == _STALEST and ages_s[node_index] > weight:
             weight, goal_x_m, goal_y_m = ages_s[node_index], x_m, y_m
         elif rule == _PULL and ages_s[node_index]:
-            own = (
-                ages_s[node_index] / (length(x_m - uav.x_m, y_m - uav.y_m) + _PULL_SOFTENING_M) ** 2
-            )
+            softened_m = length(x_m - uav.x_m, y_m - uav.y_m) + _PULL_SOFTENING_M
+            own = ages_s[node_index] / softened_m**2
             weight += own
             goal_x_m += (x_m - goal_x_m) * own / weight
             goal_y_m += (y_m - goal_y_m) * own / weight

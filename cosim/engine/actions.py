@@ -42,10 +42,8 @@ class Action:
     default: float = 0
 
 
-_VELOCITY, _COMPASS = (
-    Action("velocity", 2, optional=True),
-    Action("compass", choices=5, optional=True),
-)
+_VELOCITY = Action("velocity", 2, optional=True)
+_COMPASS = Action("compass", choices=5, optional=True)
 _OF_THE_AIRCRAFT = (_VELOCITY, _COMPASS, Action("climb", optional=True))
 
 
@@ -63,9 +61,8 @@ def choose_terms(names: Sequence[str], of_mission: Sequence[Action]) -> list[Act
     """Return the named action terms, followed by those that the mission requires."""
     known = {term.name: term for term in (*_OF_THE_AIRCRAFT, *of_mission)}
     for name in set(names) - known.keys():
-        raise InputError(
-            f"action: there is no term '{name}'. {suggest(name, [*known, 'velocity-3d'])}"
-        )
+        hint = suggest(name, [*known, "velocity-3d"])
+        raise InputError(f"action: there is no term '{name}'. {hint}")
     needed = [term.name for term in of_mission if not term.optional]
     terms = [known[name] for name in dict.fromkeys([*names, *needed])]
     if [term for term in terms if term in (_VELOCITY, _COMPASS)] != terms[:1]:
@@ -98,29 +95,23 @@ class ActionLayout:
         """Convert an action of `space(uavs)`, or a continuous one, to [*batch, uav × width]."""
         shape = (*batch, uavs * self.width)
         if isinstance(action, Mapping) and action.keys() == self.slices.keys():
-            parts = [
-                self._alone(term).encode(action[term.name], batch, uavs) for term in self.terms
-            ]
+            parts = [self._alone(x).encode(action[x.name], batch, uavs) for x in self.terms]
         elif np.shape(action) == shape:
             return np.asarray(action)
         else:
-            space, choices = self.space(uavs), np.asarray(action)
-            limits = [term.choices for term in self.terms]
-            fits = all(limits) and choices.shape == (*batch, *(space.shape or ()))
-            choices = choices.reshape(*batch, uavs, -1) if fits else choices
-            if not (
-                fits and choices.dtype.kind in "iu" and ((choices >= 0) & (choices < limits)).all()
-            ):
-                each = f", one for each of {batch[0]} environments" if batch else ""
-                raise InputError(
-                    f"An action should have the shape of {space}{each}, not {action!r}."
-                )
-            parts = [
-                continuous_forms(term)[choices[..., index]] for index, term in enumerate(self.terms)
-            ]
-        return np.concatenate([part.reshape(*batch, uavs, -1) for part in parts], axis=-1).reshape(
-            shape
-        )
+            parts = self._from_choices(action, batch, uavs)
+        joined = np.concatenate([part.reshape(*batch, uavs, -1) for part in parts], axis=-1)
+        return joined.reshape(shape)
+
+    def _from_choices(self, action: Any, batch: tuple[int, ...], uavs: int) -> list[Floats]:
+        space, choices = self.space(uavs), np.asarray(action)
+        limits = [term.choices for term in self.terms]
+        if choices.shape == (*batch, *(space.shape or ())) and choices.dtype.kind in "iu":
+            choices = choices.reshape(*batch, uavs, -1)
+            if all(limits) and ((choices >= 0) & (choices < limits)).all():
+                return [continuous_forms(x)[choices[..., at]] for at, x in enumerate(self.terms)]
+        each = f", one for each of {batch[0]} environments" if batch else ""
+        raise InputError(f"An action should have the shape of {space}{each}, not {action!r}.")
 
     def decode(self, continuous: NDArray[Any], uavs: int) -> Any:
         """Convert continuous actions [*batch, uav × width] to elements of `space(uavs)`."""
@@ -129,10 +120,7 @@ class ActionLayout:
         batch = continuous.shape[:-1]
         values = self.by_name(continuous.reshape(*batch, uavs, self.width))
         if isinstance(space := self.space(uavs), spaces.Dict):
-            return {
-                name: values[name].reshape(batch + (each.shape or ()))[()]
-                for name, each in space.items()
-            }
+            return {key: values[key].reshape(batch + (space[key].shape or ()))[()] for key in space}
         return np.stack(list(values.values()), axis=-1).reshape(batch + (space.shape or ()))[()]
 
     def by_name(self, continuous: NDArray[Any]) -> dict[str, NDArray[Any]]:

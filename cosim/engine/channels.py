@@ -109,16 +109,11 @@ class Channel(Part):
         middles_m = np.column_stack([x_min + x * (x_max - x_min), y_min + y * (y_max - y_min)])
         halves_m = (first_step_m * column**2 / 2 * np.sin(4 * np.pi * turn + [[0], [np.pi / 2]])).T
         uavs_m, unblocked = np.column_stack([middles_m - halves_m, height_m]), sample < 0
-        links = Links(
-            uavs_m, middles_m + halves_m, unblocked, sample.astype(np.uint64), 1, 0 * sample, sample
-        )
+        draws = sample.astype(np.uint64), 1, 0 * sample, sample
+        links = Links(uavs_m, middles_m + halves_m, unblocked, *draws)
         gains = _checked_gains(self, links).reshape(grids[0].shape).mean(axis=2)
-        return GainTable(
-            gains,
-            float(lowest_m),
-            (highest_m - lowest_m) / (_TABLE_HEIGHTS - 1) or 1.0,
-            first_step_m,
-        )
+        height_step_m = (highest_m - lowest_m) / (_TABLE_HEIGHTS - 1) or 1.0
+        return GainTable(gains, float(lowest_m), height_step_m, first_step_m)
 
 
 def _set_gains(channel: Channel, world: World) -> None:

@@ -9,10 +9,8 @@ from cosim.engine.view import WorldView
 
 def state_of(mission: object) -> dict[str, Any]:
     """Return a mission's attributes, without the functions and views that a copy rebuilds."""
-    own = vars(mission).items()
-    return {
-        name: value for name, value in own if not (callable(value) or isinstance(value, WorldView))
-    }
+    data = {name: value for name, value in vars(mission).items() if not callable(value)}
+    return {name: value for name, value in data.items() if not isinstance(value, WorldView)}
 
 
 def restored(own: Any, state: Any) -> Any:

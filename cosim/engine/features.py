@@ -89,12 +89,8 @@ def observe_peers(world: World, observations: Singles) -> None:
                 if distance_m2 < second_m2 and other != index and peer.mode != LANDED:
                     second, second_m2 = other, distance_m2
                     if second_m2 < nearest_m2:
-                        nearest, second, nearest_m2, second_m2 = (
-                            other,
-                            nearest,
-                            second_m2,
-                            nearest_m2,
-                        )
+                        nearest, second = second, nearest
+                        nearest_m2, second_m2 = second_m2, nearest_m2
             features = observations[env, index]
             features[:] = 0
             if nearest != index:

@@ -28,16 +28,9 @@ class Fleet:
         self.rewards = np.zeros((envs, terms + 1))
         self.arrays: list[Records] = [self._breaches, self._before, self.uav_rewards, self.rewards]
         self.assign_nodes: Stage = bind(_assign_nodes, world)
+        rules = float(settings.min_separation_m), float(settings.breach_penalty)
         self.compute_reward: Stage = bind(
-            _compute_rewards,
-            world,
-            float(settings.min_separation_m),
-            float(settings.breach_penalty),
-            self._before,
-            self._breaches,
-            mission_rewards,
-            self.uav_rewards,
-            self.rewards,
+            _compute_rewards, world, *rules, mission_rewards, *self.arrays
         )
 
     def reset(self) -> None:
@@ -69,22 +62,19 @@ def _compute_rewards(
     world: World,
     min_separation_m: float,
     penalty: float,
-    before: Records,
-    breaches: Ints,
     mission_rewards: Floats,
+    breaches: Ints,
+    before: Records,
     uav_rewards: Floats,
     team_rewards: Floats,
 ) -> None:
     for env in range(*world.span):
-        uavs, rewards = world.uavs[env], uav_rewards[env]
+        uavs, rewards, least_m2 = world.uavs[env], uav_rewards[env], min_separation_m**2
         rewards[:, -1] = 0
         for first in range(len(uavs)):
             for second in range(first):
                 are_flying = uavs[first].slot_energy_j > 0 and uavs[second].slot_energy_j > 0
-                if (
-                    are_flying
-                    and _closest_m2(before[env], uavs, first, second) < min_separation_m**2
-                ):
+                if are_flying and _closest_m2(before[env], uavs, first, second) < least_m2:
                     breaches[env] += 1
                     rewards[first, -1] -= penalty
                     rewards[second, -1] -= penalty

@@ -50,12 +50,8 @@ def _nodes(simulation: "Simulation") -> CompiledTerm:
     world, urgency = simulation.world, simulation.mission.urgency()
     nodes = world.nodes.shape[1]
     low = np.repeat(np.array([-1, 0], np.float32), [nodes * _ROW, nodes])
-    return CompiledTerm(
-        len(low),
-        lambda out: bind(_observe_nodes, world, *urgency, out),
-        (low, np.ones_like(low)),
-        {"nodes": (nodes, _ROW), "mask": (nodes,)},
-    )
+    shown = (low, np.ones_like(low)), {"nodes": (nodes, _ROW), "mask": (nodes,)}
+    return CompiledTerm(len(low), lambda out: bind(_observe_nodes, world, *urgency, out), *shown)
 
 
 def _map(simulation: "Simulation") -> CompiledTerm:
@@ -64,20 +60,11 @@ def _map(simulation: "Simulation") -> CompiledTerm:
     middles = (np.arange(_PIXELS) + 0.5) / _PIXELS
     buildings = np.zeros(_PIXELS**2, np.float32)
     if skyline := simulation.skyline:
-        buildings[:] = [
-            is_indoors(
-                skyline, x_min + column * (x_max - x_min), y_max - row * (y_max - y_min), 0.0
-            )
-            for row in middles
-            for column in middles
-        ]
+        xs_m, ys_m = x_min + middles * (x_max - x_min), y_max - middles * (y_max - y_min)
+        buildings[:] = [is_indoors(skyline, x_m, y_m, 0.0) for y_m in ys_m for x_m in xs_m]
     zeros = np.zeros(math.prod(shape), np.float32)
-    return CompiledTerm(
-        len(zeros),
-        lambda out: bind(_observe_map, world, *urgency, buildings, out),
-        (zeros, zeros + 1),
-        {"map": shape},
-    )
+    sources, shown = (world, *urgency, buildings), ((zeros, zeros + 1), {"map": shape})
+    return CompiledTerm(len(zeros), lambda out: bind(_observe_map, *sources, out), *shown)
 
 
 GENERAL_TERMS = [
@@ -154,9 +141,8 @@ def _observe_nodes(world: World, values: Floats, full_scale: float, observations
             for node_index, node in enumerate(nodes):
                 if node.present:
                     urgency = squash(values[env, node_index], full_scale)
-                    _put_node(
-                        uav, node, urgency, node.keeper == index, features[node_index * _ROW :]
-                    )
+                    row = features[node_index * _ROW :]
+                    _put_node(uav, node, urgency, node.keeper == index, row)
                     features[len(nodes) * _ROW + node_index] = 1
 
 
@@ -184,7 +170,5 @@ def _observe_map(
 def _pixel(world: World, thing: Record) -> int:
     x_min, y_min, x_max, y_max = world.airframe.area_m
     column = min(max(int(_PIXELS * (thing.x_m - x_min) / (x_max - x_min)), 0), _PIXELS - 1)
-    return (
-        _PIXELS * min(max(int(_PIXELS * (y_max - thing.y_m) / (y_max - y_min)), 0), _PIXELS - 1)
-        + column
-    )
+    row = min(max(int(_PIXELS * (y_max - thing.y_m) / (y_max - y_min)), 0), _PIXELS - 1)
+    return _PIXELS * row + column

@@ -30,18 +30,8 @@ _OF_THE_ENGINE = [
     Metric("separation_breaches", "Breaches of separation", "", "lower", None, headline=False),
     Metric("return", "Return", "", "higher", None, headline=False, is_reward=True),
 ]
-_RESERVED = {
-    "episode",
-    "slot",
-    "time_s",
-    "node",
-    "id",
-    "x_m",
-    "y_m",
-    "reward",
-    "separation",
-    "links",
-}
+_OF_EVERY_TABLE = {"episode", "slot", "time_s", "node", "id", "x_m", "y_m"}
+_RESERVED = _OF_EVERY_TABLE | {"reward", "separation", "links"}
 
 
 @dataclass(frozen=True)
@@ -221,9 +211,8 @@ class Mission(Part):
         names = [observation] if isinstance(observation, str) else observation
         names = [term for name in names for term in presets.get(name, [name])]
         for name in set(names) - known.keys():
-            raise InputError(
-                f"observation: {cls.name} has no '{name}'. {suggest(name, [*presets, *known])}"
-            )
+            hint = suggest(name, [*presets, *known])
+            raise InputError(f"observation: {cls.name} has no '{name}'. {hint}")
         return [known[name] for name in dict.fromkeys(names)]
 
     @classmethod
@@ -235,15 +224,16 @@ class Mission(Part):
             listed = getattr(cls, name)
             if not isinstance(listed, list | tuple) or not all(isinstance(x, kind) for x in listed):
                 raise InputError(f"{cls.__name__}.{name} should be a list of {kind.__name__}.")
-        if len(inspect.signature(cls).parameters) < 1:
-            raise InputError(f"{cls.__name__} needs no __init__. Set up its state in reset.")
+        try:
+            inspect.signature(cls).bind(scenario, ())
+        except TypeError:
+            mend = "needs no __init__. Set up its state in reset."
+            raise InputError(f"{cls.__name__} {mend}") from None
         if not cls.objectives:
             raise InputError(f"{cls.__name__}.objectives should name the reward's terms.")
         names = [*cls.objectives, *cls.auxiliary_terms, *(each.name for each in cls.node_columns)]
-        taken = _RESERVED.intersection(names) | {m.name for m in cls.metrics} & {
-            m.name for m in _OF_THE_ENGINE
-        }
-        for name in taken:
+        own, engines = ({metric.name for metric in each} for each in (cls.metrics, _OF_THE_ENGINE))
+        for name in _RESERVED.intersection(names) | (own & engines):
             raise InputError(f"{cls.__name__}: the name '{name}' is cosim's own. Choose another.")
         choose_terms(scenario.action_names, cls.actions)
         cls.observation_terms(scenario.observation)

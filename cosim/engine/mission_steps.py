@@ -37,15 +37,13 @@ class MissionSteps:
     def reset(self) -> None:
         """Begin an episode."""
         mission = self._mission
-        self.totals[:] = np.array([-np.inf if m.over_time == "max" else 0 for m in self._running])[
-            :, None
-        ]
+        for total, metric in zip(self.totals, self._running, strict=True):
+            total[:] = -np.inf if metric.over_time == "max" else 0
         self._observed = -1, {}
         for values in mission.columns.values():
             values[:] = 0
-        self._set_columns(
-            "reset", self._named("reset", mission.reset(self._view) or {}, mission.columns)
-        )
+        first_values = self._named("reset", mission.reset(self._view) or {}, mission.columns)
+        self._set_columns("reset", first_values)
 
     def _step(self) -> None:
         mission, (envs, uavs) = self._mission, self._world.uavs.shape
@@ -94,24 +92,17 @@ class MissionSteps:
         """Wrap a term that `Mission.observe` returns, so that a stage checks and stores it."""
         mission, (envs, uavs) = self._mission, self._world.uavs.shape
         names = [each.name for each in mission.observations if not each.compile]
-        shapes = [
-            (envs, uavs, term.size),
-            (envs, term.size),
-            *[(envs, uavs), (envs,)] * (term.size == 1),
-        ]
+        shapes: list[tuple[int, ...]] = [(envs, uavs, term.size), (envs, term.size)]
+        shapes += [(envs, uavs), (envs,)] if term.size == 1 else []
 
         def fill(out: Singles) -> None:
             if self._observed[0] != (slot := self._world.slot.item()):
-                self._observed = (
-                    slot,
-                    self._named("observe", mission.observe(self._view), names, names),
-                )
+                result = mission.observe(self._view)
+                self._observed = slot, self._named("observe", result, names, names)
             values = self._checked("observe", term.name, self._observed[1][term.name], *shapes)
             if (largest := np.abs(values).max()) > 1 + 1e-7:
-                source = f"{type(mission).__name__}.observe"
-                raise InputError(
-                    f"{source}: '{term.name}' should lie in [-1, 1], and reached {largest:g}."
-                )
+                source = f"{type(mission).__name__}.observe: '{term.name}'"
+                raise InputError(f"{source} should lie in [-1, 1], and reached {largest:g}.")
             out[:] = values.reshape(envs, -1, term.size).clip(-1, 1)
 
         return CompiledTerm(term.size, lambda out: lambda: fill(out))
@@ -121,15 +112,11 @@ class MissionSteps:
     ) -> Mapping[str, Any]:
         source = f"{type(self._mission).__name__}.{method}"
         if not isinstance(result, Mapping):
-            raise InputError(
-                f"{source} should return a dictionary with {sorted(needed or allowed)}."
-            )
-        for name in result:
-            if name not in allowed:
-                hint = suggest(str(name), allowed) if allowed else ""
-                raise InputError(
-                    f"{source} returned '{name}', which the class does not declare. {hint}"
-                )
+            keys = sorted(needed or allowed)
+            raise InputError(f"{source} should return a dictionary with {keys}.")
+        for name in (name for name in result if name not in allowed):
+            fault = f"{source} returned '{name}', which the class does not declare."
+            raise InputError(f"{fault} {suggest(str(name), allowed) if allowed else ''}")
         for name in needed:
             if name not in result:
                 raise InputError(f"{source} did not return '{name}'.")

@@ -22,9 +22,8 @@ def checked(
         wanted = " or ".join(map(str, shapes))
         raise InputError(f"{source} should return shape {wanted}, not {values.shape}.")
     if not np.isfinite(values).all() or (positive and (values <= 0).any()):
-        raise InputError(
-            f"{source} should return finite{' positive' * positive} numbers, and no NaN."
-        )
+        kind = "finite positive" if positive else "finite"
+        raise InputError(f"{source} should return {kind} numbers, and no NaN.")
     return values
 
 
@@ -41,6 +40,5 @@ class OwnReward:
         self.rewards = np.zeros(self._shape).reshape(len(terms), -1)
 
     def __call__(self) -> None:
-        self.rewards[:] = checked("models.reward", self._compute(), self._shape).reshape(
-            self.rewards.shape
-        )
+        rewards = checked("models.reward", self._compute(), self._shape)
+        self.rewards[:] = rewards.reshape(self.rewards.shape)

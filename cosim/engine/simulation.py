@@ -81,7 +81,7 @@ class Simulation:
         self.observation_layout = ObservationLayout(terms, *shape)
         self.observations = self.observation_layout.buffer.reshape(envs, -1)
 
-        own_reward = scenario.models.reward
+        own_reward, sums = scenario.models.reward, (self.total_rewards, self._returns)
         self._begin_slot = bind(_begin_slot, world.slot, self.actions)
         stages = [
             *self.nodes.stages,
@@ -92,15 +92,7 @@ class Simulation:
             *steps.stages,
             *([fleet.compute_reward] if fleet else []),
             *([self._own_reward(load_code(own_reward))] if own_reward else []),
-            bind(
-                _end_slot,
-                world.span,
-                world.nodes,
-                self.rewards,
-                self.total_rewards,
-                self._returns,
-                self.has_met_nodes,
-            ),
+            bind(_end_slot, world.span, world.nodes, self.rewards, *sums, self.has_met_nodes),
             *self.observation_layout.stages,
             *self._sumo_stages(),
         ]
@@ -123,17 +115,8 @@ class Simulation:
         height_m = scenario.buildings.default_height_m
         self.skyline = make_skyline(self.buildings, height_m) if self.buildings else None
         budget = link_budget(scenario.radio, isinstance(self.channel, ProbabilisticLos))
-        self.world = World(
-            Span(0, envs),
-            seeds,
-            slot,
-            scenario.slots,
-            airframe,
-            budget,
-            uavs,
-            self.nodes.state,
-            links,
-        )
+        state = uavs, self.nodes.state, links
+        self.world = World(Span(0, envs), seeds, slot, scenario.slots, airframe, budget, *state)
 
     def gain_stages(self, world: World) -> list[Stage]:
         """The stages that give the wanted links their mean gains."""
@@ -147,9 +130,8 @@ class Simulation:
     def gain_table(self) -> GainTable:
         """The channel as planners see it. Read it with `planned_gain`."""
         uav, climbs = self.scenario.uav, self.world.airframe.climb_index
-        return self.channel.gain_table(
-            self.world, uav.altitude_range_m if climbs else [uav.altitude_m]
-        )
+        heights_m = uav.altitude_range_m if climbs else [uav.altitude_m]
+        return self.channel.gain_table(self.world, heights_m)
 
     def capacities_mbps(self) -> Floats:
         """The capacities of the first environment's links in use, [uav, node]. Copy to keep."""
@@ -177,9 +159,8 @@ class Simulation:
             self.objectives = [f"objective_{index}" for index in range(terms)]
             self.auxiliary_terms = []
         self.rewards = stage.rewards
-        self.uav_rewards = np.broadcast_to(
-            self.rewards[:, None], (envs, self.scenario.uav.count, terms)
-        )
+        shape = envs, self.scenario.uav.count, terms
+        self.uav_rewards = np.broadcast_to(self.rewards[:, None], shape)
         return stage
 
     def _arrays(self) -> list[Records]:
@@ -235,10 +216,8 @@ class Simulation:
 
     def step(self, actions: ArrayLike) -> None:
         """Run one slot, with actions of shape [env, action]."""
-        if np.shape(actions) != self.actions.shape:
-            raise InputError(
-                f"Actions should have shape {self.actions.shape}, not {np.shape(actions)}."
-            )
+        if (shape := np.shape(actions)) != self.actions.shape:
+            raise InputError(f"Actions should have shape {self.actions.shape}, not {shape}.")
         self.actions[:] = actions
         self.run_slot()
 

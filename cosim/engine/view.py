@@ -100,10 +100,10 @@ class WorldView:
     @_each_slot
     def actions(self) -> dict[str, NDArray[Any]]:
         """Each term of this slot's action, by name. See `cosim.Action` for the shapes."""
-        unused = ActionLayout(self.mission.actions, self.nodes) if self.mission.actions else None
-        values = (
-            unused.by_name(np.tile(unused.defaults, (self.envs, self.uavs, 1))) if unused else {}
-        )
+        values = {}
+        if self.mission.actions:  # the defaults, for those that the policy does not have
+            own = ActionLayout(self.mission.actions, self.nodes)
+            values = own.by_name(np.tile(own.defaults, (self.envs, self.uavs, 1)))
         actions = self._simulation.actions.reshape(self.envs, self.uavs, -1)
         return values | self._simulation.action_layout.by_name(actions)
 

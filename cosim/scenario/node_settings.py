@@ -3,12 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    model_validator,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from cosim.formats.people import PEDESTRIAN
 from cosim.formats.table_options import TableOptions
@@ -24,6 +19,7 @@ from cosim.scenario.fields import (
 )
 
 MAX_NODES = 1_000_000
+_Times = tuple[NotNegative, NotNegative]
 
 
 def _as_range(value: object) -> object:
@@ -65,12 +61,7 @@ class Traffic(Settings):
     """Track pedestrians as well as vehicles. Their ids have the form 'person NAME'."""
     refill: bool = True
     """When a tracked vehicle leaves, start tracking another one."""
-    begin_s: (
-        Annotated[
-            tuple[NotNegative, NotNegative], BeforeValidator(_as_range), AfterValidator(in_order)
-        ]
-        | None
-    ) = None
+    begin_s: Annotated[_Times, BeforeValidator(_as_range), AfterValidator(in_order)] | None = None
     """Each episode starts SUMO at a random time in this range. Default: while roads are busy."""
     warmup_s: NotNegative | None = None
     """How long SUMO runs before the episode begins. Default: until the roads have filled."""

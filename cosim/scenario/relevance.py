@@ -12,10 +12,8 @@ from cosim.scenario.settings import Scenario
 from cosim.support.errors import InputError
 
 _FOR_SOME_MISSIONS = ("models.scheduler", "devices.rates_pps", "devices.table.rate", "reward")
-_OF_SOME_CHANNELS = {
-    f"radio.{name}"
-    for name in ("reference_gain_db", "path_loss_exponent", "nlos_attenuation", "los_a", "los_b")
-}
+_OF_FREE_SPACE = {"radio.reference_gain_db", "radio.path_loss_exponent"}
+_OF_SOME_CHANNELS = _OF_FREE_SPACE | {"radio.nlos_attenuation", "radio.los_a", "radio.los_b"}
 
 
 def without_effect(scenario: Scenario, keys: Iterable[str]) -> dict[str, str]:
@@ -46,21 +44,16 @@ def _rules(scenario: Scenario) -> Iterator[IdleRule]:
         yield from _of_devices(scenario.devices)
     if scenario.traffic:
         yield from _of_traffic(scenario.traffic)
-        yield (
-            scenario.traffic.trace and not scenario.channel_type.uses_buildings,
-            "traffic.config traffic.network",
-            "the traffic is a trace; set traffic.trace to null",
-        )
+        needs_no_map = scenario.traffic.trace and not scenario.channel_type.uses_buildings
+        reason = "the traffic is a trace; set traffic.trace to null"
+        yield needs_no_map, "traffic.config traffic.network", reason
 
 
 def _of_parts(scenario: Scenario) -> Iterator[IdleRule]:
     mission, channel = scenario.mission_type, scenario.channel_type
     yield from (*mission.idle_rules(scenario), *channel.idle_rules(scenario))
-    others = (
-        scenario.given.keys()
-        - Scenario.model_fields.keys()
-        - {mission.section(), channel.section()}
-    )
+    in_use = {*Scenario.model_fields, mission.section(), channel.section()}
+    others = scenario.given.keys() - in_use
     unread = [*(f"{name}.*" for name in others), *set(_FOR_SOME_MISSIONS) - set(mission.reads)]
     yield True, " ".join(unread), f"the mission is {mission.name}, and the channel {channel.name}"
 
@@ -85,17 +78,12 @@ def _of_radio(scenario: Scenario) -> Iterator[IdleRule]:
     replaced = {*_OF_SOME_CHANNELS, "radio.channel", f"{scenario.channel_type.section()}.*"}
     replaced -= {"radio.channel", "radio.nlos_attenuation"} if has_buildings else set()
     yield scenario.models.channel, " ".join(replaced), "models.channel takes its place"
-    yield (
-        files and all(root_element(path)[0] == "osm" for path in files),
-        "buildings.types",
-        "OpenStreetMap marks buildings by a tag of its own",
-    )
+    are_extracts = files and all(root_element(path)[0] == "osm" for path in files)
+    yield are_extracts, "buildings.types", "OpenStreetMap marks buildings by a tag of its own"
 
 
 def _of_devices(devices: Devices) -> Iterator[IdleRule]:
-    of_layout = " ".join(
-        f"devices.{name}" for name in ("count", "layout", "cluster*", "margin_m", "seed")
-    )
+    of_layout = "devices.count devices.layout devices.cluster* devices.margin_m devices.seed"
     yield devices.file or devices.positions_m, of_layout, "the devices' positions are given"
     yield devices.layout != "clustered", "devices.cluster*", "it needs devices.layout: clustered"
     of_list = "devices.positions_m devices.ids devices.rates_pps"
@@ -121,14 +109,7 @@ def _of_traffic(traffic: Traffic) -> Iterator[IdleRule]:
         return
     of_sumo = named("routes density_per_km left_hand begin_s warmup_s scale backend timeout_s")
     yield True, of_sumo, "the traffic is a trace, and no SUMO runs"
-    kind = kind_of(traffic.trace)
-    yield (
-        kind in (Kind.TRACE, Kind.NS2),
-        of_import + " traffic.table.*",
-        f"it is a {kind.value} file",
-    )
-    yield (
-        kind == Kind.FCD,
-        named("table.time* table.id table.x table.y table.decimal"),
-        "it is FCD XML",
-    )
+    kind, of_columns = kind_of(traffic.trace), "table.time* table.id table.x table.y table.decimal"
+    is_no_table = kind in (Kind.TRACE, Kind.NS2)
+    yield is_no_table, of_import + " traffic.table.*", f"it is a {kind.value} file"
+    yield kind == Kind.FCD, named(of_columns), "it is FCD XML"

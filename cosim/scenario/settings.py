@@ -5,21 +5,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    Field,
-    PlainSerializer,
-    PrivateAttr,
-    model_validator,
-)
+from pydantic import AfterValidator, Field, PlainSerializer, PrivateAttr, model_validator
 
-from cosim.scenario.fields import (
-    Area,
-    Names,
-    Number,
-    Positive,
-    Settings,
-)
+from cosim.scenario.fields import Area, Names, Number, Positive, Settings
 from cosim.scenario.model_settings import Buildings, Radio, Uav
 from cosim.scenario.node_settings import Devices, Traffic
 from cosim.support.code import code_name, is_code_name
@@ -32,11 +20,8 @@ MAX_SLOTS = 10_000_000
 def action_names(action: str | tuple[str, ...]) -> list[str]:
     """Return the action terms that a value of the setting `action` stands for."""
     names = [action] if isinstance(action, str) else action
-    return [
-        term
-        for name in names
-        for term in (["velocity", "climb"] if name == "velocity-3d" else [name])
-    ]
+    joined = {"velocity-3d": ["velocity", "climb"]}
+    return [term for name in names for term in joined.get(name, [name])]
 
 
 def _code(value: object) -> object:
@@ -182,10 +167,8 @@ class Scenario(Settings):
         lowest_m, highest_m = self.uav.altitude_range_m
         if "climb" in self.action_names and not lowest_m <= self.uav.altitude_m <= highest_m:
             raise ValueError("uav.altitude_m lies outside uav.altitude_range_m")
-        if (
-            "compass" in self.action_names
-            and self.uav.grid_cell_m > self.uav.max_speed_mps * self.slot_s
-        ):
+        longest_move_m = self.uav.max_speed_mps * self.slot_s
+        if "compass" in self.action_names and self.uav.grid_cell_m > longest_move_m:
             raise ValueError("uav.grid_cell_m is more than uav.max_speed_mps covers in one slot")
         if self.area_m is not None:
             self._check_inside(self.area_m)
@@ -193,20 +176,14 @@ class Scenario(Settings):
 
     def _check_inside(self, area_m: Area) -> None:
         x_min, y_min, x_max, y_max = area_m
-        points = [
-            (f"uav.{name}", point)
-            for name in ("start_m", "destination_m")
-            for point in self.uav.points(name)
-        ]
+        names, devices = ("start_m", "destination_m"), self.devices
+        points = [(f"uav.{name}", point) for name in names for point in self.uav.points(name)]
         if self.uav.start_m is None and (box := self.uav.start_area_m):
             points += [("uav.start_area_m", box[:2]), ("uav.start_area_m", box[2:])]
-        if self.devices and self.devices.positions_m:
-            points += [("devices.positions_m", point) for point in self.devices.positions_m]
-        elif (
-            self.devices
-            and not self.devices.file
-            and 2 * self.devices.margin_m >= min(x_max - x_min, y_max - y_min)
-        ):
+        width_m = min(x_max - x_min, y_max - y_min)
+        if devices and devices.positions_m:
+            points += [("devices.positions_m", point) for point in devices.positions_m]
+        elif devices and not devices.file and 2 * devices.margin_m >= width_m:
             raise ValueError("devices.margin_m leaves no room in area_m")
         for name, point in points:
             if not (x_min <= point[0] <= x_max and y_min <= point[1] <= y_max):

@@ -23,10 +23,9 @@ def validated(given: SettingsDict, origins: Mapping[str, str]) -> Scenario:
     # A file may carry along the settings of a mission that is not flown.
     for name in settings.keys() - Scenario.model_fields.keys() - parts.keys():
         parts |= {name: other} if (other := part_with_section(name)) else {}
-    radio = (
-        {"radio": {"channel": channel.name}} if isinstance(settings.get("radio", {}), dict) else {}
-    )
-    settings = merge(settings, {"mission": mission.name, **radio})
+    settings["mission"] = mission.name
+    if isinstance(radio := settings.get("radio", {}), dict):
+        settings["radio"] = radio | {"channel": channel.name}
     section = ""
     try:
         for section, part in parts.items():

@@ -99,9 +99,8 @@ class Lookahead:
                 stage()
             for axis, name in enumerate(("x_m", "y_m")):
                 from_corner_m = nodes[name] - world.airframe.area_m[axis]
-                search.future_m[:, slot, :, axis] = np.where(
-                    nodes["present"], from_corner_m, np.nan
-                )
+                from_corner_m[~nodes["present"]] = np.nan
+                search.future_m[:, slot, :, axis] = from_corner_m
             search.entered[:, slot] = nodes["entered"]
             search.present[:, slot] = nodes["present"].sum(axis=1)
         self._has_seen = True
@@ -120,12 +119,8 @@ def _link_tables(
     from scipy.special import chndtr
 
     scenario, channel = simulation.scenario, simulation.world.channel
-    gains = np.array(
-        [
-            planned_gain(channel, simulation.gain_table, d, float(scenario.uav.altitude_m))
-            for d in distances_m
-        ]
-    )
+    table, altitude_m = simulation.gain_table, float(scenario.uav.altitude_m)
+    gains = np.array([planned_gain(channel, table, each, altitude_m) for each in distances_m])
     rician_k = channel.rician_k  # the faded power is a scaled noncentral chi-square variable
     miss_chances = []
     for sharers in range(1, simulation.world.nodes.shape[1] + 1 if state.share_bandwidth else 2):
@@ -218,11 +213,8 @@ def _plan_value(
         for node_index, node_m in enumerate(search.future_m[env, slot]):
             if world.nodes[env, node_index].keeper != uav or math.isnan(node_m[0]):
                 continue
-            ages_s[node_index] = (
-                0.0
-                if search.entered[env, slot, node_index]
-                else ages_s[node_index] + airframe.slot_s
-            )
+            is_new = search.entered[env, slot, node_index]
+            ages_s[node_index] = 0.0 if is_new else ages_s[node_index] + airframe.slot_s
             if ghost.slot_energy_j:
                 steps = length(node_m[0] - x_m, node_m[1] - y_m) / search.distance_step_m
                 distance = min(int(steps + 0.5), _DISTANCES - 1)
@@ -231,12 +223,6 @@ def _plan_value(
             value -= weight * state.age_price * ages_s[node_index]
         if rate_kbps:
             fleet_energy_j = ghost.slot_energy_j * world.uavs.shape[1]
-            value += (
-                weight
-                / sharers
-                * state.efficiency_price
-                * rate_kbps
-                * airframe.slot_s
-                / fleet_energy_j
-            )
+            price = weight / sharers * state.efficiency_price
+            value += price * rate_kbps * airframe.slot_s / fleet_energy_j
     return value

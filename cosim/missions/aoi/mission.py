@@ -1,5 +1,6 @@
 """The Age of Information mission: its declarations, stages and metrics."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,9 @@ from cosim.support.metrics import Metric
 if TYPE_CHECKING:
     from cosim.formats.flight import Flight
 
+_lesser = functools.partial(Metric, over_time=None, headline=False)
+_LOOKAHEAD = Baseline(Lookahead, "plans with 48 s of future traffic in view", is_compiled=True)
+
 
 class AoiMission(Mission):
     """Keep the nodes' data fresh. An update arrives when one slot's faded link carries it."""
@@ -31,29 +35,16 @@ class AoiMission(Mission):
     objectives = ("efficiency", "freshness")
     metrics = (
         Metric("mean_aoi_s", "Mean AoI", "s", "lower", None),
-        Metric("peak_aoi_s", "Peak AoI", "s", "lower", None, headline=False),
+        _lesser("peak_aoi_s", "Peak AoI", "s", "lower"),
         Metric("reward_per_vehicle", "Reward per vehicle", over_time=None, is_reward=True),
-        Metric(
-            "efficiency_kbit_per_j",
-            "Link capacity per energy",
-            "kbit/J",
-            "higher",
-            None,
-            headline=False,
-        ),
-        Metric("data_mbit", "Link capacity", "Mbit", "higher", None, headline=False),
+        _lesser("efficiency_kbit_per_j", "Link capacity per energy", "kbit/J", "higher"),
+        _lesser("data_mbit", "Link capacity", "Mbit", "higher"),
         Metric("delivered_mbit", "Delivered data", "Mbit", "higher", None),
     )
     node_columns = (NodeColumn("age_s", "Age of Information", "s", 30),)
     observations = observation.TERMS
     rich_terms, fleet_terms = ("ages",), ("pulls", "peers")
-    baselines = {
-        "stalest": STALEST,
-        "pull": PULL,
-        "lookahead": Baseline(
-            Lookahead, "plans with 48 s of future traffic in view", is_compiled=True
-        ),
-    }
+    baselines = {"stalest": STALEST, "pull": PULL, "lookahead": _LOOKAHEAD}
     default_baseline = "stalest"
     reward_settings = ("aoi.efficiency_price", "aoi.age_price")
     paper_settings = {"observation": "paper"}
@@ -65,10 +56,8 @@ class AoiMission(Mission):
         # An update of fixed size would always arrive in a long slot, and never in a short one.
         slot_s = given.get("slot_s")
         scale = slot_s if isinstance(slot_s, int | float) and slot_s > 0 else 1
-        return {
-            f"{cls.section()}.update_size_mbit": AoiSettings().update_size_mbit * scale,
-            **cls.defaults,
-        }
+        size_mbit = AoiSettings().update_size_mbit * scale
+        return {f"{cls.section()}.update_size_mbit": size_mbit, **cls.defaults}
 
     @classmethod
     def hyperparameters(cls, scenario: Scenario, agent: str) -> dict[str, Any]:
@@ -157,15 +146,10 @@ class AoiMission(Mission):
     def flight_columns(self, simulation: Simulation) -> dict[str, dict[str, NDArray[Any]]]:
         """Return the first environment's uplink and delivered rates, [uav, node], in Mbit/s."""
         links = simulation.world.links[0]
-        sharers = (
-            links["in_use"].sum(axis=1, keepdims=True).clip(1) if self.state.share_bandwidth else 1
-        )
-        return {
-            "links": {
-                "uplink_mbps": simulation.capacities_mbps() / sharers,
-                "delivered_mbps": links["is_active"] * self.state.update_rate_bps / 1e6,
-            }
-        }
+        served = links["in_use"].sum(axis=1, keepdims=True).clip(1)
+        uplink_mbps = simulation.capacities_mbps() / (served if self.state.share_bandwidth else 1)
+        delivered_mbps = links["is_active"] * self.state.update_rate_bps / 1e6
+        return {"links": {"uplink_mbps": uplink_mbps, "delivered_mbps": delivered_mbps}}
 
     @classmethod
     def upgrade_flight(cls, flight: "Flight") -> None:

@@ -49,20 +49,12 @@ def _pulls(simulation: Simulation) -> CompiledTerm:
 
 
 def _paper(simulation: Simulation) -> CompiledTerm:
-    scenario, world, ages_s = (
-        simulation.scenario,
-        simulation.world,
-        simulation.mission.columns["age_s"],
-    )
+    scenario, world = simulation.scenario, simulation.world
     if scenario.is_live and scenario.traffic and scenario.traffic.tracked == "all":
         raise InputError("observation: paper lists every node, so give traffic.tracked a number.")
-    bounds, origin_m = (
-        _paper_bounds(scenario, world.nodes.shape[1]),
-        local_origin_m(scenario.area_m),
-    )
-    return CompiledTerm(
-        len(bounds[0]), lambda out: bind(observe_paper, world, ages_s, origin_m, out), bounds
-    )
+    bounds, ages_s = _paper_bounds(scenario, simulation.view.nodes), simulation.mission.urgency()[0]
+    sources = world, ages_s, local_origin_m(scenario.area_m)
+    return CompiledTerm(len(bounds[0]), lambda out: bind(observe_paper, *sources, out), bounds)
 
 
 TERMS = (

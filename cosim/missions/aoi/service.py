@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cosim.engine.world import World
 from cosim.physics.channel import LinkBudget, gain_for_rate, net_gain, rate_bps
-from cosim.support.jit import Floats, Record, Records, inlined, kernel, record
+from cosim.support.jit import Floats, Records, inlined, kernel, record
 
 TALLY = record(
     present=int,  # summed over the slots and nodes, like the next two
@@ -63,8 +63,7 @@ def collect_updates(
 
         capacity_bit = energy_j = age_s = 0.0
         for index, uav in enumerate(world.uavs[env]):
-            links = world.links[env, index]
-            capacity_bit += _receive(world, state, links, own_band_gain, ages_s, tally)
+            capacity_bit += _receive(world, state, env, index, own_band_gain)
             energy_j += uav.slot_energy_j
         efficiency_kbit_per_j = capacity_bit / 1e3 / energy_j if capacity_bit else 0.0
         for own_age_s in ages_s:
@@ -82,15 +81,9 @@ def collect_updates(
 
 
 @inlined
-def _receive(
-    world: World,
-    state: Freshness,
-    links: Records,
-    least_gain: float,
-    ages_s: Floats,
-    tally: Record,
-) -> float:
+def _receive(world: World, state: Freshness, env: int, index: int, least_gain: float) -> float:
     """Reset the age of each node whose update reaches one UAV. Return its capacity in bits."""
+    links, ages_s, tally = world.links[env, index], state.ages_s[env], state.tallies[env]
     channel, sharers, capacity_bit = world.channel, 1, 0.0
     if state.share_bandwidth:
         sharers = 0

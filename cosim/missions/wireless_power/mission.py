@@ -55,6 +55,7 @@ _DEFAULTS = {
 _ON_TRAFFIC = {"collection_radius_m": 40, "charging_radius_m": 60, "serve_in_flight": True}
 # An upload is rewarded within a few slots, and a long horizon mostly adds noise to DDPG's critic.
 _DISCOUNTS = {"ddpg": 0.87, "moddpg": 0.87, "dw-moddpg": 0.75}
+_lesser = functools.partial(Metric, over_time=None, headline=False)
 _script = functools.partial(Baseline, actions=("trigger",), is_compiled=True)
 
 
@@ -68,13 +69,11 @@ class WirelessPowerMission(Mission):
     metrics = (
         Metric("sum_rate_mbps", "Sum rate", "Mbit/s", "higher", None),
         Metric("harvested_uj", "Harvested energy", "µJ", "higher", None),
-        Metric("data_mbit", "Data", "Mbit", "higher", None, headline=False),
+        _lesser("data_mbit", "Data", "Mbit", "higher"),
         Metric("delivered_mbit", "Delivered data", "Mbit", "higher", None),
-        Metric("dropped_fraction", "Share of packets dropped", "", "lower", None, headline=False),
-        Metric("hovers", "Finished uploads", "", "higher", None, headline=False),
-        Metric(
-            "mean_charged_devices", "Devices charged per upload", "", "higher", None, headline=False
-        ),
+        _lesser("dropped_fraction", "Share of packets dropped", "", "lower"),
+        _lesser("hovers", "Finished uploads", "", "higher"),
+        _lesser("mean_charged_devices", "Devices charged per upload", "", "higher"),
     )
     node_columns = (NodeColumn("packets", "Backlog", "packets"),)
     actions = (Action("trigger", optional=True, default=1),)
@@ -99,11 +98,8 @@ class WirelessPowerMission(Mission):
     @classmethod
     def defaults_for(cls, given: Mapping[str, Any]) -> Mapping[str, Any]:
         """Return the default settings. With traffic, radii are larger and uploads run in flight."""
-        return {
-            **_DEFAULTS,
-            cls.section(): _ON_TRAFFIC if given.get("traffic") else {},
-            **cls.defaults,
-        }
+        own = _ON_TRAFFIC if given.get("traffic") else {}
+        return {**_DEFAULTS, cls.section(): own, **cls.defaults}
 
     @classmethod
     def idle_rules(cls, scenario: Scenario) -> Iterator[IdleRule]:
@@ -134,23 +130,16 @@ class WirelessPowerMission(Mission):
         )
         self.circles_m = state.collection_radius_m, state.charging_radius_m
         schedule = _schedule(simulation, state)
-        self._begin_episode = functools.partial(
-            _begin_episode,
-            world,
-            state,
-            [bind(service.fill_first_buffers, world, state), *schedule],
-        )
+        first_stages = [bind(service.fill_first_buffers, world, state), *schedule]
+        self._begin_episode = functools.partial(_begin_episode, world, state, first_stages)
         is_fleet, shares_band = scenario.uav.count > 1, scenario.radio.bands == "shared"
         actions = simulation.actions.reshape(*world.uavs.shape, -1)
         trigger = simulation.action_layout.slices.get("trigger")
+        triggers = [actions[..., trigger.start]] if trigger else []
         terms = tuple(map(self.reward_index, _TERMS))
         self.shares_reward = False
         return [
-            *(
-                [bind(service.set_triggers, world, state, actions[..., trigger.start])]
-                if trigger
-                else []
-            ),
+            *(bind(service.set_triggers, world, state, each) for each in triggers),
             *([bind(fleet.share_harvest, world, state)] if is_fleet else []),
             bind(service.serve, world, state),
             *schedule,
@@ -172,12 +161,11 @@ class WirelessPowerMission(Mission):
         Targets, uploading nodes and trigger radii (m) are [uav]. Rates (Mbit/s) are [uav, node].
         """
         tasks, nodes = self.network.tasks[0].copy(), np.arange(simulation.view.nodes)
+        is_uploading = nodes == tasks["source"][:, None]
         return {
             "uavs": {"target_node": tasks["target"], "uploading_node": tasks["source"]},
             "actions": {"trigger_radius_m": tasks["trigger_radius_m"]},
-            "links": {
-                "uplink_mbps": simulation.capacities_mbps() * (nodes == tasks["source"][:, None])
-            },
+            "links": {"uplink_mbps": simulation.capacities_mbps() * is_uploading},
         }
 
     @classmethod

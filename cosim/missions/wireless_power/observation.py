@@ -25,12 +25,8 @@ LISTED_NEIGHBOURS = 3
 _UPLOAD_FEATURES = 4
 _TARGET_FEATURES = 9
 _NEIGHBOUR_FEATURES = 3
-RICH_FEATURES = (
-    FLIGHT_FEATURES
-    + _UPLOAD_FEATURES
-    + _TARGET_FEATURES
-    + (1 + LISTED_NEIGHBOURS) * _NEIGHBOUR_FEATURES
-)
+_OWN_FEATURES = _UPLOAD_FEATURES + _TARGET_FEATURES + (1 + LISTED_NEIGHBOURS) * _NEIGHBOUR_FEATURES
+RICH_FEATURES = FLIGHT_FEATURES + _OWN_FEATURES
 _DISTANCE_M = 100.0
 _PULL = 0.5
 
@@ -43,13 +39,9 @@ def _target(simulation: Simulation) -> CompiledTerm:
 
 def _paper(simulation: Simulation) -> CompiledTerm:
     scenario, world, state = simulation.scenario, simulation.world, state_of(simulation)
-    bounds, origin_m = (
-        _paper_bounds(scenario, world.nodes.shape[1]),
-        local_origin_m(scenario.area_m),
-    )
-    return CompiledTerm(
-        len(bounds[0]), lambda out: bind(observe_paper, world, state, origin_m, out), bounds
-    )
+    bounds = _paper_bounds(scenario, world.nodes.shape[1])
+    sources = world, state, local_origin_m(scenario.area_m)
+    return CompiledTerm(len(bounds[0]), lambda out: bind(observe_paper, *sources, out), bounds)
 
 
 TERMS = (Observation("target", compile=_target), Observation("paper", compile=_paper))
@@ -97,12 +89,7 @@ def _put_target(
 
 @inlined
 def _put_neighbours(
-    world: World,
-    state: PowerState,
-    env: int,
-    target: int,
-    nearest: Records,
-    features: Singles,
+    world: World, state: PowerState, env: int, target: int, nearest: Records, features: Singles
 ) -> None:
     """The nodes that could be charged during the target's upload: all together, then singly.
 
@@ -114,19 +101,14 @@ def _put_neighbours(
     for node_index, node in enumerate(nodes):
         if is_within(centre, node, radius_m) and node.present and node_index != target:
             east, north, closeness = _pull(centre, node, radius_m)
-            total_east, total_north, total = (
-                total_east + east,
-                total_north + north,
-                total + closeness,
-            )
+            total_east, total_north = total_east + east, total_north + north
+            total += closeness
             count = rank(nearest, count, closeness, node_index)
     put_vector(features, 0, total_east, total_north, _PULL)
     features[2] = squash(total, _PULL)
     for position in range(count):
-        at = (1 + position) * _NEIGHBOUR_FEATURES
-        features[at], features[at + 1], features[at + 2] = _pull(
-            centre, nodes[nearest[position].node], radius_m
-        )
+        at, node = (1 + position) * _NEIGHBOUR_FEATURES, nodes[nearest[position].node]
+        features[at], features[at + 1], features[at + 2] = _pull(centre, node, radius_m)
 
 
 @inlined

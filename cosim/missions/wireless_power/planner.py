@@ -39,9 +39,8 @@ def planner(simulation: Simulation, speed_mps: float, harvest_price: float) -> P
     plans, scratch = np.zeros(world.uavs.shape, _PLAN), np.zeros((_CANDIDATES, 3))
     devices = simulation.nodes.device_count
     aims = _Aims(simulation.gain_table, speed_mps, harvest_price, scratch)
-    decide = bind(
-        _fly_plans, world, state, devices, aims, plans, actions, triggers_in(simulation, actions)
-    )
+    triggers = triggers_in(simulation, actions)
+    decide = bind(_fly_plans, world, state, devices, aims, plans, actions, triggers)
     return as_policy(decide, actions)
 
 
@@ -57,11 +56,7 @@ def _fly_plans(
 ) -> None:
     for env in range(len(actions)):
         for index, uav in enumerate(world.uavs[env]):
-            task, plan, action = (
-                state.tasks[env, index],
-                plans[env, index],
-                actions[env, index],
-            )
+            task, plan, action = state.tasks[env, index], plans[env, index], actions[env, index]
             speed_mps = allowed_speed_mps(world, uav, aims.speed_mps)
             triggers[env, index] = 1
             if not can_aim(world, state, task, devices):
@@ -107,9 +102,8 @@ def _choose_point(
     backlog_bit = state.buffers[env, plan.target].packets * state.packet_bit
     for point in candidates:
         ground_m = length(point[0] - target.x_m, point[1] - target.y_m)
-        link_bps = rate_bps(
-            world.channel, planned_gain(world.channel, aims.table, ground_m, uav.altitude_m)
-        )
+        gain = planned_gain(world.channel, aims.table, ground_m, uav.altitude_m)
+        link_bps = rate_bps(world.channel, gain)
         upload_s = backlog_bit / link_bps
         flight_s = length(point[0] - uav.x_m, point[1] - uav.y_m) / speed_mps
         value = link_bps / 1e6 + aims.harvest_price * point[2] * upload_s * 1e6

@@ -30,9 +30,8 @@ def compute_reward(
             reward[terms[0]] = _COLLECTION_PER_MBPS * outcome.collection
             reward[terms[1]] = _HARVEST_PER_UJ * outcome.harvest_j * 1e6
             reward[terms[2]] = -_ENERGY_PER_J * uav.slot_energy_j
-            reward[terms[3]] = (
-                _GAIN_PER_M * outcome.gained_m - _BOUNDARY_HIT * uav.was_clipped - overflow
-            )
+            progress = _GAIN_PER_M * outcome.gained_m
+            reward[terms[3]] = progress - _BOUNDARY_HIT * uav.was_clipped - overflow
 
 
 @kernel

@@ -7,7 +7,7 @@ from cosim.missions.wireless_power.state import PowerState, can_serve
 from cosim.physics.channel import GainTable, planned_gain, rate_bps
 from cosim.support.jit import Floats, inlined, kernel
 
-_FOR_ANOTHERS_NODE = 1e-9
+_OF_ANOTHER = 1e-9  # the weight of a node that another UAV serves
 
 
 @kernel
@@ -22,12 +22,9 @@ def score_by_priority(world: World, state: PowerState, scores: Floats) -> None:
             if task.target == NOBODY:
                 for node_index, buffer in enumerate(state.buffers[env]):
                     fill = buffer.packets / state.buffer_packets
-                    share = (
-                        1.0 if world.nodes[env, node_index].keeper == index else _FOR_ANOTHERS_NODE
-                    )
-                    scores[env, index, node_index] = (
-                        share * state.rates_pps[buffer.rate_index] * fill
-                    )
+                    share = 1.0 if world.nodes[env, node_index].keeper == index else _OF_ANOTHER
+                    rate_pps = state.rates_pps[buffer.rate_index]
+                    scores[env, index, node_index] = share * rate_pps * fill
 
 
 @kernel
@@ -40,14 +37,12 @@ def score_by_route(world: World, state: PowerState, table: GainTable, scores: Fl
         for index, uav in enumerate(world.uavs[env]):
             if state.tasks[env, index].target != NOBODY:
                 continue
-            overhead_bps = rate_bps(
-                world.channel, planned_gain(world.channel, table, 0.0, uav.altitude_m)
-            )
+            overhead_gain = planned_gain(world.channel, table, 0.0, uav.altitude_m)
+            overhead_bps = rate_bps(world.channel, overhead_gain)
             for node_index, buffer in enumerate(state.buffers[env]):
-                gap_m = (
-                    ground_distance_m(uav, world.nodes[env, node_index]) - state.collection_radius_m
-                )
-                flight_s = max(gap_m, 0.0) / world.airframe.max_speed_mps
+                ground_m = ground_distance_m(uav, world.nodes[env, node_index])
+                gap_m = max(ground_m - state.collection_radius_m, 0.0)
+                flight_s = gap_m / world.airframe.max_speed_mps
                 upload_s = buffer.packets * state.packet_bit / overhead_bps
                 # Without the one slot that any visit costs, it would poll a neighbour for ever.
                 spent_s = flight_s + world.airframe.slot_s + upload_s

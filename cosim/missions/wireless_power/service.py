@@ -28,9 +28,8 @@ def _new_buffer(world: World, state: PowerState, env: int, node_index: int) -> i
     stream = open_stream(world.seeds[env], Purpose.NEW_BUFFER, world.slot[0])
     buffer = state.buffers[env, node_index]
     drawn = int(uniform(stream, 2 * node_index) * state.drawn_rates)
-    buffer.rate_index = (
-        drawn if state.given_rates[node_index] < 0 else state.given_rates[node_index]
-    )
+    given = state.given_rates[node_index]
+    buffer.rate_index = drawn if given < 0 else given
     buffer.packets = int(uniform(stream, 2 * node_index + 1) * (state.start_packets + 1))
     return int(buffer.packets)
 
@@ -132,9 +131,8 @@ def _generate_packets(world: World, state: PowerState, env: int) -> None:
             if node.present:
                 generated += _new_buffer(world, state, env, node_index)
         else:
-            arrivals = draw_poisson(
-                state.arrivals, buffer.rate_index, random_bits(stream, node_index)
-            )
+            bits = random_bits(stream, node_index)
+            arrivals = draw_poisson(state.arrivals, buffer.rate_index, bits)
             excess = max(buffer.packets + arrivals - state.buffer_packets, 0)
             buffer.packets += arrivals - excess
             generated += arrivals
@@ -168,9 +166,8 @@ def _choose_links(
     if uav.has_links:
         for node_index, node in enumerate(nodes):
             is_charged = node.present and is_within(uav, node, state.charging_radius_m)
-            links[node_index].wanted = links[node_index].in_use = (
-                is_charged or node_index == task.source
-            )
+            link = links[node_index]
+            link.wanted = link.in_use = is_charged or node_index == task.source
     elif task.sending_s:
         for link in links:
             link.wanted = link.in_use = link.is_active = False
