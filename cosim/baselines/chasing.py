@@ -5,10 +5,12 @@ import math
 import numpy as np
 
 from cosim.baselines.steering import PACED, Policy, allowed_speed_mps, as_policy, blank_actions
-from cosim.engine.flight import head_for, length
+from cosim.engine.flight.steering import head_for
 from cosim.engine.mission import Baseline
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import World
+from cosim.physics.kinematics import length
+from cosim.physics.roadmap import Roadmap
 from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel
 
 _CENTRE, _STALEST, _PULL = range(3)
@@ -42,12 +44,19 @@ PULL = Baseline(pull, "to where stale and near nodes pull", _LEADING, is_compile
 def _chasing(simulation: Simulation, rule: int, speed_mps: float, lead_s: float) -> Policy:
     world, actions = simulation.world, blank_actions(simulation)
     ages_s = np.zeros(world.nodes.shape) if rule == _CENTRE else simulation.mission.urgency()[0]
-    return as_policy(bind(_chase, world, ages_s, rule, speed_mps, lead_s, actions), actions)
+    sources = world, simulation.flight.roadmap, ages_s
+    return as_policy(bind(_chase, *sources, rule, speed_mps, lead_s, actions), actions)
 
 
 @kernel
 def _chase(
-    world: World, ages_s: Floats, rule: int, speed_mps: float, lead_s: float, actions: Singles
+    world: World,
+    roadmap: Roadmap | None,
+    ages_s: Floats,
+    rule: int,
+    speed_mps: float,
+    lead_s: float,
+    actions: Singles,
 ) -> None:
     """Each UAV looks after its own nodes. One that has none joins in with all of them."""
     x_min, y_min, x_max, y_max = world.airframe.area_m
@@ -58,9 +67,9 @@ def _chase(
                 x_m, y_m = _goal_m(world.nodes[env], ages_s[env], uav, _ANY_UAV, rule, lead_s)
             actions[env, index, :2] = 0
             if not math.isnan(x_m):
-                x_m, y_m = min(max(x_m, x_min), x_max), min(max(y_m, y_min), y_max)
+                goal_m = min(max(x_m, x_min), x_max), min(max(y_m, y_min), y_max)
                 allowed_mps = allowed_speed_mps(world, uav, speed_mps)
-                head_for(world.airframe, uav, x_m, y_m, allowed_mps, actions[env, index])
+                head_for(world.airframe, roadmap, uav, goal_m, allowed_mps, actions[env, index])
 
 
 @inlined

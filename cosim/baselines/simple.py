@@ -1,9 +1,10 @@
 """Policies of one rule each."""
 
 from cosim.baselines.steering import Policy, as_policy, blank_actions
-from cosim.engine.flight import head_for
+from cosim.engine.flight.steering import head_for
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import World
+from cosim.physics.roadmap import Roadmap
 from cosim.support.jit import Singles, bind, kernel
 from cosim.support.streams import Purpose, uniforms
 
@@ -28,13 +29,13 @@ def straight(simulation: Simulation, speed_mps: float) -> Policy:
     """Fly to the destination. A speed of 0 stands for that of least power."""
     world, actions = simulation.world, blank_actions(simulation)
     speed_mps = speed_mps or world.airframe.power.endurance_speed_mps
-    return as_policy(bind(_go_home, world, speed_mps, actions), actions)
+    return as_policy(bind(_go_home, world, simulation.flight.roadmap, speed_mps, actions), actions)
 
 
 @kernel
-def _go_home(world: World, speed_mps: float, actions: Singles) -> None:
+def _go_home(world: World, roadmap: Roadmap | None, speed_mps: float, actions: Singles) -> None:
     airframe = world.airframe
     for env in range(len(actions) if airframe.has_destination else 0):
         for index, uav in enumerate(world.uavs[env]):
-            x_m, y_m = uav.destination_x_m, uav.destination_y_m
-            head_for(airframe, uav, x_m, y_m, speed_mps, actions[env, index])
+            goal_m = uav.destination_x_m, uav.destination_y_m
+            head_for(airframe, roadmap, uav, goal_m, speed_mps, actions[env, index])

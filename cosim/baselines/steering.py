@@ -7,7 +7,6 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cosim.engine.flight import slots_to_destination
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import World
 from cosim.physics.propulsion import power_w
@@ -39,9 +38,8 @@ def allowed_speed_mps(world: World, uav: Record, speed_mps: float) -> float:
     airframe = world.airframe
     if speed_mps != PACED or math.isinf(uav.battery_j):
         return speed_mps or airframe.max_speed_mps
-    slots_home = slots_to_destination(airframe, uav, uav.x_m, uav.y_m)
-    spare_j = uav.battery_j - uav.energy_j - slots_home * airframe.cruise_step_j
-    allowed_w = spare_j / (max(world.slots - world.slot[0] - slots_home, 1) * airframe.slot_s)
+    spare_s = (world.slots - world.slot[0]) * airframe.slot_s - uav.reserve_s
+    allowed_w = (uav.battery_j - uav.energy_j - uav.reserve_j) / max(spare_s, airframe.slot_s)
     slow_mps, fast_mps = airframe.power.endurance_speed_mps, airframe.max_speed_mps
     if power_w(airframe.power, fast_mps) <= allowed_w:
         return fast_mps

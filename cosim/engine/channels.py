@@ -13,8 +13,8 @@ from cosim.engine.links import compute_gains, shade_links
 from cosim.engine.own_models import checked
 from cosim.engine.world import World
 from cosim.mobility.resolved import ResolvedScenario
-from cosim.physics.channel import GainTable
-from cosim.physics.sight import Skyline
+from cosim.physics.channel import GainTable, PowerLaw, power_law
+from cosim.physics.skyline import Skyline
 from cosim.scenario.parts import CHANNELS, Part
 from cosim.support.code import load_code
 from cosim.support.errors import InputError
@@ -73,7 +73,7 @@ class Channel(Part):
     """A channel model. Subclass it, and write `mean_gain`. Fading and interference come on top.
 
     Attributes:
-        uses_buildings: Whether the map's buildings are read, for `links.is_blocked`.
+        uses_buildings: Whether it needs the map's buildings, for `links.is_blocked`.
         reads: The settings of the built-in models, such as radio.los_a, that this one uses too.
         settings: An instance of its `Settings`.
         radio: The scenario's `radio` settings.
@@ -87,6 +87,11 @@ class Channel(Part):
         self.settings: Any = scenario.settings_of(type(self))
         self.radio = scenario.radio
 
+    @classmethod
+    def sees_buildings(cls, scenario: Any) -> bool:
+        """Whether the map's buildings, if it has any, block this channel's links."""
+        return cls.uses_buildings
+
     def mean_gain(self, links: Links) -> ArrayLike:
         """The linear power gain of each link without fast fading, [link]."""
         raise InputError(f"{type(self).__name__} needs a method mean_gain(self, links).")
@@ -99,21 +104,29 @@ class Channel(Part):
     def gain_table(self, world: World, heights_m: Sequence[float]) -> GainTable:
         """Tabulate the gain in clear sight for planners, averaged over positions and draws."""
         x_min, y_min, x_max, y_max = world.airframe.area_m
-        first_step_m = math.hypot(x_max - x_min, y_max - y_min) / (_TABLE_COLUMNS - 1) ** 2
-        lowest_m, highest_m = min(heights_m), max(heights_m)
-        rows_m = np.linspace(lowest_m, highest_m, _TABLE_HEIGHTS if highest_m > lowest_m else 1)
-        grids = np.meshgrid(rows_m, range(_TABLE_COLUMNS), range(_TABLE_SAMPLES), indexing="ij")
-        height_m, column, sample = (grid.ravel() for grid in grids)
+        rows_m, columns_m, steps = table_axes(world, heights_m)
+        grids = np.meshgrid(rows_m, columns_m, range(_TABLE_SAMPLES), indexing="ij")
+        height_m, ground_m, sample = (grid.ravel() for grid in grids)
         # Each link has its middle at one of a few fixed points, to keep its ends near the area.
         x, y, turn = np.random.default_rng(0).uniform(0.25, 0.75, (_TABLE_SAMPLES, 3))[sample].T
         middles_m = np.column_stack([x_min + x * (x_max - x_min), y_min + y * (y_max - y_min)])
-        halves_m = (first_step_m * column**2 / 2 * np.sin(4 * np.pi * turn + [[0], [np.pi / 2]])).T
+        halves_m = (ground_m / 2 * np.sin(4 * np.pi * turn + [[0], [np.pi / 2]])).T
         uavs_m, unblocked = np.column_stack([middles_m - halves_m, height_m]), sample < 0
         draws = sample.astype(np.uint64), 1, 0 * sample, sample
         links = Links(uavs_m, middles_m + halves_m, unblocked, *draws)
         gains = _checked_gains(self, links).reshape(grids[0].shape).mean(axis=2)
-        height_step_m = (highest_m - lowest_m) / (_TABLE_HEIGHTS - 1) or 1.0
-        return GainTable(gains, float(lowest_m), height_step_m, first_step_m)
+        return GainTable(power_law(self.radio), gains, *steps)
+
+
+def table_axes(
+    world: World, heights_m: Sequence[float]
+) -> tuple[Floats, Floats, tuple[float, float, float]]:
+    """Return the heights and the distances of a `GainTable`, and its last three fields."""
+    area_m, lowest_m, highest_m = world.airframe.area_m, min(heights_m), max(heights_m)
+    first_step_m = math.dist(area_m[:2], area_m[2:]) / (_TABLE_COLUMNS - 1) ** 2
+    rows_m = np.linspace(lowest_m, highest_m, _TABLE_HEIGHTS if highest_m > lowest_m else 1)
+    steps = float(lowest_m), (highest_m - lowest_m) / (_TABLE_HEIGHTS - 1) or 1.0, first_step_m
+    return rows_m, first_step_m * np.arange(_TABLE_COLUMNS, dtype=float) ** 2, steps
 
 
 def _set_gains(channel: Channel, world: World) -> None:
@@ -144,15 +157,18 @@ class FreeSpace(Channel):
     name = "free-space"
     reads: ClassVar[Sequence[str]] = _OF_PATH_LOSS
 
+    def _law(self) -> PowerLaw:
+        return power_law(self.radio, isinstance(self, ProbabilisticLos))
+
     def stages(self, world: World, skyline: Skyline | None) -> list[Stage]:
         """Return compiled stages that set the wanted links' gains and apply any buildings."""
         attenuation = float(self.radio.nlos_attenuation)
         shade: list[Stage] = [bind(shade_links, world, skyline, attenuation)] if skyline else []
-        return [bind(compute_gains, world), *shade]
+        return [bind(compute_gains, world, self._law()), *shade]
 
     def gain_table(self, world: World, heights_m: Sequence[float]) -> GainTable:
         """Return an empty table, because kernels compute this model's gain directly."""
-        return GainTable(np.zeros((0, 0)), 0.0, 1.0, 1.0)  # kernels have the formula itself
+        return GainTable(self._law(), np.zeros((0, 0)), 0.0, 1.0, 1.0)
 
 
 class ProbabilisticLos(FreeSpace):

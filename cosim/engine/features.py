@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from cosim.engine.flight import LANDED, PILOTED, length, slots_to_destination
+from cosim.engine.flight.airframe import LANDED, PILOTED
 from cosim.engine.world import World, squared_distance_m2
+from cosim.physics.kinematics import length
 from cosim.scenario.fields import Area
 from cosim.support.jit import Floats, Record, Records, Singles, inlined, kernel, record
 
@@ -60,13 +61,12 @@ def put_position(world: World, thing: Record, features: Singles) -> None:
 def put_flight(world: World, uav: Record, features: Singles) -> None:
     """Write the UAV's 9 flight features: position, spare time and energy, and the way home."""
     airframe = world.airframe
-    slots_home = slots_to_destination(airframe, uav, uav.x_m, uav.y_m)
     slots_left = world.slots - world.slot[0]
-    spare_j = uav.battery_j - uav.energy_j - slots_home * airframe.cruise_step_j
+    spare_j = uav.battery_j - uav.energy_j - uav.reserve_j
     put_position(world, uav, features)
     features[2] = squash(uav.altitude_m, _ALTITUDE_M)
     features[3] = slots_left / world.slots
-    features[4] = squash((slots_left - slots_home) * airframe.slot_s, _SPARE_TIME_S)
+    features[4] = squash(slots_left * airframe.slot_s - uav.reserve_s, _SPARE_TIME_S)
     features[5] = squash(spare_j, _SPARE_ENERGY_J) if math.isfinite(spare_j) else 1.0
     features[6] = uav.mode != PILOTED
     if airframe.has_destination:
@@ -86,7 +86,7 @@ def observe_peers(world: World, observations: Singles) -> None:
             nearest, second, nearest_m2, second_m2 = index, index, math.inf, math.inf
             for other, peer in enumerate(uavs):
                 distance_m2 = squared_distance_m2(uav, peer)
-                if distance_m2 < second_m2 and other != index and peer.mode != LANDED:
+                if distance_m2 < second_m2 and other != index and peer.mode < LANDED:
                     second, second_m2 = other, distance_m2
                     if second_m2 < nearest_m2:
                         nearest, second = second, nearest

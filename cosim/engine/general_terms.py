@@ -18,8 +18,9 @@ from cosim.engine.features import (
     squash,
 )
 from cosim.engine.observations import CompiledTerm, Observation
+from cosim.engine.surroundings import surroundings
 from cosim.engine.world import World
-from cosim.physics.sight import is_indoors
+from cosim.physics.skyline import roof_m
 from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel
 
 if TYPE_CHECKING:
@@ -59,9 +60,10 @@ def _map(simulation: "Simulation") -> CompiledTerm:
     x_min, y_min, x_max, y_max = world.airframe.area_m
     middles = (np.arange(_PIXELS) + 0.5) / _PIXELS
     buildings = np.zeros(_PIXELS**2, np.float32)
-    if skyline := simulation.skyline:
-        xs_m, ys_m = x_min + middles * (x_max - x_min), y_max - middles * (y_max - y_min)
-        buildings[:] = [is_indoors(skyline, x_m, y_m, 0.0) for y_m in ys_m for x_m in xs_m]
+    xs_m, ys_m = x_min + middles * (x_max - x_min), y_max - middles * (y_max - y_min)
+    roadmap = simulation.flight.roadmap
+    for skyline in filter(None, [simulation.skyline, roadmap and roadmap.obstacles.skyline]):
+        buildings[[roof_m(skyline, x_m, y_m) > 0 for y_m in ys_m for x_m in xs_m]] = 1
     zeros = np.zeros(math.prod(shape), np.float32)
     sources, shown = (world, *urgency, buildings), ((zeros, zeros + 1), {"map": shape})
     return CompiledTerm(len(zeros), lambda out: bind(_observe_map, *sources, out), *shown)
@@ -69,7 +71,7 @@ def _map(simulation: "Simulation") -> CompiledTerm:
 
 GENERAL_TERMS = [
     Observation(build.__name__.lstrip("_"), compile=build)
-    for build in (_flight, _nearest, _peers, _nodes, _map)
+    for build in (_flight, _nearest, _peers, _nodes, _map, surroundings)
 ]
 
 
@@ -150,7 +152,7 @@ def _observe_nodes(world: World, values: Floats, full_scale: float, observations
 def _observe_map(
     world: World, values: Floats, full_scale: float, buildings: Singles, observations: Singles
 ) -> None:
-    """Four layers, north up: nodes, brighter the more urgent; this UAV; its peers; buildings."""
+    """Four layers, north up: nodes, brighter the more urgent; this UAV; its peers; obstacles."""
     layer = _PIXELS**2
     for env in range(*world.span):
         for index in range(world.uavs.shape[1]):

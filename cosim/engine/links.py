@@ -1,14 +1,17 @@
 """The stages that work out the wanted links: mean gain, buildings, fading."""
 
+from cosim.engine.flight.airframe import position_m
 from cosim.engine.world import World, ground_distance_m
-from cosim.physics.channel import LinkBudget, mean_gain, net_gain, rate_bps, rician_power
-from cosim.physics.sight import Skyline, is_blocked, is_indoors
+from cosim.physics.channel import PowerLaw, mean_gain
+from cosim.physics.rates import LinkBudget, net_gain, rate_bps, rician_power
+from cosim.physics.sight import detour_m
+from cosim.physics.skyline import Skyline, roof_m
 from cosim.support.jit import Floats, Record, inlined, kernel
 from cosim.support.streams import Purpose, open_stream, uniform
 
 
 @kernel
-def compute_gains(world: World) -> None:
+def compute_gains(world: World, law: PowerLaw) -> None:
     """Set the mean linear power gain of each wanted link, from its distance and height."""
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
@@ -17,7 +20,7 @@ def compute_gains(world: World) -> None:
             for node_index, link in enumerate(world.links[env, index]):
                 if link.wanted:
                     ground_m = ground_distance_m(uav, world.nodes[env, node_index])
-                    link.gain = mean_gain(world.channel, ground_m, uav.altitude_m)
+                    link.gain = mean_gain(law, ground_m, uav.altitude_m)
 
 
 @kernel
@@ -30,9 +33,8 @@ def shade_links(world: World, skyline: Skyline, nlos_attenuation: float) -> None
             for node_index, link in enumerate(world.links[env, index]):
                 if link.wanted:
                     node = world.nodes[env, node_index]
-                    link.is_blocked = is_blocked(
-                        skyline, node.x_m, node.y_m, uav.x_m, uav.y_m, uav.altitude_m
-                    )
+                    node_m = node.x_m, node.y_m, 0.0
+                    link.is_blocked = detour_m(skyline, node_m, position_m(uav), 0.0) >= 0
                     link.gain *= nlos_attenuation if link.is_blocked else 1.0
 
 
@@ -42,7 +44,7 @@ def count_building_hits(world: World, skyline: Skyline) -> None:
     for env in range(*world.span):
         for uav in world.uavs[env]:
             if uav.slot_energy_j:
-                uav.building_hits += is_indoors(skyline, uav.x_m, uav.y_m, uav.altitude_m)
+                uav.building_hits += uav.altitude_m < roof_m(skyline, uav.x_m, uav.y_m)
 
 
 @kernel
@@ -64,7 +66,8 @@ def draw_fading(world: World) -> None:
 @inlined
 def capacity_bps(channel: LinkBudget, link: Record) -> float:
     """Return an uplink's capacity in this slot in bit/s, with fading and interference."""
-    return rate_bps(channel, net_gain(channel, link.gain * link.fading, link.interference))
+    gain = net_gain(channel, link.gain * link.fading, link.interference)
+    return rate_bps(channel, gain, link.is_blocked)
 
 
 @kernel

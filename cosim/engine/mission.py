@@ -27,6 +27,9 @@ _OF_THE_ENGINE = [
     Metric("mean_power_w", "Mean power", "W", "lower", None),
     Metric("boundary_hits", "Moves clipped at the edge", "", "lower", None, headline=False),
     Metric("building_hits", "Slots inside a building", "", "lower", None, headline=False),
+    Metric("safety_interventions", "Moves corrected for safety", "", "lower", None, headline=False),
+    Metric("recharges", "Landings at a charger", "", "lower", None, headline=False),
+    Metric("forced_landings", "Landings short of the goal", "", "lower", None, headline=False),
     Metric("separation_breaches", "Breaches of separation", "", "lower", None, headline=False),
     Metric("return", "Return", "", "higher", None, headline=False, is_reward=True),
 ]
@@ -88,8 +91,10 @@ class Mission(Part):
         trade_off: The metrics of a sweep's hypervolume. Default: the first, and the energy.
         reward_settings: The dotted keys that change only the reward, and not the world.
         circles_m: The radii that pictures draw round each UAV.
-        reads: Which of models.scheduler, devices.rates_pps, devices.table.rate and reward it uses.
+        reads: Which it uses of models.scheduler, radio.channels, devices.rates_pps,
+            devices.table.rate and reward.
         rich_terms, fleet_terms: The terms of the observation `rich`, and those that `fleet` adds.
+        guarded_terms: The terms that every preset adds behind the safety layer.
         paper_settings: What `--preset paper` sets.
         pretrained: The built-in scenario whose policy flies this mission on other maps.
         settings: An instance of its `Settings`.
@@ -112,12 +117,14 @@ class Mission(Part):
     reads: ClassVar[Sequence[str]] = ()
     rich_terms: ClassVar[Sequence[str]] = ("flight", "nearest")
     fleet_terms: ClassVar[Sequence[str]] = ("peers",)
+    guarded_terms: ClassVar[Sequence[str]] = ("surroundings",)
     paper_settings: ClassVar[Mapping[str, str]] = {}
     pretrained: ClassVar[str | None] = None
 
     def __init__(self, scenario: Scenario, shape: tuple[int, ...]) -> None:
         envs, uavs, nodes = shape
         self.settings: Any = scenario.settings_of(type(self))
+        self.metrics = self.metrics_in(scenario)
         self.rewards = np.zeros((envs, uavs, len(self.objectives) + len(self.auxiliary_terms)))
         self.columns = {column.name: np.zeros((envs, nodes)) for column in self.node_columns}
         self.shares_reward = True  # whether all UAVs earn the same
@@ -196,24 +203,32 @@ class Mission(Part):
         return {"discount": 0.98, "return_steps": 8, "target_entropy": -1} if is_alone else {}
 
     @classmethod
-    def all_metrics(cls) -> dict[str, Metric]:
-        """Its own metrics and those of the engine, by name."""
-        return {metric.name: metric for metric in (*cls.metrics, *_OF_THE_ENGINE)}
+    def metrics_in(cls, scenario: Scenario | None) -> Sequence[Metric]:
+        """Override this for metrics that depend on the settings. None asks for all of them."""
+        return cls.metrics
 
     @classmethod
-    def observation_terms(cls, observation: str | Sequence[str]) -> list[Observation]:
-        """The terms that the setting `observation` stands for."""
+    def all_metrics(cls, scenario: Scenario | None = None) -> dict[str, Metric]:
+        """Its own metrics and those of the engine, by name."""
+        return {metric.name: metric for metric in (*cls.metrics_in(scenario), *_OF_THE_ENGINE)}
+
+    @classmethod
+    def observation_terms(
+        cls, observation: str | Sequence[str], has_safety_layer: bool
+    ) -> dict[str, Observation]:
+        """The terms that the setting `observation` stands for, by name."""
         known = {term.name: term for term in (*GENERAL_TERMS, *cls.observations)}
         own = [term.name for term in cls.observations if not term.compile]
         rich = [*cls.rich_terms, *own]
         presets = {"rich": rich, "fleet": [*rich, *cls.fleet_terms]}
         presets |= {"dict": ["flight", *own, "nodes"], "image": ["flight", *own, "map"]}
         names = [observation] if isinstance(observation, str) else observation
-        names = [term for name in names for term in presets.get(name, [name])]
+        last = cls.guarded_terms if has_safety_layer and presets.keys() & names else ()
+        names = [*(term for name in names for term in presets.get(name, [name])), *last]
         for name in set(names) - known.keys():
             hint = suggest(name, [*presets, *known])
             raise InputError(f"observation: {cls.name} has no '{name}'. {hint}")
-        return [known[name] for name in dict.fromkeys(names)]
+        return {name: known[name] for name in names}
 
     @classmethod
     def check(cls, scenario: Scenario) -> None:
@@ -236,4 +251,4 @@ class Mission(Part):
         for name in _RESERVED.intersection(names) | (own & engines):
             raise InputError(f"{cls.__name__}: the name '{name}' is cosim's own. Choose another.")
         choose_terms(scenario.action_names, cls.actions)
-        cls.observation_terms(scenario.observation)
+        cls.observation_terms(scenario.observation, scenario.has_safety_layer)

@@ -6,7 +6,7 @@ the rows of the nodes and the map as arrays of their own, in a `Dict`.
 
 import itertools
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -54,8 +54,10 @@ class Observation:
 class ObservationLayout:
     """The buffer [env, uav, feature], the stages that fill it, and how environments show it."""
 
-    def __init__(self, terms: Sequence[CompiledTerm], envs: int, uavs: int) -> None:
+    def __init__(self, named: Mapping[str, CompiledTerm], envs: int, uavs: int) -> None:
+        terms = named.values()
         edges = np.cumsum([0, *(term.size for term in terms)]).tolist()
+        self.columns = dict(zip(named, map(range, edges, edges[1:]), strict=True))  # of each term
         self.buffer: Singles = np.zeros((envs, uavs, edges[-1]), np.float32)
         self.low, self.high = np.full(edges[-1], -1, np.float32), np.ones(edges[-1], np.float32)
         self.stages: list[Stage] = []

@@ -1,4 +1,4 @@
-"""Checks on what a user's NumPy code returns, and the stage of `models.reward`."""
+"""Checks on what a user's NumPy code returns, and the stages of a scheduler and a reward."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cosim.support.code import load_code
 from cosim.support.errors import InputError
-from cosim.support.jit import Floats
+from cosim.support.jit import Floats, Stage
 
 
 def checked(
@@ -25,6 +26,12 @@ def checked(
         kind = "finite positive" if positive else "finite"
         raise InputError(f"{source} should return {kind} numbers, and no NaN.")
     return values
+
+
+def own_scheduler(simulation: Any, scores: Floats) -> Stage:
+    """Return the stage that fills `scores` [env, uav, node] by calling `models.scheduler`."""
+    score = load_code(simulation.scenario.models.scheduler)
+    return lambda: np.copyto(scores, checked("models.scheduler", score(simulation), scores.shape))
 
 
 class OwnReward:

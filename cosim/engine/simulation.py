@@ -9,26 +9,27 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cosim.engine.actions import ActionLayout, choose_terms
-from cosim.engine.channels import ProbabilisticLos, make_channel
+from cosim.engine.channels import make_channel
 from cosim.engine.copying import restored, state_of
 from cosim.engine.cores import Stages
 from cosim.engine.fleet import Fleet
-from cosim.engine.flight import UAV, fly, make_airframe
-from cosim.engine.launch import Launch
+from cosim.engine.flight.airframe import UAV, make_airframe
+from cosim.engine.flight.guarded import GuardedFlight
+from cosim.engine.flight.instant import InstantFlight
 from cosim.engine.links import count_building_hits, draw_fading, fill_capacities
 from cosim.engine.mission import Mission
 from cosim.engine.mission_steps import MissionSteps
 from cosim.engine.observations import ObservationLayout
-from cosim.engine.own_models import OwnReward, checked
+from cosim.engine.own_models import OwnReward
 from cosim.engine.view import WorldView
 from cosim.engine.world import LINK, World
 from cosim.mobility.buildings import find_buildings
 from cosim.mobility.live import LiveTraffic
 from cosim.mobility.nodes import Nodes
 from cosim.mobility.resolved import ResolvedScenario
-from cosim.physics.channel import GainTable, link_budget
-from cosim.physics.propulsion import rotor_power_w
-from cosim.physics.sight import make_skyline
+from cosim.physics.channel import GainTable
+from cosim.physics.rates import link_budget
+from cosim.physics.skyline import make_skyline
 from cosim.scenario.settings import COUPLING_REASON
 from cosim.support.code import load_code
 from cosim.support.errors import CosimError, InputError
@@ -74,10 +75,10 @@ class Simulation:
 
         compiled_stages = mission.stages(self)
         self._steps = steps = MissionSteps(mission, world, self.view)
-        terms = [
-            term.compile(self) if term.compile else steps.observation_term(term)
-            for term in mission.observation_terms(scenario.observation)
-        ]
+        terms = {
+            name: term.compile(self) if term.compile else steps.observation_term(term)
+            for name, term in scenario.observation_terms.items()
+        }
         self.observation_layout = ObservationLayout(terms, *shape)
         self.observations = self.observation_layout.buffer.reshape(envs, -1)
 
@@ -85,7 +86,7 @@ class Simulation:
         self._begin_slot = bind(_begin_slot, world.slot, self.actions)
         stages = [
             *self.nodes.stages,
-            bind(_fly, world, actions),
+            self.flight.stage(actions),
             *([bind(count_building_hits, world, self.skyline)] if self.skyline else []),
             *([fleet.assign_nodes] if fleet else []),
             *compiled_stages,
@@ -107,20 +108,26 @@ class Simulation:
         links["fading"] = 1
         terms = choose_terms(scenario.action_names, scenario.mission_type.actions)
         self.action_layout = ActionLayout(terms, links.shape[2])
-        flight = scenario.uav, float(scenario.slot_s), scenario.area_m, self.action_layout
-        airframe = make_airframe(*flight, _power_model(scenario))
-        self._launch = Launch(scenario, airframe)
+        airframe, budget = make_airframe(scenario, self.action_layout), link_budget(scenario.radio)
         self.channel = make_channel(scenario)
-        self.buildings = find_buildings(scenario) if scenario.channel_type.uses_buildings else []
-        height_m = scenario.buildings.default_height_m
+        self.buildings = find_buildings(scenario) if scenario.reads_buildings else []
+        height_m, blocks_flight = (
+            scenario.buildings.default_height_m,
+            scenario.buildings.block_flight,
+        )
         self.skyline = make_skyline(self.buildings, height_m) if self.buildings else None
-        budget = link_budget(scenario.radio, isinstance(self.channel, ProbabilisticLos))
         state = uavs, self.nodes.state, links
         self.world = World(Span(0, envs), seeds, slot, scenario.slots, airframe, budget, *state)
+        self.flight = (
+            GuardedFlight(scenario, self.world, self.buildings if blocks_flight else [])
+            if scenario.has_safety_layer
+            else InstantFlight(scenario, self.world)
+        )
 
     def gain_stages(self, world: World) -> list[Stage]:
         """The stages that give the wanted links their mean gains."""
-        return self.channel.stages(world, self.skyline)
+        is_seen = self.scenario.channel_type.sees_buildings(self.scenario)
+        return self.channel.stages(world, self.skyline if is_seen else None)
 
     def fading_stages(self, world: World) -> list[Stage]:
         """The stages that draw the wanted links' fast fading for the slot."""
@@ -169,7 +176,11 @@ class Simulation:
         return [
             *(world.seeds, world.slot, world.uavs, world.nodes, world.links, self.has_met_nodes),
             *(self.actions, self.observations, self.rewards, self.total_rewards, self._returns),
-            *(self._steps.totals, *(self._fleet.arrays if self._fleet else ())),
+            *(
+                self._steps.totals,
+                *self.flight.arrays,
+                *(self._fleet.arrays if self._fleet else ()),
+            ),
         ]
 
     def __getstate__(self) -> tuple[Any, ...]:
@@ -204,7 +215,7 @@ class Simulation:
         world.seeds[:] = as_seeds(seeds)
         world.slot[0] = 0
         self.nodes.reset()
-        self._launch.take_off(world.seeds, world.uavs)
+        self.flight.reset()
         if self._fleet:
             self._fleet.reset()
         self.view.forget()
@@ -243,6 +254,7 @@ class Simulation:
             "mean_power_w": energy_j / (max(self.world.slot[0], 1) * self.scenario.slot_s),
             "boundary_hits": uavs["boundary_hits"].sum(axis=1),
             **({"building_hits": uavs["building_hits"].sum(axis=1)} if self.buildings else {}),
+            **self.flight.metrics(),
             **(self._fleet.metrics() if self._fleet else {}),
             "return": self._returns.copy(),
         }
@@ -261,15 +273,6 @@ class Simulation:
             close()
 
 
-def _power_model(scenario: ResolvedScenario) -> Callable[[Floats], Floats]:
-    if not scenario.models.propulsion:
-        return functools.partial(rotor_power_w, scenario.uav.rotor)
-    own = load_code(scenario.models.propulsion)
-    return lambda speeds: checked(
-        "models.propulsion", own(speeds.copy()), speeds.shape, positive=True
-    )
-
-
 @kernel
 def _begin_slot(slot: Ints, actions: Floats) -> bool:
     """If any action is not finite, leave the clock alone and return False."""
@@ -278,13 +281,6 @@ def _begin_slot(slot: Ints, actions: Floats) -> bool:
             return False
     slot[0] += 1
     return True
-
-
-@kernel
-def _fly(world: World, actions: Floats) -> None:
-    for env in range(*world.span):
-        for index, uav in enumerate(world.uavs[env]):
-            fly(world.airframe, uav, actions[env, index], world.slots - world.slot[0])
 
 
 @kernel

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cosim.engine.actions import ActionLayout
-from cosim.engine.flight import head_for
+from cosim.engine.flight.steering import head_for
 from cosim.engine.links import capacity_bps
 from cosim.engine.world import World, ground_distance_m
-from cosim.physics.channel import rate_bps
+from cosim.physics.rates import rate_bps
+from cosim.physics.roadmap import Roadmap
 from cosim.support.jit import Floats, Records, Singles, Stage, bind, kernel
 from cosim.support.streams import uniforms
 
@@ -62,7 +63,7 @@ class WorldView:
         uav_velocities_mps: x and y, [env, uav, 2].
         slot_energy_j: Spent in this slot, [env, uav]. It is 0 on the ground.
         energy_j: Spent so far, [env, uav].
-        battery_j: The usable energy at the start, [env, uav]. It may be infinite.
+        battery_j: The energy at the start plus any recharged, [env, uav]. It may be infinite.
     """
 
     present, entered = _fields("nodes", "present"), _fields("nodes", "entered")
@@ -126,7 +127,7 @@ class WorldView:
 
     @property
     def is_blocked(self) -> NDArray[np.bool_]:
-        """Whether a building is in the way, [env, uav, node], if the channel uses buildings."""
+        """Whether the link has no line of sight, [env, uav, node], if the channel tells."""
         return np.asarray(self.links["is_blocked"])
 
     @_each_slot
@@ -151,10 +152,12 @@ class WorldView:
     def towards(self, points_m: ArrayLike, speed_mps: float = np.inf) -> Singles:
         """The action [env, uav, 2] that flies each UAV to its point, at up to this speed.
 
-        `points_m` is [env, uav, 2], or anything that broadcasts to that.
+        It flies round obstacles and brakes in time. `points_m` is [env, uav, 2], or anything that
+        broadcasts to that.
         """
         actions = np.zeros((self.envs, self.uavs, 2), np.float32)
-        _head_for(self._world, actions + np.asarray(points_m, float), float(speed_mps), actions)
+        goals_m = actions + np.asarray(points_m, float)
+        _head_for(self._world, self._simulation.flight.roadmap, goals_m, float(speed_mps), actions)
         return actions
 
     @functools.cached_property
@@ -186,12 +189,16 @@ def _fill_rates(world: World, rates_bps: Floats) -> None:
         for index, links in enumerate(world.links[env]):
             for node_index, link in enumerate(links):
                 rates_bps[0, env, index, node_index] = capacity_bps(world.channel, link)
-                rates_bps[1, env, index, node_index] = rate_bps(world.channel, link.gain)
+                rates_bps[1, env, index, node_index] = rate_bps(
+                    world.channel, link.gain, link.is_blocked
+                )
 
 
 @kernel
-def _head_for(world: World, points_m: Floats, speed_mps: float, actions: Singles) -> None:
+def _head_for(
+    world: World, roadmap: Roadmap | None, points_m: Floats, speed_mps: float, actions: Singles
+) -> None:
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
-            x_m, y_m = points_m[env, index, 0], points_m[env, index, 1]
-            head_for(world.airframe, uav, x_m, y_m, speed_mps, actions[env, index])
+            goal_m = points_m[env, index, 0], points_m[env, index, 1]
+            head_for(world.airframe, roadmap, uav, goal_m, speed_mps, actions[env, index])

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from cosim.engine.flight import Airframe, length
-from cosim.physics.channel import LinkBudget
+from cosim.engine.flight.airframe import Airframe
+from cosim.physics.kinematics import length
+from cosim.physics.rates import LinkBudget
 from cosim.support.jit import Ints, Record, Records, Seeds, Span, inlined, record
 
 NOBODY = -1  # in place of the number of a node or a UAV
@@ -12,7 +13,7 @@ LINK = record(
     wanted=bool,  # set by the mission: only these links are worked out
     in_use=bool,  # it carries data or power; a link that is merely wanted can still interfere
     is_active=bool,  # pictures draw it: it is in use, and something got through
-    is_blocked=bool,  # by a building
+    is_blocked=bool,  # it has no line of sight
     gain=float,  # mean power gain
     fading=float,  # power factor of this slot
     mean_interference=float,  # the summed gains of the nodes that talk over this uplink

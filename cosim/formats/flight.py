@@ -10,7 +10,7 @@ from cosim.formats.parquet import collect
 from cosim.support.errors import InputError, check_format_version
 from cosim.support.files import read_json, write_json
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUMMARY, SCENE = "flight.json", "scene.json"
 REPLAY_PAGE = "replay.html"  # where `cosim view` draws by default
 TABLES = ("uavs", "actions", "nodes", "links", "rewards")

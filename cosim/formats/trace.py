@@ -15,7 +15,7 @@ from cosim.formats.network import Roads
 from cosim.formats.parquet import collect, damaged, parquet_writer, read_metadata
 from cosim.support.errors import InputError, check_format_version
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 METADATA_KEY = "cosim"
 _CHECKSUM_KEY = "cosim.crc32"
 _BLOCK_ROWS = 500_000

@@ -27,10 +27,10 @@ _WHAT_COUNTS = (
 def choose_buildings(scenario: Scenario) -> SettingsDict:
     """Return a `buildings.file` setting with the building files that come with the roads.
 
-    Empty unless the channel needs buildings, and neither the scenario nor its trace gives any.
+    Empty unless buildings matter, and neither the scenario nor its trace gives any.
     """
     traffic = scenario.traffic
-    is_open = scenario.channel_type.uses_buildings and not scenario.buildings.file
+    is_open = scenario.reads_buildings and not scenario.buildings.file
     if not (is_open and traffic and traffic.sumo_file and traffic.sumo_file.is_file()):
         return {}
     files = [] if _from_trace(scenario) else _traffics_files(scenario)
@@ -47,12 +47,12 @@ def building_files(scenario: Scenario) -> list[Path]:
 def buildings_to_record(scenario: Scenario) -> list[Building]:
     """Return the buildings to store in a trace, so that a replay can change its channel.
 
-    Unreadable files are an error only if the present channel uses buildings.
+    Unreadable files are an error only if buildings matter to this scenario.
     """
     try:
         return _read(scenario, building_files(scenario))
     except InputError:
-        if scenario.channel_type.uses_buildings:
+        if scenario.reads_buildings:
             raise
         return []
 
@@ -69,23 +69,32 @@ def _from_trace(scenario: Scenario) -> list[Building]:
 
 
 def find_buildings(scenario: ResolvedScenario) -> list[Building]:
-    """Return the buildings whose bounds overlap the flight area. Raise InputError if none do."""
-    files = scenario.buildings.file
+    """Return the buildings whose bounds overlap the flight area.
+
+    Raise an InputError if there are none, though the channel needs some or the user named them.
+    """
+    files, needs_some = scenario.buildings.file, scenario.channel_type.uses_buildings
     buildings = _read(scenario, files) if files else _from_trace(scenario)
-    if not buildings:
-        cause = (
-            f"{files[0]} holds none"
-            if files
-            else "none of these types came with the nodes: set buildings.file"
-        )
-        raise InputError(f"radio.channel is {scenario.radio.channel}, and {cause}. {_WHAT_COUNTS}")
+    described = {key for key, value in scenario.given.get("buildings", {}).items() if value}
+    if not buildings and (needs_some or described - {"block_flight"}):
+        cause = "none of these types came with the nodes: set buildings.file"
+        cause = f"{files[0]} holds none" if files else cause
+        need = f"radio.channel is {scenario.radio.channel}" if needs_some else "Buildings are set"
+        raise InputError(f"{need}, and {cause}. {_WHAT_COUNTS}")
     inside = [building for building in buildings if _may_touch(building, scenario.area_m)]
-    if not inside:
+    if buildings and not inside and (needs_some or (files and not _come_with_roads(scenario))):
         raise InputError(
             f"No building stands in area_m {list(scenario.area_m)}; the first is at "
             f"{list(buildings[0].rings[0][0])}. Are they in the coordinates of the nodes?"
         )
     return inside
+
+
+def _come_with_roads(scenario: Scenario) -> bool:
+    if not (scenario.traffic and scenario.traffic.sumo_file):
+        return False
+    own, named = _traffics_files(scenario), scenario.buildings.file or ()
+    return {path.resolve() for path in named} <= {path.resolve() for path in own}
 
 
 def map_georeference(scenario: Scenario) -> Georeference | None:
@@ -133,19 +142,21 @@ def _read_file(path: Path, types: Sequence[str]) -> Footprints:
 
 
 def _read(scenario: Scenario, files: Iterable[Path]) -> list[Building]:
-    buildings = []
-    for path in files:
-        in_metres, in_degrees = _footprints(path, scenario)
-        buildings += in_metres
-        if in_degrees:
-            georeference = map_georeference(scenario)
-            if georeference is None:
-                raise InputError(
-                    f"{path} is in degrees, and the traffic has no place on the globe. "
-                    "Give the buildings as SUMO polygons in the traffic's own metres."
-                )
-            buildings += _projected(in_degrees, georeference)
-    return buildings
+    return [
+        each for path in files for each in in_metres(scenario, path, _footprints(path, scenario))
+    ]
+
+
+def in_metres(scenario: Scenario, path: Path, footprints: Footprints) -> list[Building]:
+    """Return all of a file's polygons in the coordinates of the nodes."""
+    if not footprints.in_degrees:
+        return footprints.in_metres
+    if (georeference := map_georeference(scenario)) is None:
+        raise InputError(
+            f"{path} is in degrees, and the traffic has no place on the globe. "
+            "Give it as SUMO polygons in the traffic's own metres."
+        )
+    return [*footprints.in_metres, *_projected(footprints.in_degrees, georeference)]
 
 
 def _points(buildings: Iterable[Building]) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cosim.scenario import Scenario
+from cosim.scenario.fields import Point
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Ints
 
@@ -43,7 +44,7 @@ def choose_area_and_start(scenario: Scenario, cells: Cells) -> dict[str, Any]:
     if area_m is None:
         uav = scenario.uav
         points = [_busiest_area(cells), uav.start_area_m, *_devices_m(scenario, cells)]
-        points += uav.points("start_m") + uav.points("destination_m")
+        points += uav.points("start_m") + uav.points("destination_m") + uav.points("chargers")
         corners_m = np.concatenate([point for point in points if point]).reshape(-1, 2)
         area_m = (*corners_m.min(axis=0).tolist(), *corners_m.max(axis=0).tolist())
     start_m = _middle(cells, area_m)
@@ -51,7 +52,29 @@ def choose_area_and_start(scenario: Scenario, cells: Cells) -> dict[str, Any]:
         raise InputError(
             f"No node is ever in area_m {list(area_m)}. Most are in {list(_busiest_area(cells))}."
         )
-    return {"area_m": area_m, "uav.start_m": start_m}
+    return {"area_m": area_m, "uav.start_m": outside_zones(scenario, area_m, start_m)}
+
+
+def is_in_a_zone(scenario: Scenario, points_m: Floats) -> NDArray[np.bool_]:
+    """Return whether each point, [point, 2], lies in a polygon of `no_fly`."""
+    is_inside = np.zeros(len(points_m), bool)
+    for polygon in scenario.zones:
+        from matplotlib.path import Path  # slow to import
+
+        is_inside |= Path(polygon).contains_points(points_m)
+    return is_inside
+
+
+def outside_zones(scenario: Scenario, area_m: Area, point_m: Point) -> Point:
+    """Return the point or, if that is in a no-fly zone, about the nearest one that is not."""
+    if not is_in_a_zone(scenario, np.array([point_m]))[0]:
+        return point_m
+    grid_m = np.stack(np.meshgrid(*np.linspace(area_m[:2], area_m[2:], 200).T), -1).reshape(-1, 2)
+    free_m = grid_m[~is_in_a_zone(scenario, grid_m)]
+    if not len(free_m):
+        raise InputError(f"no_fly covers all of area_m {list(area_m)}.")
+    x_m, y_m = free_m[np.hypot(*(free_m - point_m).T).argmin()].tolist()
+    return x_m, y_m
 
 
 def _devices_m(scenario: Scenario, cells: Cells) -> Sequence[tuple[float, float]]:

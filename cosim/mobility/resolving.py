@@ -1,17 +1,24 @@
 """Fills in what a scenario leaves open: area, start, duration and the traffic's times."""
 
+import contextlib
 from collections.abc import Iterable
 
 import numpy as np
 
 from cosim.formats.geography import local_georeference, project
 from cosim.mobility.buildings import choose_buildings, map_georeference
-from cosim.mobility.census import DEFAULT_DURATION_S, choose_area_and_start, count_cells
+from cosim.mobility.census import (
+    DEFAULT_DURATION_S,
+    choose_area_and_start,
+    count_cells,
+    outside_zones,
+)
 from cosim.mobility.eligibility import eligibility
 from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.sumo.config import SumoConfig
 from cosim.mobility.sumo.preparation import choose_demand, load_config
 from cosim.mobility.sumo.survey import survey_traffic
+from cosim.mobility.zones import check_outside_zones, with_zones_read
 from cosim.scenario import Scenario
 from cosim.scenario.loading import with_changes
 from cosim.scenario.nesting import SettingsDict
@@ -20,6 +27,7 @@ from cosim.scenario.relevance import explain_idle, refuse, without_effect
 from cosim.support.errors import InputError
 
 _LONGEST_LEAD_IN_S = 3600
+_STEP_BACK = "set physics: paper"
 
 # The modules that read tables are imported on demand: polars would slow every live run's start.
 
@@ -31,15 +39,24 @@ def resolve(scenario: Scenario) -> ResolvedScenario:
     scenario = with_trace_settings(scenario)
     refuse(idle_settings(scenario, scenario.asked))
     scenario.mission_type.check(scenario)
-    notes = explain_idle(idle_settings(scenario, scenario.in_own_file))
+    idle = idle_settings(scenario, scenario.in_own_file)
+    refuse({key: reason for key, reason in idle.items() if reason.endswith(_STEP_BACK)})
+    notes = explain_idle(idle)
+    if scenario.old_source:
+        notes += [
+            f"{scenario.old_source} is of format version 1, and so keeps physics: paper. "
+            "Set physics to choose."
+        ]
 
     chosen = (choose_demand(scenario) if scenario.is_live else {}) | choose_buildings(scenario)
     scenario = _with_devices_read(with_changes(scenario, chosen) if chosen else scenario)
+    scenario = with_zones_read(scenario)
     config = load_config(scenario) if scenario.is_live else None
     if left_open := _left_open(scenario):
         choices = _choices(scenario, config)
         chosen |= {key: choices[key] for key in left_open if key in choices}
         scenario = with_changes(scenario, chosen)
+    check_outside_zones(scenario)
     resolved = ResolvedScenario.of(scenario, config, chosen, notes)
     if scenario.traffic and scenario.traffic.trace:
         from cosim.mobility.trace_choices import check_fit
@@ -69,6 +86,11 @@ def idle_settings(scenario: Scenario, keys: Iterable[str]) -> dict[str, str]:
 
         for key in as_recorded(scenario, reasons):
             del reasons[key]
+    other = "realistic" if scenario.physics == "paper" else "paper"
+    with contextlib.suppress(InputError):  # these settings may not fit the other physics
+        still_idle = reasons and without_effect(with_changes(scenario, {"physics": other}), reasons)
+        for key in reasons.keys() - still_idle.keys():
+            reasons[key] += f". To use it, set physics: {other}"
     return reasons
 
 
@@ -102,7 +124,8 @@ def _from_devices(scenario: Scenario) -> SettingsDict:
         return choices | choose_area_and_start(scenario, cells)
     if scenario.area_m is None:
         raise InputError("Devices need an area to be laid out in: set area_m.")
-    return choices | {"uav.start_m": np.reshape(scenario.area_m, (2, 2)).mean(axis=0).tolist()}
+    middle_m = np.reshape(scenario.area_m, (2, 2)).mean(axis=0).tolist()
+    return choices | {"uav.start_m": outside_zones(scenario, scenario.area_m, middle_m)}
 
 
 def _from_sumo(scenario: Scenario, config: SumoConfig) -> SettingsDict:

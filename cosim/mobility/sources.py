@@ -11,7 +11,7 @@ def files_read_by(scenario: Scenario) -> list[Path]:
     """Return the files that the settings name, and those that a live SUMO reads through them."""
     paths: list[Path] = []
     for key, value in flatten(scenario.given).items():
-        if key in FILE_SETTINGS and value:
+        if key in FILE_SETTINGS and value and not (key == "no_fly" and scenario.zones):
             paths += map(Path, [value] if isinstance(value, str) else value)
     if scenario.is_live and scenario.traffic:
         config = config_as_given(scenario.traffic)

@@ -10,10 +10,16 @@ from cosim.mobility.frames import load_frames
 from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.trace_files import open_trace
 from cosim.scenario import Scenario
-from cosim.scenario.loading import from_stored, with_changes, with_fallbacks
+from cosim.scenario.loading import (
+    from_stored,
+    with_changes,
+    with_fallbacks,
+    with_physics_of_version_1,
+)
 from cosim.scenario.nesting import SettingsDict, code_among, flatten, nest, without_folders
 from cosim.scenario.node_settings import Traffic
 from cosim.scenario.parts import REGISTRIES, part_with_section
+from cosim.scenario.physics import is_paper
 from cosim.support.errors import InputError
 
 _SHAPING_THE_TRAFFIC = ("begin_s", "warmup_s", "scale", "density_per_km", "left_hand")
@@ -23,9 +29,11 @@ _MOST_SAMPLES = 500_000
 def with_recorded_settings(scenario: Scenario) -> Scenario:
     """Use the trace's stored settings as defaults, unless the scenario names a SUMO file."""
     assert scenario.traffic
-    if scenario.traffic.sumo_file:
-        return scenario
-    return with_fallbacks(scenario, _recorded(open_trace(scenario).header, scenario))
+    has_sumo_file = scenario.traffic.sumo_file is not None
+    header = open_trace(scenario).header
+    if header.version == 1:
+        scenario = with_physics_of_version_1(scenario, scenario.traffic.trace)
+    return scenario if has_sumo_file else with_fallbacks(scenario, _recorded(header, scenario))
 
 
 def as_recorded(scenario: Scenario, keys: Iterable[str]) -> set[str]:
@@ -38,7 +46,7 @@ def as_recorded(scenario: Scenario, keys: Iterable[str]) -> set[str]:
 def _recorded(header: TraceHeader, scenario: Scenario) -> SettingsDict:
     """Return the trace's settings, without any that name code or files: it may be untrusted."""
     flat = flatten(nest(header.scenario))
-    dropped = {"extends", "models", "buildings.file", *code_among(flat)}
+    dropped = {"extends", "version", "models", "buildings.file", *code_among(flat)}
     dropped |= {
         key for key in REGISTRIES if key in flat and flat[key] not in REGISTRIES[key].names()
     }
@@ -54,7 +62,7 @@ def _recorded(header: TraceHeader, scenario: Scenario) -> SettingsDict:
         if key not in dropped
         and ((name := key.partition(".")[0]) in sections or part_with_section(name))
     }
-    if "buildings.file" in flat:
+    if "buildings.file" in flat and (header.version == 1 or is_paper(flat)):  # it sets the channel
         kept["buildings.file"] = None
     return without_folders(nest(kept))
 

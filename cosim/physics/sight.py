@@ -1,176 +1,37 @@
-"""Whether buildings stand between a node on the ground and a UAV, by a walk through a grid."""
+"""Whether buildings stand between a node and a UAV, and how deeply they block the link."""
 
 import math
-from collections.abc import Sequence
-from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cosim.formats.buildings import Building
-from cosim.support.jit import Floats, Record, Records, inlined, record
-
-_CELL_M = 48.0  # about the fastest on both a real town and the built-in city
-_MOST_CELLS = 4_000_000
-
-_CELL = record(
-    first_wall=np.int32,  # its walls end where those of the next cell begin, and so do its roofs
-    first_roof=np.int32,
-    clearance=np.int32,  # in cells, to the nearest one with a wall
-)
-_WALL = record(x=float, y=float, end_x=float, end_y=float, height_m=float)
-_ROOF = record(left=float, bottom=float, right=float, top=float, first_side=int, end_side=int)
-
-
-class Skyline(NamedTuple):
-    """The walls and roofs of all buildings, indexed by a square grid for line-of-sight tests.
-
-    Positions are in cells from the grid's corner, which keeps large map coordinates precise.
-    """
-
-    corner_m: tuple[float, float]
-    cells_per_m: float
-    columns: int
-    rows: int
-    tallest_m: float
-    cells: Records  # [row × columns + column], and one more
-    walls: Records  # cell by cell
-    roofs: Records  # cell by cell: a building's bounds, and its walls among `sides`
-    sides: Records  # the walls, building by building
-
-
-def make_skyline(buildings: Sequence[Building], default_height_m: float) -> Skyline:
-    """Index buildings, in metres, in a grid. Those without a height get `default_height_m`."""
-    from scipy.ndimage import distance_transform_cdt  # slow to import
-
-    rings = [np.array(ring) for building in buildings for ring in building.rings]
-    starts_m = np.concatenate(rings)
-    ends_m = np.concatenate([np.roll(ring, -1, axis=0) for ring in rings])
-    size_m = np.ptp(starts_m, axis=0)
-    cell_m = max(_CELL_M, math.sqrt(size_m.prod() / _MOST_CELLS), size_m.sum() / _MOST_CELLS)
-    corner_m = starts_m.min(axis=0) - cell_m / 2
-    starts, ends = (starts_m - corner_m) / cell_m, (ends_m - corner_m) / cell_m
-    columns, rows = (int(side) + 1 for side in starts.max(axis=0))
-
-    counts = np.array([sum(map(len, building.rings)) for building in buildings])
-    heights_m = [building.height_m or default_height_m for building in buildings]
-    sides = _records(_WALL, *starts.T, *ends.T, np.repeat(heights_m, counts))
-    firsts = np.cumsum(counts) - counts
-    lowest, highest = np.minimum.reduceat(starts, firsts), np.maximum.reduceat(starts, firsts)
-    roofs = _records(_ROOF, *lowest.T, *highest.T, firsts, firsts + counts)
-
-    shape = rows, columns
-    first_walls, walls = _by_cell(np.minimum(starts, ends), np.maximum(starts, ends), shape)
-    first_roofs, roofed = _by_cell(lowest, highest, shape)
-    clearances = distance_transform_cdt(np.diff(first_walls).reshape(shape) == 0)
-    cells = _records(_CELL, first_walls, first_roofs, np.append(clearances, 0))
-    corner = float(corner_m[0]), float(corner_m[1])
-    tallest_m = float(max(heights_m))
-    return Skyline(
-        corner, 1 / cell_m, columns, rows, tallest_m, cells, sides[walls], roofs[roofed], sides
-    )
-
-
-def _records(dtype: np.dtype[np.void], *fields: NDArray[Any]) -> Records:
-    return np.array(np.rec.fromarrays(fields, dtype), dtype)
-
-
-def _by_cell(
-    lowest: Floats, highest: Floats, shape: tuple[int, int]
-) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The boxes that touch each cell: where each cell's list starts, and all the lists in one."""
-    first = (lowest - 1e-6).astype(int)
-    widths, depths = ((highest + 1e-6).astype(int) - first + 1).T
-    counts = widths * depths
-    boxes = np.repeat(np.arange(len(counts)), counts)
-    rows, columns = np.divmod(
-        np.arange(len(boxes)) - (counts.cumsum() - counts)[boxes], widths[boxes]
-    )
-    cells = (first[boxes, 1] + rows) * shape[1] + first[boxes, 0] + columns
-    starts = np.bincount(cells + 1, minlength=math.prod(shape) + 1).cumsum()
-    return starts, boxes[np.argsort(cells, kind="stable")]
+from cosim.physics.kinematics import Vector, length
+from cosim.physics.skyline import Skyline, crossing, roof_m, walk_between, walls_at
+from cosim.support.jit import inlined
 
 
 @inlined
-def _in_cells(skyline: Skyline, x_m: float, y_m: float) -> tuple[float, float]:
-    (left_m, bottom_m), per_m = skyline.corner_m, skyline.cells_per_m
-    return (x_m - left_m) * per_m, (y_m - bottom_m) * per_m
+def detour_m(skyline: Skyline, node_m: Vector, uav_m: Vector, enough_m: float) -> float:
+    """Return how much longer than the straight line the path over the deepest edge is.
 
-
-@inlined
-def is_blocked(
-    skyline: Skyline,
-    node_x_m: float,
-    node_y_m: float,
-    uav_x_m: float,
-    uav_y_m: float,
-    altitude_m: float,
-) -> bool:
-    """Whether a building blocks the straight line from a node on the ground to a UAV.
-
-    A wall at fraction t of the way blocks it if t × altitude_m < the wall's height. A node inside a
-    building is always blocked.
+    It is -1 with a line of sight, and infinite for a node indoors that no wall hides. The search
+    ends at the first detour of `enough_m` or more, so 0 asks only whether the link is blocked.
     """
-    x, y = _in_cells(skyline, node_x_m, node_y_m)
-    # Never 0, so that the walk below needs no special case for a line along an axis.
-    east = (uav_x_m - node_x_m) * skyline.cells_per_m or 1e-12
-    north = (uav_y_m - node_y_m) * skyline.cells_per_m or 1e-12
-    per_east, per_north = 1 / east, 1 / north
-
-    # Fractions of the way to the UAV where the line is over the grid and below the tallest roof.
-    left, right = -x * per_east, (skyline.columns - x) * per_east
-    bottom, top = -y * per_north, (skyline.rows - y) * per_north
-    share = max(min(left, right), min(bottom, top), 0.0)
-    last_share = min(max(left, right), max(bottom, top), skyline.tallest_m / altitude_m, 1.0)
-    nudge = 1e-7 * min(abs(per_east), abs(per_north), 1.0)
+    walk = walk_between(skyline, node_m[:2], uav_m[:2])
+    rise_m, longest_m = uav_m[2] - node_m[2], -1.0
+    below_roofs = (skyline.tallest_m - node_m[2]) / rise_m if rise_m > 0 else 1.0
+    share, last_share = walk.first_share, min(walk.last_share, below_roofs)
     while share <= last_share:
-        column = min(max(int(x + share * east), 0), skyline.columns - 1)
-        row = min(max(int(y + share * north), 0), skyline.rows - 1)
-        at = row * skyline.columns + column
-        cell, following = skyline.cells[np.uint32(at)], skyline.cells[np.uint32(at + 1)]
-        is_met = False  # no early exit: a mispredicted branch costs several wall tests
-        for index in range(cell.first_wall, following.first_wall):
-            is_met |= _meets(skyline.walls[np.uint32(index)], x, y, east, north, altitude_m)
-        if is_met:
-            return True
-        # Skip to the edge of the square around this cell that holds no other walls.
-        half_width = max(cell.clearance, 1) - 0.5
-        to_side = (column + 0.5 + math.copysign(half_width, east) - x) * per_east
-        to_end = (row + 0.5 + math.copysign(half_width, north) - y) * per_north
-        share = max(min(to_side, to_end), share) + nudge
-    return is_indoors(skyline, node_x_m, node_y_m, 0.0)
-
-
-@inlined
-def _meets(wall: Record, x: float, y: float, east: float, north: float, altitude_m: float) -> bool:
-    """Whether the line from (x, y) to the UAV crosses this wall below its top.
-
-    Walls that share a corner compute the same side for it, so no line slips between them.
-    """
-    start_x, start_y, end_x, end_y = wall.x - x, wall.y - y, wall.end_x - x, wall.end_y - y
-    start_side, end_side = start_x * north - start_y * east, end_x * north - end_y * east
-    share = (start_x * end_y - start_y * end_x) / (start_side - end_side)
-    is_low = share * altitude_m < min(wall.height_m, altitude_m)
-    return bool((start_side * end_side <= 0) & (share >= 0) & is_low)
-
-
-@inlined
-def is_indoors(skyline: Skyline, x_m: float, y_m: float, height_m: float) -> bool:
-    """Whether a point is inside a building and below its roof. A courtyard is outside.
-
-    A point is inside an outline if a ray from it crosses an odd number of walls.
-    """
-    x, y = _in_cells(skyline, x_m, y_m)
-    if not (0 <= x < skyline.columns and 0 <= y < skyline.rows):
-        return False
-    at = int(y) * skyline.columns + int(x)
-    for index in range(skyline.cells[at].first_roof, skyline.cells[at + 1].first_roof):
-        roof, is_inside = skyline.roofs[index], False
-        if roof.left <= x <= roof.right and roof.bottom <= y <= roof.top:
-            for side in skyline.sides[roof.first_side : roof.end_side]:
-                if (side.y > y) != (side.end_y > y):
-                    share = (y - side.y) / (side.end_y - side.y)
-                    is_inside ^= x < side.x + share * (side.end_x - side.x)
-        if is_inside and height_m < skyline.sides[roof.first_side].height_m:
-            return True
-    return False
+        first, end, share = walls_at(skyline, walk, share)
+        for index in range(first, end):
+            wall = skyline.walls[np.uint32(index)]
+            is_crossed, at = crossing(walk, wall)
+            edge_m = wall.height_m - node_m[2]
+            if is_crossed & (at < 1) & (at * rise_m < edge_m):
+                ground_m = length(uav_m[0] - node_m[0], uav_m[1] - node_m[1])
+                over_m = length(at * ground_m, edge_m)
+                over_m += length((1 - at) * ground_m, rise_m - edge_m)
+                longest_m = max(longest_m, over_m - length(ground_m, rise_m), 0.0)
+                if longest_m >= enough_m:
+                    return longest_m
+    is_indoors = longest_m < 0 and roof_m(skyline, node_m[0], node_m[1]) > node_m[2]
+    return math.inf if is_indoors else longest_m

@@ -70,6 +70,11 @@ def _names(value: object) -> object:
 Names = Annotated[str | tuple[str, ...], BeforeValidator(_names)]
 
 
+def none_if_empty(value: object) -> object:
+    """Return None for an empty list, and leave any other value as it is."""
+    return None if isinstance(value, list | tuple) and not value else value
+
+
 def listed(value: object) -> object:
     """Wrap a single string in a list, and leave any other value as it is."""
     return [value] if isinstance(value, str) else value

@@ -10,6 +10,7 @@ import sumo_scenarios
 from cosim.formats.kinds import Kind, has_times, kind_of
 from cosim.formats.opening import read_head
 from cosim.scenario.nesting import SettingsDict, flatten, map_files, merge, nest, refuse_code
+from cosim.scenario.physics import version_of
 from cosim.scenario.settings import FORMAT_VERSION, Scenario
 from cosim.scenario.validating import changed_keys, validated
 from cosim.scenario.yaml_text import MAX_BYTES, parse_yaml
@@ -48,8 +49,10 @@ def load_scenario(
     asked: frozenset[str] = frozenset()
     if isinstance(scenario, Scenario):
         given, asked, in_own_file = dict(scenario.given), scenario.asked, scenario.in_own_file
+        reader.old_source = scenario.old_source
     elif isinstance(scenario, Mapping):
-        given = reader.with_parent(nest(scenario), Path.cwd())
+        version = scenario.get("version", FORMAT_VERSION)
+        given = reader.with_parent(nest(scenario), Path.cwd(), version, "The scenario")
         # Only what was stored has a version. Any other dictionary is typed for this run.
         asked, in_own_file = (
             (asked, reader.changed) if "version" in scenario else (reader.changed, asked)
@@ -63,6 +66,7 @@ def load_scenario(
     loaded = validated(merge(given, changes), origins)
     loaded._asked, loaded._in_own_file = asked | changed_keys(given, changes), in_own_file
     loaded._files = scenario.files if isinstance(scenario, Scenario) else tuple(reader.opened)
+    loaded._old_source = "" if "physics" in changes else reader.old_source
     return loaded
 
 
@@ -75,6 +79,16 @@ def with_fallbacks(scenario: Scenario, settings: Mapping[str, Any]) -> Scenario:
     """The scenario with these settings wherever it states none."""
     loaded = from_stored(merge(settings, scenario.given))
     loaded._asked, loaded._in_own_file = scenario.asked, scenario.in_own_file
+    loaded._files, loaded._old_source = scenario.files, scenario.old_source
+    return loaded
+
+
+def with_physics_of_version_1(scenario: Scenario, source: object) -> Scenario:
+    """The scenario with the papers' physics, with which `source` was made, unless it states one."""
+    if "physics" in scenario.given:
+        return scenario
+    loaded = with_fallbacks(scenario, {"physics": "paper"})
+    loaded._old_source = str(source)
     return loaded
 
 
@@ -104,6 +118,7 @@ class _Reader:
         self.opened: list[Path] = []
         self.origins: dict[str, str] = {}
         self.changed: frozenset[str] = frozenset()  # by the outermost file
+        self.old_source = ""
 
     def read(self, name: str, folder: Path) -> SettingsDict:
         """Return the settings of a built-in name, or of a file relative to `folder`."""
@@ -140,19 +155,26 @@ class _Reader:
         if not isinstance(settings, dict):
             raise InputError(f"{path}: should hold settings, one 'name: value' to a line.")
         where = f"{path}, line {lines['version']}" if "version" in lines else path
-        version = settings.get("version", FORMAT_VERSION)
-        check_format_version(where, "scenario", version, FORMAT_VERSION)
         settings = nest(settings)
+        version = settings.get("version", version_of(flatten(settings)))
+        check_format_version(where, "scenario", version, FORMAT_VERSION)
         if not self._allow_code:
             refuse_code(settings, path)
-        merged = self.with_parent(settings, path.parent)
+        merged = self.with_parent(settings, path.parent, version, path)
         self.origins |= {key: f"{path}, line {line}" for key, line in lines.items()}
         return merged
 
-    def with_parent(self, settings: SettingsDict, folder: Path) -> SettingsDict:
+    def with_parent(
+        self, settings: SettingsDict, folder: Path, version: object, source: object
+    ) -> SettingsDict:
         """Merge these settings over those of the scenario that they extend, if any."""
+        check_format_version(source, "scenario", version, FORMAT_VERSION)
+        settings.pop("version", None)
         parent = settings.pop("extends", None)
         inherited = {} if parent is None else self.read(str(parent), folder)
+        if version == 1 and "physics" not in inherited:
+            inherited["physics"], self.old_source = "paper", str(source)
+        self.old_source = "" if "physics" in settings else self.old_source
         settings = _anchor_files(settings, folder)
         self.changed = changed_keys(inherited, settings)
         return merge(inherited, settings)

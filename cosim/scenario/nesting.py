@@ -14,6 +14,7 @@ SettingsDict: TypeAlias = dict[str, Any]
 FILE_SETTINGS = [f"traffic.{name}" for name in ("config", "network", "routes", "trace")] + [
     "devices.file",
     "buildings.file",
+    "no_fly",
 ]
 
 

@@ -81,7 +81,7 @@ class Registry:
         if not (isinstance(part, type) and getattr(part, "registry", None) is self):
             raise InputError(f"{code_name(spec)} is no subclass of cosim.{self.kind.title()}.")
         assert issubclass(part, Part)
-        if not re.fullmatch(r"[A-Za-z][\w-]*", part.name):
+        if not re.fullmatch(r"[A-Za-z\d][\w-]*", part.name):
             raise InputError(f"{part.__name__}.name should be one word, not {part.name!r}.")
         if not (isinstance(part.Settings, type) and issubclass(part.Settings, Settings)):
             raise InputError(f"{part.__name__}.Settings should be a subclass of cosim.Settings.")
@@ -104,6 +104,10 @@ MISSIONS = Registry(
 CHANNELS = Registry(
     "channel",
     {
+        "3gpp-umi": "cosim.engine.standard_channels:UrbanMicro",
+        "3gpp-uma": "cosim.engine.standard_channels:UrbanMacro",
+        "3gpp-rma": "cosim.engine.standard_channels:RuralMacro",
+        "al-hourani": "cosim.engine.standard_channels:AlHourani",
         "free-space": "cosim.engine.channels:FreeSpace",
         "probabilistic-los": "cosim.engine.channels:ProbabilisticLos",
         "buildings": "cosim.engine.channels:AmongBuildings",

@@ -6,14 +6,20 @@ from collections.abc import Iterable, Iterator
 from cosim.formats.kinds import Kind, kind_of
 from cosim.formats.people import PEDESTRIAN
 from cosim.formats.xml_files import root_element
+from cosim.scenario.nesting import flatten
 from cosim.scenario.node_settings import Devices, Traffic
 from cosim.scenario.parts import IdleRule
 from cosim.scenario.settings import Scenario
 from cosim.support.errors import InputError
 
-_FOR_SOME_MISSIONS = ("models.scheduler", "devices.rates_pps", "devices.table.rate", "reward")
-_OF_FREE_SPACE = {"radio.reference_gain_db", "radio.path_loss_exponent"}
-_OF_SOME_CHANNELS = _OF_FREE_SPACE | {"radio.nlos_attenuation", "radio.los_a", "radio.los_b"}
+_FOR_SOME_MISSIONS = (
+    *("models.scheduler", "radio.channels", "devices.rates_pps", "devices.table.rate", "reward"),
+)
+_OF_SOME_CHANNELS = {
+    *("radio.reference_gain_db", "radio.path_loss_exponent", "radio.nlos_attenuation"),
+    *("radio.los_a", "radio.los_b", "radio.carrier_ghz", "radio.node_height_m"),
+    *("radio.line_of_sight", "radio.shadowing"),
+}
 
 
 def without_effect(scenario: Scenario, keys: Iterable[str]) -> dict[str, str]:
@@ -44,7 +50,7 @@ def _rules(scenario: Scenario) -> Iterator[IdleRule]:
         yield from _of_devices(scenario.devices)
     if scenario.traffic:
         yield from _of_traffic(scenario.traffic)
-        needs_no_map = scenario.traffic.trace and not scenario.channel_type.uses_buildings
+        needs_no_map = scenario.traffic.trace and not scenario.reads_buildings
         reason = "the traffic is a trace; set traffic.trace to null"
         yield needs_no_map, "traffic.config traffic.network", reason
 
@@ -64,17 +70,31 @@ def _of_aircraft(scenario: Scenario) -> Iterator[IdleRule]:
     yield uav.count == 1, of_fleets, "there is one UAV"
     yield uav.start_m, "uav.start_area_m", "uav.start_m comes first; set that to null"
     yield "compass" not in scenario.action_names, "uav.grid_cell_m", "it needs action: compass"
-    of_climbing = "uav.altitude_range_m uav.max_climb_mps uav.weight_n"
-    yield "climb" not in scenario.action_names, of_climbing, "it needs action: velocity-3d"
+    is_guarded, lands = scenario.has_safety_layer, uav.battery_j or uav.destination_m
+    is_level, reason = "climb" not in scenario.action_names, "it needs action: velocity-3d"
+    takes_off = is_guarded and (uav.chargers or (lands and uav.count > 1))
+    yield is_level, "uav.altitude_range_m", reason
+    yield is_level and not takes_off, "uav.max_climb_mps uav.weight_n", reason
+    yield is_level and not (is_guarded and lands), "uav.max_descent_mps", reason
+    yield is_guarded, "uav.breach_penalty", "the safety layer keeps the separation"
+    yield not uav.chargers, "uav.recharge_power_w", "there are no uav.chargers"
+    has_obstacles = scenario.no_fly or scenario.buildings.block_flight
+    yield not has_obstacles, "uav.clearance_m", "there is nothing to keep clear of"
     yield scenario.models.propulsion, "uav.rotor.*", "models.propulsion takes its place"
 
 
 def _of_radio(scenario: Scenario) -> Iterator[IdleRule]:
     radio, files = scenario.radio, scenario.buildings.file or ()
     yield radio.fading == "none", "radio.rician_k", "radio.fading is none"
-    has_buildings = scenario.channel_type.uses_buildings
-    unread = " ".join(_OF_SOME_CHANNELS - set(scenario.channel_type.reads))
-    yield True, unread + " buildings.*" * (not has_buildings), f"radio.channel is {radio.channel}"
+    yield radio.noise_dbm is not None, "radio.noise_figure_db", "radio.noise_dbm takes its place"
+    has_buildings, read = scenario.channel_type.uses_buildings, set(scenario.channel_type.reads)
+    follows_carrier = "radio.reference_gain_db" not in flatten(scenario.given)
+    if scenario.physics != "paper" and "radio.reference_gain_db" in read and follows_carrier:
+        read.add("radio.carrier_ghz")
+    unread = _OF_SOME_CHANNELS - read
+    unread |= set() if scenario.reads_buildings else {"buildings.[!b]*"}
+    yield True, " ".join(unread), f"radio.channel is {radio.channel}"
+    yield radio.line_of_sight == "mean", "radio.shadowing", "radio.line_of_sight is mean"
     replaced = {*_OF_SOME_CHANNELS, "radio.channel", f"{scenario.channel_type.section()}.*"}
     replaced -= {"radio.channel", "radio.nlos_attenuation"} if has_buildings else set()
     yield scenario.models.channel, " ".join(replaced), "models.channel takes its place"

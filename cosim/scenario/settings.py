@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, PlainSerializer, PrivateAttr, model_validator
 
-from cosim.scenario.fields import Area, Names, Number, Positive, Settings
+from cosim.scenario.fields import Area, Names, Number, Point, Positive, Settings
 from cosim.scenario.model_settings import Buildings, Radio, Uav
 from cosim.scenario.node_settings import Devices, Traffic
+from cosim.scenario.zones import Polygon, Zones
 from cosim.support.code import code_name, is_code_name
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 COUPLING_REASON = "models.on_slot lets the flight change the traffic"
 MAX_SLOTS = 10_000_000
+MAX_WIND_MPS = 50
 
 
 def action_names(action: str | tuple[str, ...]) -> list[str]:
@@ -22,6 +24,12 @@ def action_names(action: str | tuple[str, ...]) -> list[str]:
     names = [action] if isinstance(action, str) else action
     joined = {"velocity-3d": ["velocity", "climb"]}
     return [term for name in names for term in joined.get(name, [name])]
+
+
+def _below_storm(wind_mps: Point) -> Point:
+    if math.hypot(*wind_mps) > MAX_WIND_MPS:
+        raise ValueError(f"should be no more than {MAX_WIND_MPS} m/s")
+    return wind_mps
 
 
 def _code(value: object) -> object:
@@ -51,7 +59,7 @@ class Models(Settings):
 class Scenario(Settings):
     """Nodes, area, aircraft and mission. Make one with `load_scenario`."""
 
-    version: Literal[1] = 1
+    version: Literal[2] = 2
     """The version of this file format."""
     description: str = ""
     """A one-line summary of the scenario, which `cosim list` shows."""
@@ -59,12 +67,18 @@ class Scenario(Settings):
     """Built-in scenario whose policy `--policy pretrained` uses. Default: city or iot-field."""
     mission: str = "aoi"
     """The mission to fly: aoi, wireless-power, or a `cosim.Mission` of your own."""
+    physics: Literal["realistic", "paper"] = "realistic"
+    """The defaults for flight, radio and spectrum: an engineer's, or those of the two papers."""
     duration_s: Positive | None = None
     """Length of an episode. Default: 500 s, or less if the traffic is over sooner."""
     slot_s: Annotated[Number, Field(ge=0.001, le=3600)] = 1
     """Length of one time slot, which is one step of the environment."""
     area_m: Area | None = None
     """The flight area [x_min, y_min, x_max, y_max]. Default: where the nodes are."""
+    no_fly: Zones = None
+    """Where no UAV may be: a list of polygons, each a list of [x, y], or a SUMO polygon file."""
+    wind_mps: Annotated[Point, AfterValidator(_below_storm)] = (0, 0)
+    """The air's velocity [east, north]: [5, 0] blows from the west."""
     observation: Names = "rich"
     """What a policy sees: rich, fleet (for fleets), dict, image, paper, or a list of terms."""
     action: Names = "velocity"
@@ -84,6 +98,7 @@ class Scenario(Settings):
     _files: tuple[Path, ...] = PrivateAttr(())
     _asked: frozenset[str] = PrivateAttr(frozenset())
     _in_own_file: frozenset[str] = PrivateAttr(frozenset())
+    _old_source: str = PrivateAttr("")
 
     @property
     def mission_type(self) -> Any:
@@ -116,6 +131,28 @@ class Scenario(Settings):
         return action_names(self.action)
 
     @property
+    def observation_terms(self) -> dict[str, Any]:
+        """The `cosim.Observation` terms that `observation` stands for, by name."""
+        return dict(self.mission_type.observation_terms(self.observation, self.has_safety_layer))
+
+    @property
+    def zones(self) -> tuple[Polygon, ...]:
+        """The polygons of `no_fly`. Those of a file are there once the scenario is resolved."""
+        return self.no_fly if isinstance(self.no_fly, tuple) else ()
+
+    @property
+    def has_safety_layer(self) -> bool:
+        """Whether the flight has any of the parts that the papers' instant flight lacks."""
+        uav = self.uav
+        parts = uav.max_acceleration_mps2, uav.chargers, self.no_fly, self.buildings.block_flight
+        return any(parts) or any(self.wind_mps)
+
+    @property
+    def reads_buildings(self) -> bool:
+        """Whether the map's buildings matter, to the links or to the flight."""
+        return self.channel_type.sees_buildings(self) or self.buildings.block_flight
+
+    @property
     def files(self) -> tuple[Path, ...]:
         """The scenario files that it was read from."""
         return self._files
@@ -129,6 +166,11 @@ class Scenario(Settings):
     def in_own_file(self) -> frozenset[str]:
         """The dotted keys that the user's scenario file changed, not counting those it extends."""
         return self._in_own_file
+
+    @property
+    def old_source(self) -> str:
+        """The file of format version 1 because of which the physics is the papers', if any."""
+        return self._old_source
 
     def accepting(self, keys: Iterable[str]) -> Self:
         """Return a copy that does not refuse these overrides if they have no effect."""
@@ -170,13 +212,15 @@ class Scenario(Settings):
         longest_move_m = self.uav.max_speed_mps * self.slot_s
         if "compass" in self.action_names and self.uav.grid_cell_m > longest_move_m:
             raise ValueError("uav.grid_cell_m is more than uav.max_speed_mps covers in one slot")
+        if self.uav.chargers and self.uav.battery_j is None:
+            raise ValueError("uav.chargers need a battery to charge: set uav.battery_j")
         if self.area_m is not None:
             self._check_inside(self.area_m)
         return self
 
     def _check_inside(self, area_m: Area) -> None:
         x_min, y_min, x_max, y_max = area_m
-        names, devices = ("start_m", "destination_m"), self.devices
+        names, devices = ("start_m", "destination_m", "chargers"), self.devices
         points = [(f"uav.{name}", point) for name in names for point in self.uav.points(name)]
         if self.uav.start_m is None and (box := self.uav.start_area_m):
             points += [("uav.start_area_m", box[:2]), ("uav.start_area_m", box[2:])]

@@ -9,13 +9,15 @@ from pydantic import ValidationError, create_model
 from cosim.scenario.messages import dotted_fields, explain
 from cosim.scenario.nesting import SettingsDict, flatten, merge, nest, plain
 from cosim.scenario.parts import CHANNELS, MISSIONS, Part, Registry, part_with_section
+from cosim.scenario.physics import PAPER, free_space_gain_db, is_paper, names_buildings
 from cosim.scenario.settings import Scenario
 from cosim.support.errors import InputError
 
 
 def validated(given: SettingsDict, origins: Mapping[str, str]) -> Scenario:
     """Build a checked `Scenario`. `origins` tells error messages where each key was set."""
-    mission, channel, settings = _with_defaults(given, origins)
+    mission, channel, defaults = _defaults(given, origins)
+    settings = merge(defaults, given)
     parts = {part.section(): part for part in (channel, mission) if part.Settings.model_fields}
     for name, part in parts.items():
         if name in Scenario.model_fields:
@@ -47,20 +49,20 @@ def changed_keys(given: SettingsDict, changes: SettingsDict) -> frozenset[str]:
         return frozenset()
     before = {key: plain(field.default) for key, field in dotted_fields(Scenario)}
     with contextlib.suppress(InputError):  # `validated` will say where
-        mission, channel, _ = _with_defaults(after := merge(given, changes), {})
+        mission, channel, defaults = _defaults(merge(given, changes), {})
         for part in (channel, mission):
             fields = dotted_fields(part.Settings, f"{part.section()}.")
             before |= {key: plain(field.default) for key, field in fields}
-            before |= flatten(nest(part.defaults_for(after)))
+        before |= flatten(defaults)
     before |= flatten(given)
     changed = flatten(changes).items()
     return frozenset(key for key, value in changed if value not in (None, {}, before.get(key)))
 
 
-def _with_defaults(
+def _defaults(
     given: SettingsDict, origins: Mapping[str, str]
 ) -> tuple[type[Part], type[Part], SettingsDict]:
-    """The mission, the channel, and the settings with the defaults that those two bring."""
+    """The mission, the channel, and the defaults that those two and the physics bring."""
 
     def find(registry: Registry, key: str, settings: SettingsDict) -> type[Part]:
         spec = flatten(settings).get(key, dict(dotted_fields(Scenario))[key].default)
@@ -72,12 +74,14 @@ def _with_defaults(
         return part
 
     mission = find(MISSIONS, "mission", given)
-    # Whoever names buildings means them to block links, and a fleet needs to see its peers.
-    defaults = nest({"radio.channel": "buildings"} if given.get("buildings") else {})
     is_fleet = str(flatten(given).get("uav.count", 1)) not in ("1", "1.0")
-    defaults = merge(
-        merge({"observation": "fleet"} if is_fleet else {}, nest(mission.defaults_for(given))),
-        defaults,
-    )
+    defaults = nest(PAPER if is_paper(given) else {})
+    defaults |= {"observation": "fleet"} if is_fleet else {}
+    defaults = merge(defaults, nest(mission.defaults_for(given)))
+    if not is_paper(given):
+        gain_db = free_space_gain_db(flatten(merge(defaults, given)))
+        defaults = merge(nest({"radio.reference_gain_db": gain_db}), defaults)
+    elif names_buildings(given):  # whoever does means them to block links
+        defaults = merge(defaults, nest({"radio.channel": "buildings"}))
     channel = find(CHANNELS, "radio.channel", merge(defaults, given))
-    return mission, channel, merge(merge(defaults, nest(channel.defaults_for(given))), given)
+    return mission, channel, merge(defaults, nest(channel.defaults_for(given)))

@@ -16,7 +16,8 @@ from cosim.scenario.settings import FORMAT_VERSION, Scenario
 def scenario_text(scenario: Scenario, folder: Path, also: Mapping[str, Any] | None = None) -> str:
     """Return the stated settings as commented YAML, with paths relative to `folder`."""
     given = map_files(with_code_named(scenario.given), lambda path: _relative(path, folder))
-    settings = {"version": FORMAT_VERSION, **(also or {}), **flatten(given)}
+    always = {"version": FORMAT_VERSION, "physics": scenario.physics}
+    settings = {**always, **(also or {}), **flatten(given)}
     config = scenario.traffic and scenario.traffic.config
     if config and config.parent.parent == BUILTIN_FOLDER:  # that folder moves with the install
         settings["extends"] = config.parent.name

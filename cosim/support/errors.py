@@ -23,10 +23,10 @@ def suggest(name: str, valid_names: Iterable[str]) -> str:
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
 
 
-def check_format_version(where: object, kind: str, found: object, readable: int) -> None:
+def check_format_version(where: object, kind: str, found: object, newest: int) -> None:
     """Refuse a file that was stored in a format version which this release cannot read."""
-    if found != readable:
+    if found not in range(1, newest + 1):
         raise InputError(
-            f"{where}: this release reads {kind} format {readable}, not {found}. "
+            f"{where}: this release reads {kind} formats up to {newest}, not {found}. "
             "Upgrade sumo-uav-cosim."
         )

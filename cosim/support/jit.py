@@ -52,7 +52,9 @@ def record(**fields: DTypeLike) -> np.dtype[np.void]:
 def _kernel_folder() -> Path:
     # numba notices an edit to a kernel's own file only, not to the files of its callees.
     sources = sorted(_PACKAGE.rglob("*.py"))
-    with_kernels = [path for path in sources if re.search(b"@kernel|@inlined", path.read_bytes())]
+    with_kernels = [
+        path for path in sources if re.search(b"@kernel|@inlined|@called", path.read_bytes())
+    ]
     return cache_folder() / "kernels" / fingerprint(with_kernels, sys.version, numba.__version__)
 
 
@@ -94,6 +96,12 @@ def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 def inlined(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Let kernels call a function. Called from Python, it stays plain Python."""
     register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    return function
+
+
+def called(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Like `inlined`, for a long function: a copy at each call would be slow to compile."""
+    register_jitable(no_cfunc_wrapper=True, **_OPTIONS)(function)
     return function
 
 

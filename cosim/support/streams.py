@@ -29,6 +29,7 @@ class Purpose(IntEnum):
     NEW_BUFFER = 8
     POLICY = 9
     CLUSTERS = 10
+    FIELDS = 11
 
 
 @inlined

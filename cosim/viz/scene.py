@@ -16,13 +16,13 @@ if TYPE_CHECKING:
     from cosim.formats.flight import Flight
 
 
-def describe_mission(mission: Any) -> dict[str, Any]:
+def describe_mission(mission: Any, scenario: Any = None) -> dict[str, Any]:
     """Return what pictures need from a mission or its class, so they need not run its code."""
     return {
         "reach_m": float(next(iter(mission.circles_m), 0)),
         "circles_m": list(map(float, mission.circles_m)),
         "node_column": asdict(mission.node_columns[0]) if mission.node_columns else None,
-        "metrics": metrics_as_json(mission.all_metrics().values()),
+        "metrics": metrics_as_json(mission.all_metrics(scenario).values()),
     }
 
 
@@ -48,7 +48,7 @@ def describe_scene(simulation: Simulation) -> dict[str, Any]:
     """
     default_m = simulation.scenario.buildings.default_height_m
     return {
-        **describe_mission(simulation.mission),
+        **describe_mission(simulation.mission, simulation.scenario),
         "roads": simulation.nodes.roads(),
         "buildings": [
             {"rings": rings, "height_m": height_m or default_m}

@@ -8,7 +8,8 @@ import shapely
 from numpy.typing import NDArray
 
 from cosim.formats.buildings import Building
-from cosim.physics.sight import Skyline, is_blocked, make_skyline
+from cosim.physics.sight import detour_m
+from cosim.physics.skyline import Skyline, make_skyline
 from cosim.support.jit import Floats, kernel
 
 Flags: TypeAlias = NDArray[np.bool_]
@@ -61,5 +62,6 @@ def blocked_by_cosim(buildings: Sequence[Building]) -> Judge:
 @kernel
 def _judge_all(skyline: Skyline, nodes_m: Floats, uavs_m: Floats, blocked: Flags) -> None:
     for link in range(len(blocked)):
-        node_m, uav_m = nodes_m[link], uavs_m[link]
-        blocked[link] = is_blocked(skyline, node_m[0], node_m[1], uav_m[0], uav_m[1], uav_m[2])
+        node_m = nodes_m[link, 0], nodes_m[link, 1], 0.0
+        uav_m = uavs_m[link, 0], uavs_m[link, 1], uavs_m[link, 2]
+        blocked[link] = detour_m(skyline, node_m, uav_m, 0.0) >= 0

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 description: A grid of streets with traffic lights, vehicles and roadside devices
 pretrained: city
 mission: aoi

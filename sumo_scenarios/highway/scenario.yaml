@@ -1,4 +1,4 @@
-version: 1
+version: 2
 description: 1.6 km of motorway; vehicles are faster than the UAV, and never stay
 pretrained: highway
 mission: aoi

@@ -1,7 +1,8 @@
-version: 1
+version: 2
 description: 100 devices in a field; the UAV collects their data and charges them
 pretrained: iot-field
 mission: wireless-power
+physics: paper
 duration_s: 600
 area_m: [0, 0, 400, 400]
 devices:

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 description: Four 600 m roads meet at a roundabout
 pretrained: roundabout
 mission: aoi

@@ -1,7 +1,8 @@
-version: 1
+version: 2
 description: Five vehicles drive a Z-shaped road; the UAV keeps their data fresh
 pretrained: z-road
 mission: aoi
+physics: paper
 duration_s: 500  # about when the last of the five arrives
 area_m: [-1100, -600, 1100, 600]
 traffic:

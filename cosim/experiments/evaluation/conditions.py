@@ -10,8 +10,8 @@ from cosim.scenario.nesting import flatten
 from cosim.scenario.relevance import without_effect
 
 _PATTERNS = (
-    *("slot_s", "radio.*", "models.channel", "models.propulsion", "models.scheduler"),
-    *("uav.altitude_m", "uav.max_*_mps", "uav.grid_cell_m", "uav.rotor.*"),
+    *("physics", "slot_s", "radio.*", "models.channel", "models.propulsion", "models.scheduler"),
+    *("uav.altitude_m", "uav.max_*", "uav.grid_cell_m", "uav.rotor.*"),
 )
 
 
@@ -33,6 +33,7 @@ def note_on_conditions(trained_in: Mapping[str, Any], scenario: Scenario) -> lis
     """Return a warning if the scenario differs from the conditions of training, or else []."""
     now = conditions_among(scenario.as_json(), scenario.mission_type)
     changed = [key for key in now if key in trained_in and trained_in[key] != now[key]]
+    changed = ["physics"] if "physics" in changed else changed  # and much else with it
     idle = without_effect(scenario, changed)
     changes = [
         f"{key} {json.dumps(trained_in[key])} (here {json.dumps(now[key])})"

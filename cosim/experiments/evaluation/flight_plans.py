@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from cosim.experiments.evaluation.policies import FoundPolicy, PolicyLike, find_policy
 from cosim.experiments.training.checkpoints import CheckpointHeader
 from cosim.mobility.resolved import ResolvedScenario
-from cosim.mobility.resolving import resolve
+from cosim.mobility.resolving import resolve, with_trace_settings
 from cosim.mobility.sumo.preparation import network_of
 from cosim.scenario import Scenario
+from cosim.scenario.loading import with_physics_of_version_1
 from cosim.support.errors import InputError
 from cosim.support.files import fingerprint
 from cosim.support.streams import as_seeds
@@ -48,9 +49,16 @@ def plan_flights(
     `tunes` says that scripts will have their parameters chosen on the selection episodes.
     """
     # A trace brings its own mission. Live traffic is slow to resolve, so names are checked first.
-    known = resolve(stated) if stated.traffic and stated.traffic.trace else stated
-    default = known.mission_type.default_baseline
-    found = [find_policy(default if each is None else each, known, allow_code) for each in policies]
+    known = stated if isinstance(stated, ResolvedScenario) else with_trace_settings(stated)
+
+    def find_all(scenario: Scenario) -> list[FoundPolicy]:
+        default = scenario.mission_type.default_baseline
+        return [find_policy(default if x is None else x, scenario, allow_code) for x in policies]
+
+    found = find_all(known)
+    stored_ones = [each for each in found if each.version]
+    if {each.version for each in stored_ones} == {1} and not isinstance(known, ResolvedScenario):
+        found = find_all(known := with_physics_of_version_1(known, stored_ones[0].name))
     scenario = resolve(known)
     chosen, notes = dict(scenario.chosen), list(scenario.notes)
     trained = [each.header for each in found if each.header and each.header.trace]

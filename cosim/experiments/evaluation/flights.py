@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from cosim.baselines import Policy
 from cosim.engine.simulation import Simulation
+from cosim.engine.standard_channels import UrbanMicro
 from cosim.experiments.evaluation.policies import SharedPolicy
 from cosim.experiments.evaluation.stored_actions import action_columns
 from cosim.formats.flight import SCENE, SUMMARY, TABLES
@@ -22,7 +23,7 @@ from cosim.support.files import holds_files, write_json, write_text
 from cosim.support.outputs import check_spares_inputs
 from cosim.viz.scene import describe_scene
 
-_MODES = np.array(["piloted", "autopilot", "landed"])
+_MODES = np.array(["piloted", "autopilot", "landed", "charging"])
 _PART_ROWS = 200_000
 
 Columns = dict[str, NDArray[Any]]
@@ -46,6 +47,7 @@ class FlightRecorder:
 
     def __init__(self, simulation: Simulation, policy: Policy, appenders: Appenders) -> None:
         self._simulation, self._policy, self._appenders = simulation, policy, appenders
+        self._tells_sight = simulation.buildings or isinstance(simulation.channel, UrbanMicro)
         self._weights: NDArray[Any] | None = None
         self._pending: dict[str, list[Columns]] = defaultdict(list)
         self._when: list[tuple[int, int]] = []  # the episode and the slot of what is pending
@@ -116,7 +118,7 @@ class FlightRecorder:
         columns = {"uav": uavs, "node": nodes, **{key: links[key] for key in kept}}
         for name, values in {"capacity_mbps": self._simulation.capacities_mbps(), **own}.items():
             columns[name] = values[uavs, nodes]
-        return columns | ({"is_blocked": links["is_blocked"]} if self._simulation.buildings else {})
+        return columns | ({"is_blocked": links["is_blocked"]} if self._tells_sight else {})
 
     def _rewards(self) -> Columns:
         simulation = self._simulation

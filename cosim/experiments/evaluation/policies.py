@@ -52,6 +52,7 @@ class FoundPolicy(NamedTuple):
     header: CheckpointHeader | None = None  # of a trained policy
     seeds: Sequence[int] = ()  # of a stored flight
     takes_batches: bool = True
+    version: int | None = None  # the format version of a user's run folder, checkpoint or flight
 
     def make(self, simulation: Simulation) -> Policy:
         """The function that acts in this simulation."""
@@ -61,7 +62,12 @@ class FoundPolicy(NamedTuple):
         """The scenario with the observation and the action terms that this policy needs."""
         changes: dict[str, Any] = {}
         if self.header and "observation" not in scenario.given:
-            changes["observation"] = self.header.observation
+            terms, preset = (
+                self.header.observed_terms(scenario.mission_type),
+                self.header.observation,
+            )
+            here = scenario.mission_type.observation_terms(preset, scenario.has_safety_layer)
+            changes["observation"] = preset if list(here) == terms else terms
         if self.header and self.header.action_names != scenario.action_names:
             changes["action"] = self.header.action
         elif missing := [name for name in self.actions if name not in scenario.action_names]:
@@ -70,7 +76,8 @@ class FoundPolicy(NamedTuple):
 
     def notes(self, scenario: Scenario) -> list[str]:
         """What a user should know before flying it in this scenario."""
-        notes = note_on_conditions((self.header and self.header.conditions) or {}, scenario)
+        then = self.header and {"physics": self.header.physics, **(self.header.conditions or {})}
+        notes = note_on_conditions(then or {}, scenario)
         terms = choose_terms(scenario.action_names, scenario.mission_type.actions)
         in_use = [term.name for term in terms]
         if missing := [name for name in self.actions if name not in in_use]:
@@ -82,11 +89,13 @@ class FoundPolicy(NamedTuple):
 class SharedPolicy:
     """One trained policy that flies every UAV, whatever the fleet that it was trained with.
 
-    The rich observation is the start of the fleet's, so a policy that was trained alone takes that.
+    It takes the `columns` of its own terms from each UAV's `features`, and ignores any others.
     """
 
-    def __init__(self, policy: TrainedPolicy, features: int) -> None:
+    def __init__(self, policy: TrainedPolicy, features: int, columns: list[int]) -> None:
         self._policy, self._features = policy, features
+        is_start = columns == list(range(len(columns)))
+        self._columns = slice(len(columns)) if is_start else np.array(columns)
 
     def __call__(self, observations: Singles) -> Singles:
         actions = self._policy(self._each_uav(observations))
@@ -97,7 +106,7 @@ class SharedPolicy:
         return self._policy.objective_weights(self._each_uav(observations))
 
     def _each_uav(self, observations: Singles) -> Singles:
-        return np.reshape(observations, (-1, self._features))[:, : self._policy.observation_size]
+        return np.reshape(observations, (-1, self._features))[:, self._columns]
 
 
 def make_policy(policy: PolicyLike, env: Any, allow_code: bool = False) -> Callable[[Any], Any]:
@@ -130,18 +139,21 @@ def find_policy(policy: PolicyLike, scenario: Scenario, allow_code: bool = False
     if isinstance(policy, str) and names_baseline(policy, mission):
         return FoundPolicy(name, *find_baseline(policy, scenario))
     if policy == PRETRAINED:
-        return _trained(name, _pretrained_path(scenario), scenario, allow_code)
+        return _trained(name, _pretrained_path(scenario), scenario, allow_code)._replace(
+            version=None
+        )
     path = Path(name).expanduser()
     if (path / "actions.parquet").exists():
         from cosim.viz.scene import open_flight
 
         flight = open_flight(path)
         build, terms = functools.partial(stored_actions, flight), stored_terms(flight, mission)
-        return FoundPolicy(name, build, actions=terms, seeds=flight.summary["seeds"])
+        seeds, version = flight.summary["seeds"], flight.summary["version"]
+        return FoundPolicy(name, build, actions=terms, seeds=seeds, version=version)
     if (path / OWN_POLICY).exists():
         header, own = read_own_policy(path, allow_code)
         _check_fit(path, header, scenario)
-        return own_policy(name, own)._replace(header=header)
+        return own_policy(name, own)._replace(header=header, version=header.version)
     if is_code_name(name) and not path.exists():
         return own_policy(name, load_code(name))
     if path.exists() or path.name != name or (path.suffix and ":" not in name):
@@ -181,15 +193,16 @@ def own_policy(name: str, policy: Any) -> FoundPolicy:
 
 
 def _pretrained_path(scenario: Scenario) -> Path:
-    """The built-in scenario's own policy if it has one for this mission, else the most general."""
-    name = "pretrained-fleet" if scenario.observation == "fleet" else "pretrained"
+    """The built-in scenario's own policy if it has one that fits, else the most general."""
+    wanted = scenario.mission, scenario.physics, scenario.observation == "fleet"
     if scenario.pretrained not in (None, *builtin_names()):
         hint = suggest(scenario.pretrained or "", builtin_names())
         raise InputError(f"pretrained: there is no built-in '{scenario.pretrained}'. {hint}")
     for builtin in filter(None, [scenario.pretrained, scenario.mission_type.pretrained]):
-        path = BUILTIN_FOLDER / builtin / f"{name}.safetensors"
-        if path.exists() and read_checkpoint(path).header.mission == scenario.mission:
-            return path
+        for path in sorted((BUILTIN_FOLDER / builtin).glob("*.safetensors")):
+            header = read_checkpoint(path).header
+            if (header.mission, header.physics, header.observation == "fleet") == wanted:
+                return path
     raise InputError(f"No policy is shipped for the {scenario.mission} mission. Train one.")
 
 
@@ -221,23 +234,28 @@ def _trained(name: str, path: Path, scenario: Scenario, allow_code: bool) -> Fou
         load_code(policy.network)
 
     def make(simulation: Simulation) -> Policy:
-        flown, features = simulation.scenario, len(simulation.observation_layout.low)
+        flown, layout = simulation.scenario, simulation.observation_layout
         if policy.action_size != simulation.action_layout.width:
             raise _misfit(path, header, flown, "action")
-        if (header.observation, flown.observation) == ("rich", "fleet"):
-            return SharedPolicy(policy, features)
-        if header.observation != flown.observation:
-            raise _misfit(path, header, flown, "observation")
-        if policy.observation_size != features:
+        terms = header.observed_terms(flown.mission_type)
+        if missing := [term for term in terms if term not in layout.columns]:
+            if header.observation != flown.observation:
+                raise _misfit(path, header, flown, "observation")
+            raise InputError(
+                f"{path} observes {', '.join(missing)}, which this scenario lacks. "
+                f"Pass --set observation=[{','.join(terms)}]."
+            )
+        columns = [column for term in terms for column in layout.columns[term]]
+        if policy.observation_size != len(columns):
             raise InputError(
                 f"{path} takes {policy.observation_size} features, and this scenario has "
-                f"{features}: an observation that lists the nodes fits one number of nodes only."
+                f"{len(columns)}: an observation that lists the nodes fits only one number of them."
             )
-        return SharedPolicy(policy, features)
+        return SharedPolicy(policy, len(layout.low), columns)
 
     _check_fit(path, header, scenario)
     if header.conditions is None:
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
             stored = read_json(path.with_name("settings.json"))
             header.conditions = conditions_among(stored["scenario"], scenario.mission_type)
-    return FoundPolicy(name, make, header=header)
+    return FoundPolicy(name, make, header=header, version=header.version)

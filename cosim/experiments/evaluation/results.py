@@ -26,7 +26,7 @@ class Results:
     @property
     def metrics(self) -> dict[str, Metric]:
         """The declaration of each metric in these episodes, by name."""
-        declared = self.scenario.mission_type.all_metrics()
+        declared = self.scenario.mission_type.all_metrics(self.scenario)
         return {name: declared[name] for name in self.episodes[0]}
 
     def measured(self, metric: str) -> Measured:

@@ -18,7 +18,7 @@ from cosim.experiments.training.traffic import traffic_fingerprint
 from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.resolving import idle_settings, resolve, with_trace_settings
 from cosim.scenario import Scenario, builtin_names, load_scenario
-from cosim.scenario.loading import with_changes
+from cosim.scenario.loading import with_changes, with_physics_of_version_1
 from cosim.scenario.nesting import (
     FILE_SETTINGS,
     SettingsDict,
@@ -33,13 +33,14 @@ from cosim.support.cache import release
 from cosim.support.code import is_code_name, look_in, source_files
 from cosim.support.errors import InputError, suggest
 from cosim.support.files import fingerprint
+from cosim.support.metrics import Metric
 
 MAX_CELLS = 100_000
 # These make sense on one map only, so they do not go to the scenarios of also_evaluate_on.
 _OF_ONE_MAP = (
     *FILE_SETTINGS,
-    *("area_m", "uav.start_m", "uav.start_area_m", "uav.destination_m", "traffic.begin_s"),
-    *("traffic.id_pattern", "traffic.classes", "traffic.split"),
+    *("area_m", "uav.start_m", "uav.start_area_m", "uav.destination_m", "uav.chargers"),
+    *("traffic.begin_s", "traffic.id_pattern", "traffic.classes", "traffic.split"),
     *("devices.positions_m", "devices.ids", "devices.rates_pps"),
 )
 
@@ -54,7 +55,8 @@ class Cell(NamedTuple):
     job: Job
     files: list[Files]
     rewards: dict[str, SettingsDict]  # for each scenario, the settings of the reward that scores it
-    missions: dict[str, Any]  # and the class of its mission
+    missions: dict[str, Any]  # the class of its mission
+    metrics: dict[str, dict[str, Metric]]  # and its metrics
 
 
 def plan_cells(spec: SweepSpec, folder: Path, allow_code: bool) -> tuple[list[Cell], list[str]]:
@@ -204,6 +206,8 @@ class _Planner:
         anchored = map_files(nest(changes), lambda path: self._folder / path)
         loaded = load_scenario(self._source(name), anchored, allow_code=self._allow_code)
         stated = with_trace_settings(loaded)
+        if self._spec.version == 1:
+            stated = with_physics_of_version_1(stated, "The sweep file")
         self._note_effects(stated, changes)
         scenario = resolve(stated.accepting(stated.asked))
         self.notes |= dict.fromkeys(scenario.notes)
@@ -235,7 +239,7 @@ class _Planner:
         training: dict[str, Any] | None,
         identity: object,
         policy_files: Files,
-    ) -> tuple[str, Job, list[Files], dict[str, SettingsDict], dict[str, Any]]:
+    ) -> tuple[str, Job, list[Files], dict[str, SettingsDict], dict[str, Any], dict[str, Any]]:
         flights = self._spec.episodes, self._spec.evaluation_seed
         described = [[name, *_identity(each)] for name, each in scenarios.items()]
         packed = {name: pack(each) for name, each in scenarios.items()}
@@ -247,6 +251,7 @@ class _Planner:
             [*(files for _, files in packed.values()), policy_files | self._modules(*codes)],
             {name: _reward_settings(each) for name, each in scenarios.items()},
             {name: each.mission_type for name, each in scenarios.items()},
+            {name: each.mission_type.all_metrics(each) for name, each in scenarios.items()},
         )
 
 

@@ -9,6 +9,7 @@ from cosim.formats.opening import read_head
 from cosim.scenario.fields import Settings
 from cosim.scenario.messages import explain
 from cosim.scenario.nesting import flatten, nest, refuse_code
+from cosim.scenario.physics import version_of
 from cosim.scenario.yaml_text import MAX_BYTES, parse_yaml
 from cosim.support.code import is_code_name
 from cosim.support.errors import InputError
@@ -25,8 +26,8 @@ class Contender(Settings):
 class SweepSpec(Settings):
     """The content of a sweep file. A cell is one policy with one seed and one set of values."""
 
-    version: Literal[1] = 1
-    """The version of this file format."""
+    version: Literal[1, 2] = 2
+    """The version of this file format. With 1, scenarios default to physics: paper."""
     scenario: str
     """A built-in scenario's name, or a path relative to the sweep file."""
     set: dict[str, Any] = {}
@@ -78,13 +79,17 @@ def read_sweep(path: Path, allow_code: bool) -> SweepSpec:
     except ValidationError as error:
         origins = {key: f"{path}, line {line}" for key, line in lines.items()}
         raise explain(error, SweepSpec, origins | {"": str(path)}) from None
+    crossed = [{key: value} for key, values in spec.settings.items() for value in values]
+    changes = [spec.set, *crossed, *(each.set for each in spec.agents.values())]
+    if "version" not in raw:
+        version = max(version_of(flatten(nest(settings))) for settings in changes)
+        spec = spec.model_copy(update={"version": version})
     if not allow_code:
         names = [*spec.policies, *(each.agent for each in spec.agents.values())]
         for code in filter(is_code_name, names):
             raise InputError(
                 f"{path} would run the Python code {code}. If you trust it, pass --allow-code."
             )
-        crossed = [{key: value} for key, values in spec.settings.items() for value in values]
-        for settings in (spec.set, *crossed, *(each.set for each in spec.agents.values())):
+        for settings in changes:
             refuse_code(nest(settings), path)
     return spec

@@ -64,7 +64,7 @@ def gather_rows(cells: Sequence[Cell], outcomes: Mapping[str, Outcome]) -> list[
         details = [outcomes[cell.key].details[scenario] for cell in group]
         reward = group[0].rewards[scenario]
         scored_by = ", ".join(f"{key}={shown(reward[key])}" for key in differing if key in reward)
-        declared, metrics, measured = group[0].missions[scenario].all_metrics(), {}, {}
+        declared, metrics, measured = group[0].metrics[scenario], {}, {}
         for name in runs[0][0]:
             metric = declared[name]
             if scored_by and metric.is_reward:

@@ -16,7 +16,7 @@ from cosim.support.errors import InputError, check_format_version
 from cosim.support.files import atomic_path
 from cosim_agents.policy import Array, Arrays, Policy
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 METADATA_KEY = "cosim"
 _POLICY, _STATE = "policy.", "state."
 
@@ -44,12 +44,22 @@ class CheckpointHeader(BaseModel):
     trace_identities: list[str] | None = None  # by which that trace is known in other files
     recording: Recording | None = None  # if that trace was recorded from SUMO
     conditions: dict[str, Any] | None = None  # the slot, radio and aircraft that it was trained in
+    terms: list[str] | None = None  # of its observation; version 1 lacks them
     network: str | None = None  # the user's own class, as module:Class
 
     @property
     def action_names(self) -> list[str]:
         """The terms that `action` stands for."""
         return action_names(self.action)
+
+    @property
+    def physics(self) -> str:
+        """The physics that it was trained in."""
+        return str((self.conditions or {}).get("physics", "paper"))
+
+    def observed_terms(self, mission: Any) -> list[str]:
+        """The names of the terms that it observes, in their order."""
+        return self.terms or list(mission.observation_terms(self.observation, False))
 
 
 class Checkpoint(NamedTuple):

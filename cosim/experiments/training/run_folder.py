@@ -20,7 +20,7 @@ from cosim.support.files import (
 )
 from cosim.support.progress import Progress
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BEST_CHECKPOINT = "best.safetensors"
 OWN_POLICY = "policy.pickle"  # what a learner of the user's own returned
 LEARNING_FIGURE = "learning.png"  # where `cosim view` draws by default
@@ -69,6 +69,8 @@ class RunFolder:
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{self.settings}: damaged ({error}).") from None
         check_format_version(self.settings, "run", version, FORMAT_VERSION)
+        if version == 1:
+            settings["overrides"] = {"physics": "paper", **settings.get("overrides", {})}
         return settings
 
     def begin(self, settings: Mapping[str, Any]) -> None:

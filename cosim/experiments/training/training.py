@@ -118,7 +118,7 @@ def train(
         versions = {name: importlib.metadata.version(name) for name in _PACKAGES}
         described |= {
             "device": device,
-            "metrics": metrics_as_json(loaded.mission_type.all_metrics().values()),
+            "metrics": metrics_as_json(loaded.mission_type.all_metrics(loaded).values()),
             "versions": versions | {"python": platform.python_version()},
             "overrides": flatten(with_code_named(nest(changes))),
         }
@@ -172,6 +172,7 @@ def _header(
         agent=described["agent"],
         mission=scenario.mission,
         observation=scenario.observation,
+        terms=list(scenario.observation_terms),
         action=scenario.action,
         command=command,
         conditions=conditions_among(described["scenario"], scenario.mission_type),
@@ -197,7 +198,8 @@ def _check_unchanged(
     # An earlier release knew fewer settings, so only those that it wrote down are compared.
     before = flatten({key: earlier[key] for key in described if key in earlier})
     now = flatten(described)
-    may_change = ["hyperparameters.steps", *(f"scenario.{key}" for key in FILE_SETTINGS)]
+    files = (f"scenario.{key}" for key in FILE_SETTINGS if key != "no_fly")  # which was read
+    may_change = ["hyperparameters.steps", "scenario.version", *files]
     # It also wrote down settings that this mission does not read.
     sections = earlier["scenario"].keys() - described["scenario"].keys()
     unused = tuple(f"scenario.{key}" for key in [*idle, *(f"{name}." for name in sections)])

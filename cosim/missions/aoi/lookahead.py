@@ -10,13 +10,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cosim.baselines.steering import as_policy, blank_actions
-from cosim.engine.flight import PILOTED, UAV, fly, length
+from cosim.engine.flight.airframe import PILOTED, UAV
+from cosim.engine.flight.instant import fly
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import World
 from cosim.missions.aoi.service import Freshness, needed_gain
 from cosim.mobility.nodes import Nodes
 from cosim.mobility.resolved import ResolvedScenario
-from cosim.physics.channel import planned_gain, rate_bps
+from cosim.physics.channel import planned_gain
+from cosim.physics.kinematics import length
+from cosim.physics.rates import rate_bps
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Ints, Records, Singles, bind, inlined, kernel
 from cosim.support.streams import Purpose, open_stream, uniform
@@ -120,7 +123,7 @@ def _link_tables(
 
     scenario, channel = simulation.scenario, simulation.world.channel
     table, altitude_m = simulation.gain_table, float(scenario.uav.altitude_m)
-    gains = np.array([planned_gain(channel, table, each, altitude_m) for each in distances_m])
+    gains = np.array([planned_gain(table, each, altitude_m) for each in distances_m])
     rician_k = channel.rician_k  # the faded power is a scaled noncentral chi-square variable
     miss_chances = []
     for sharers in range(1, simulation.world.nodes.shape[1] + 1 if state.share_bandwidth else 2):
@@ -131,7 +134,9 @@ def _link_tables(
             miss_chances.append(chndtr(2 * (rician_k + 1) * needed_fading, 2, 2 * rician_k))
         if miss_chances[-1].min() == 1:
             break
-    return np.array(miss_chances), np.array([rate_bps(channel, gain) / 1e3 for gain in gains])
+    return np.array(miss_chances), np.array(
+        [rate_bps(channel, gain, False) / 1e3 for gain in gains]
+    )
 
 
 @kernel

@@ -16,11 +16,11 @@ from cosim.engine.features import (
     rank,
     squash,
 )
-from cosim.engine.flight import length
 from cosim.engine.observations import CompiledTerm, Observation
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import World, squared_distance_m2
 from cosim.mobility.resolved import ResolvedScenario
+from cosim.physics.kinematics import length
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel
 

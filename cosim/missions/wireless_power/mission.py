@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cosim.baselines.steering import PACED
 from cosim.engine.actions import Action
 from cosim.engine.mission import Baseline, Mission, NodeColumn
-from cosim.engine.own_models import checked
+from cosim.engine.own_models import own_scheduler
 from cosim.engine.simulation import Simulation
 from cosim.engine.view import WorldView
 from cosim.engine.world import NOBODY, World
@@ -28,10 +28,10 @@ from cosim.missions.wireless_power.harvesting import make_harvester
 from cosim.missions.wireless_power.settings import PowerSettings
 from cosim.missions.wireless_power.state import BUFFER, OUTCOME, TALLY, TASK, PowerState
 from cosim.physics.arrivals import poisson_tables
-from cosim.physics.channel import dbm_to_w
+from cosim.physics.rates import dbm_to_w
 from cosim.scenario import Scenario
 from cosim.scenario.parts import IdleRule
-from cosim.support.code import load_code
+from cosim.scenario.physics import is_paper
 from cosim.support.jit import Floats, Stage, bind
 from cosim.support.metrics import Metric
 
@@ -42,14 +42,13 @@ _TERMS = ("collection", "harvest", "energy", "auxiliary")
 _REWARDS = {"default": reward.compute_reward, "paper": reward.compute_paper_reward}
 _DEFAULTS = {
     "uav": {"altitude_m": 10, "max_speed_mps": 20},
-    "radio": {
-        "channel": "probabilistic-los",
-        "fading": "none",
-        "bandwidth_hz": 1e6,
-        "uplink_power_dbm": -20,
-        "noise_dbm": -90,
-        "path_loss_exponent": 2.3,
-    },
+    "radio": {"carrier_ghz": 0.915, "bandwidth_hz": 1e6, "uplink_power_dbm": -20},
+}
+_OF_THE_PAPER = {
+    "radio.channel": "probabilistic-los",
+    "radio.fading": "none",
+    "radio.noise_dbm": -90,
+    "radio.path_loss_exponent": 2.3,
 }
 # A vehicle crosses a 10 m radius within one slot, and leaves a hovering UAV behind.
 _ON_TRAFFIC = {"collection_radius_m": 40, "charging_radius_m": 60, "serve_in_flight": True}
@@ -99,7 +98,8 @@ class WirelessPowerMission(Mission):
     def defaults_for(cls, given: Mapping[str, Any]) -> Mapping[str, Any]:
         """Return the default settings. With traffic, radii are larger and uploads run in flight."""
         own = _ON_TRAFFIC if given.get("traffic") else {}
-        return {**_DEFAULTS, cls.section(): own, **cls.defaults}
+        of_physics = _OF_THE_PAPER if is_paper(given) else {}
+        return {**_DEFAULTS, **of_physics, cls.section(): own, **cls.defaults}
 
     @classmethod
     def idle_rules(cls, scenario: Scenario) -> Iterator[IdleRule]:
@@ -216,11 +216,11 @@ def _begin_episode(world: World, state: PowerState, stages: list[Stage]) -> None
 def _schedule(simulation: Simulation, state: PowerState) -> list[Stage]:
     """The stages that score the nodes, and give each UAV without a target the best."""
     world, scores = simulation.world, np.zeros(simulation.world.links.shape)
-    own = load_code(simulation.scenario.models.scheduler)
+    own = simulation.scenario.models.scheduler and own_scheduler(simulation, scores)
 
     def score_by_own() -> None:
-        if (state.tasks["target"] == NOBODY).any():
-            scores[:] = checked("models.scheduler", own(simulation), scores.shape)
+        if own and (state.tasks["target"] == NOBODY).any():
+            own()
 
     if own:
         score: Stage = score_by_own
@@ -228,7 +228,7 @@ def _schedule(simulation: Simulation, state: PowerState) -> list[Stage]:
         score = bind(scheduling.score_by_route, world, state, simulation.gain_table, scores)
     else:
         score = bind(scheduling.score_by_priority, world, state, scores)
-    return [score, bind(scheduling.choose_targets, world, state, scores)]
+    return [score, bind(scheduling.choose_targets, world, simulation.flight.roadmap, state, scores)]
 
 
 def _make_state(settings: PowerSettings, scenario: Scenario, world: World) -> PowerState:

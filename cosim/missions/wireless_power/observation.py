@@ -13,12 +13,12 @@ from cosim.engine.features import (
     rank,
     squash,
 )
-from cosim.engine.flight import length
 from cosim.engine.observations import CompiledTerm, Observation
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import NOBODY, World, ground_distance_m, is_within
 from cosim.missions.wireless_power.state import PowerState, state_of
 from cosim.mobility.resolved import ResolvedScenario
+from cosim.physics.kinematics import length
 from cosim.support.jit import Record, Records, Singles, bind, inlined, kernel
 
 LISTED_NEIGHBOURS = 3

@@ -6,13 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from cosim.baselines.steering import Policy, allowed_speed_mps, as_policy, blank_actions
-from cosim.engine.flight import head_for, length
+from cosim.engine.flight.steering import head_for, nearest_approach_m
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import NOBODY, World, is_within
 from cosim.missions.wireless_power.harvesting import harvested_w
 from cosim.missions.wireless_power.state import PowerState, state_of
 from cosim.missions.wireless_power.visiting import can_aim, pursue, triggers_in
-from cosim.physics.channel import GainTable, planned_gain, rate_bps
+from cosim.physics.channel import GainTable, planned_gain
+from cosim.physics.kinematics import length
+from cosim.physics.rates import rate_bps
+from cosim.physics.roadmap import Roadmap
 from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel, record
 
 _CANDIDATES = 96
@@ -39,14 +42,15 @@ def planner(simulation: Simulation, speed_mps: float, harvest_price: float) -> P
     plans, scratch = np.zeros(world.uavs.shape, _PLAN), np.zeros((_CANDIDATES, 3))
     devices = simulation.nodes.device_count
     aims = _Aims(simulation.gain_table, speed_mps, harvest_price, scratch)
-    triggers = triggers_in(simulation, actions)
-    decide = bind(_fly_plans, world, state, devices, aims, plans, actions, triggers)
+    roadmap, triggers = simulation.flight.roadmap, triggers_in(simulation, actions)
+    decide = bind(_fly_plans, world, roadmap, state, devices, aims, plans, actions, triggers)
     return as_policy(decide, actions)
 
 
 @kernel
 def _fly_plans(
     world: World,
+    roadmap: Roadmap | None,
     state: PowerState,
     devices: int,
     aims: _Aims,
@@ -61,18 +65,19 @@ def _fly_plans(
             triggers[env, index] = 1
             if not can_aim(world, state, task, devices):
                 plan.target = NOBODY
-                pursue(world, state, env, uav, task, speed_mps, action)
+                pursue(world, roadmap, state, env, uav, task, speed_mps, action)
                 continue
             if plan.target != task.target or world.slot[0] == 0:
                 plan.target = task.target
-                _choose_point(world, state, env, uav, speed_mps, aims, plan)
-            if not head_for(world.airframe, uav, plan.x_m, plan.y_m, speed_mps, action):
+                _choose_point(world, roadmap, state, env, uav, speed_mps, aims, plan)
+            if not head_for(world.airframe, roadmap, uav, (plan.x_m, plan.y_m), speed_mps, action):
                 triggers[env, index] = -1  # no upload on the way
 
 
 @inlined
 def _choose_point(
     world: World,
+    roadmap: Roadmap | None,
     state: PowerState,
     env: int,
     uav: Record,
@@ -95,18 +100,21 @@ def _choose_point(
             for point in candidates:
                 ground_m = length(point[0] - node.x_m, point[1] - node.y_m)
                 if ground_m <= state.charging_radius_m:
-                    gain = planned_gain(world.channel, aims.table, ground_m, uav.altitude_m)
+                    gain = planned_gain(aims.table, ground_m, uav.altitude_m)
                     point[2] += harvested_w(state.harvester, state.charging_power_w * gain)
 
-    best_value = -math.inf
+    best_value, plan.x_m, plan.y_m = -math.inf, target.x_m, target.y_m
     backlog_bit = state.buffers[env, plan.target].packets * state.packet_bit
     for point in candidates:
         ground_m = length(point[0] - target.x_m, point[1] - target.y_m)
-        gain = planned_gain(world.channel, aims.table, ground_m, uav.altitude_m)
-        link_bps = rate_bps(world.channel, gain)
+        gain = planned_gain(aims.table, ground_m, uav.altitude_m)
+        link_bps = rate_bps(world.channel, gain, False)
         upload_s = backlog_bit / link_bps
         flight_s = length(point[0] - uav.x_m, point[1] - uav.y_m) / speed_mps
         value = link_bps / 1e6 + aims.harvest_price * point[2] * upload_s * 1e6
         value -= _COST_PER_S * (flight_s + upload_s)
+        if roadmap is not None and value > best_value:
+            is_reached = not nearest_approach_m(world.airframe, roadmap, uav, (point[0], point[1]))
+            value = value if is_reached else -math.inf
         if value > best_value:
             best_value, plan.x_m, plan.y_m = value, point[0], point[1]

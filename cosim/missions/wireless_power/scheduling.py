@@ -2,10 +2,13 @@
 
 import math
 
+from cosim.engine.flight.steering import nearest_approach_m
 from cosim.engine.world import NOBODY, World, ground_distance_m
 from cosim.missions.wireless_power.state import PowerState, can_serve
-from cosim.physics.channel import GainTable, planned_gain, rate_bps
-from cosim.support.jit import Floats, inlined, kernel
+from cosim.physics.channel import GainTable, planned_gain
+from cosim.physics.rates import rate_bps
+from cosim.physics.roadmap import Roadmap
+from cosim.support.jit import Floats, Record, Records, inlined, kernel
 
 _OF_ANOTHER = 1e-9  # the weight of a node that another UAV serves
 
@@ -37,8 +40,8 @@ def score_by_route(world: World, state: PowerState, table: GainTable, scores: Fl
         for index, uav in enumerate(world.uavs[env]):
             if state.tasks[env, index].target != NOBODY:
                 continue
-            overhead_gain = planned_gain(world.channel, table, 0.0, uav.altitude_m)
-            overhead_bps = rate_bps(world.channel, overhead_gain)
+            overhead_gain = planned_gain(table, 0.0, uav.altitude_m)
+            overhead_bps = rate_bps(world.channel, overhead_gain, False)
             for node_index, buffer in enumerate(state.buffers[env]):
                 ground_m = ground_distance_m(uav, world.nodes[env, node_index])
                 gap_m = max(ground_m - state.collection_radius_m, 0.0)
@@ -51,21 +54,42 @@ def score_by_route(world: World, state: PowerState, table: GainTable, scores: Fl
 
 
 @kernel
-def choose_targets(world: World, state: PowerState, scores: Floats) -> None:
-    """Give each UAV without a target the highest-scoring free node that has data waiting."""
+def choose_targets(
+    world: World, roadmap: Roadmap | None, state: PowerState, scores: Floats
+) -> None:
+    """Give each UAV without a target the best-scored free node with data that it can fly to."""
     for env in range(*world.span):
         for index, task in enumerate(state.tasks[env]):
             if task.target != NOBODY:
                 continue
-            best, best_score, own_scores = NOBODY, -math.inf, scores[env, index]
+            uav, own_scores = world.uavs[env, index], scores[env, index]
             _rule_out_taken(world, state, env, index, own_scores)
-            for node_index, buffer in enumerate(state.buffers[env]):
-                if buffer.packets and own_scores[node_index] > best_score:
-                    best, best_score = node_index, own_scores[node_index]
+            best = _best_with_data(state.buffers[env], own_scores)
+            if roadmap is not None:
+                while best != NOBODY and not _in_reach(
+                    world, roadmap, state, uav, world.nodes[env, best]
+                ):
+                    own_scores[best] = -math.inf
+                    best = _best_with_data(state.buffers[env], own_scores)
             task.target = best
             if best != NOBODY:
-                uav = world.uavs[env, index]
                 task.target_distance_m = ground_distance_m(uav, world.nodes[env, best])
+
+
+@inlined
+def _best_with_data(buffers: Records, scores: Floats) -> int:
+    best, best_score = NOBODY, -math.inf
+    for node_index, buffer in enumerate(buffers):
+        if buffer.packets and scores[node_index] > best_score:
+            best, best_score = node_index, scores[node_index]
+    return best
+
+
+@inlined
+def _in_reach(world: World, roadmap: Roadmap, state: PowerState, uav: Record, node: Record) -> bool:
+    """A device deep in a zone or in a closed yard would otherwise stay the target for ever."""
+    nearest_m = nearest_approach_m(world.airframe, roadmap, uav, (node.x_m, node.y_m))
+    return nearest_m < state.trigger_radius_m
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from cosim.engine.flight import LANDED, PILOTED
+from cosim.engine.flight.airframe import LANDED, PILOTED
 from cosim.missions.wireless_power.harvesting import Harvester
 from cosim.physics.arrivals import PoissonTables
 from cosim.support.jit import Floats, Ints, Record, Records, inlined, record
@@ -78,7 +78,7 @@ def state_of(simulation: Any) -> PowerState:
 @inlined
 def can_serve(state: PowerState, uav: Record) -> bool:
     """Return whether the UAV may begin an upload. The autopilot never stops to hover for one."""
-    return bool(uav.mode != LANDED if state.serve_in_flight else uav.mode == PILOTED)
+    return bool(uav.mode < LANDED if state.serve_in_flight else uav.mode == PILOTED)
 
 
 @inlined

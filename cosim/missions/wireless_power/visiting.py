@@ -1,10 +1,12 @@
 """The paper's two benchmark policies, which fly straight to each target."""
 
 from cosim.baselines.steering import Policy, as_policy, blank_actions
-from cosim.engine.flight import head_for
+from cosim.engine.flight.steering import head_for
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import NOBODY, World
 from cosim.missions.wireless_power.state import PowerState, state_of
+from cosim.physics.obstacles import is_free
+from cosim.physics.roadmap import Roadmap
 from cosim.support.jit import Record, Singles, bind, inlined, kernel
 
 _OVERHEAD_M = 1.0
@@ -31,13 +33,15 @@ def _visit_at(simulation: Simulation, speed_mps: float) -> Policy:
     is_stated = simulation.mission.settings.trigger_radius_m
     overhead = 1.0 if is_stated else min(_OVERHEAD_M / state.trigger_radius_m, 1.0)
     devices, triggers = simulation.nodes.device_count, triggers_in(simulation, actions)
-    decide = bind(_visit_targets, world, state, devices, speed_mps, overhead, actions, triggers)
+    sources = world, simulation.flight.roadmap, state
+    decide = bind(_visit_targets, *sources, devices, speed_mps, overhead, actions, triggers)
     return as_policy(decide, actions)
 
 
 @inlined
 def pursue(
     world: World,
+    roadmap: Roadmap | None,
     state: PowerState,
     env: int,
     uav: Record,
@@ -54,8 +58,8 @@ def pursue(
     action[:2] = 0
     if goal != NOBODY:
         node, slot_s = world.nodes[env, goal], world.airframe.slot_s
-        x_m, y_m = node.x_m + node.vx_mps * slot_s, node.y_m + node.vy_mps * slot_s
-        head_for(world.airframe, uav, x_m, y_m, speed_mps, action)
+        goal_m = node.x_m + node.vx_mps * slot_s, node.y_m + node.vy_mps * slot_s
+        head_for(world.airframe, roadmap, uav, goal_m, speed_mps, action)
 
 
 @inlined
@@ -71,6 +75,7 @@ def can_aim(world: World, state: PowerState, task: Record, devices: int) -> bool
 @kernel
 def _visit_targets(
     world: World,
+    roadmap: Roadmap | None,
     state: PowerState,
     devices: int,
     speed_mps: float,
@@ -81,5 +86,9 @@ def _visit_targets(
     for env in range(len(actions)):
         for index, uav in enumerate(world.uavs[env]):
             task = state.tasks[env, index]
-            triggers[env, index] = overhead if can_aim(world, state, task, devices) else 1.0
-            pursue(world, state, env, uav, task, speed_mps, actions[env, index])
+            aims = can_aim(world, state, task, devices)
+            if roadmap is not None and aims:
+                node = world.nodes[env, task.target]
+                aims = is_free(roadmap.obstacles, (node.x_m, node.y_m), roadmap.altitude_m)
+            triggers[env, index] = overhead if aims else 1.0
+            pursue(world, roadmap, state, env, uav, task, speed_mps, actions[env, index])

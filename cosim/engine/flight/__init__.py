@@ -1,0 +1,1 @@
+"""From actions to moves and their energy: the papers' instant flight, and the guarded one."""

@@ -1,0 +1,67 @@
+"""Which node gets a channel that has become free."""
+
+import math
+
+from cosim.engine.world import NOBODY
+from cosim.support.jit import Floats, Record, Records, inlined, record
+
+NAMES = ("max-weight", "oldest-first", "round-robin", "best-link")
+MAX_WEIGHT, OLDEST_FIRST, ROUND_ROBIN, BEST_LINK, OWN = range(5)
+
+# One node's upload. Times count from the start of the present slot.
+UPLOAD = record(
+    uav=int,  # the one that would receive it; NOBODY also while it is on a channel
+    updates_per_s=float,  # its link's rate without interference
+    done=float,  # the share of an update that has been sent
+    sampled_s=float,  # when that update was sampled
+    known_s=float,  # when the latest update that has arrived was sampled
+    finished_s=float,  # when it arrived
+    turns=int,  # updates that arrived in this slot
+    sent=float,  # updates and parts of them, in this slot
+    was_present=bool,
+    was_heard=bool,
+)
+
+_TINY_S = 1e-6  # lets the rate decide among nodes of age 0
+
+
+@inlined
+def pick(scheduler: int, uploads: Records, uav: int, now_s: float, scores: Floats) -> int:
+    """Return the node to give a channel of this UAV, or `NOBODY`. `scores` [node] are the user's.
+
+    max-weight   the highest age × age gained by finishing / time to finish
+    oldest-first the highest age
+    round-robin  the longest since its last update arrived
+    best-link    the highest rate, and among equal rates the highest age
+    the user's   the highest score among those with the fewest updates in this slot
+    """
+    best, best_key = NOBODY, (-math.inf, -math.inf)
+    for node_index, upload in enumerate(uploads):
+        if upload.uav == uav:
+            age_s = now_s - upload.known_s + _TINY_S
+            if scheduler == MAX_WEIGHT:
+                key = age_s * upload.updates_per_s * max(age_s, gain_by_going_on_s(upload)), 0.0
+            elif scheduler == OLDEST_FIRST:
+                key = age_s, 0.0
+            elif scheduler == ROUND_ROBIN:
+                key = -upload.finished_s, 0.0
+            elif scheduler == BEST_LINK:
+                key = upload.updates_per_s, age_s
+            else:
+                key = -1.0 * upload.turns, scores[node_index]
+            if key > best_key:
+                best, best_key = node_index, key
+    return best
+
+
+@inlined
+def gain_by_going_on_s(upload: Record) -> float:
+    """Return the age gained by finishing a begun upload, for each whole update's airtime."""
+    return (upload.sampled_s - upload.known_s + _TINY_S) / (1 - upload.done) if upload.done else 0.0
+
+
+@inlined
+def starts_afresh(scheduler: int, upload: Record, now_s: float) -> bool:
+    """Return whether a node that gets a channel takes a new sample."""
+    is_better = now_s - upload.known_s > gain_by_going_on_s(upload)
+    return not upload.done or (scheduler == MAX_WEIGHT and is_better)
