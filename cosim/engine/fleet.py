@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cosim.engine.flight.airframe import PILOTED
+from cosim.engine.flight.airframe import LANDED, PILOTED
 from cosim.engine.world import NOBODY, World, squared_distance_m2
 from cosim.scenario.model_settings import Uav
 from cosim.support.jit import Floats, Ints, Records, Stage, bind, inlined, kernel
@@ -71,11 +71,14 @@ def _compute_rewards(
     for env in range(*world.span):
         uavs, rewards, least_m2 = world.uavs[env], uav_rewards[env], min_separation_m**2
         rewards[:, -1] = 0
-        for index in range(len(uavs) if world.airframe.inertia.step_s else 0):
+        is_guarded = world.airframe.inertia.step_s > 0
+        for index in range(len(uavs) if is_guarded else 0):
             before[env, index] = uavs[index]  # its paths are curved, so only their ends are judged
         for first in range(len(uavs)):
             for second in range(first):
                 are_flying = uavs[first].slot_energy_j > 0 and uavs[second].slot_energy_j > 0
+                if is_guarded:
+                    are_flying = max(uavs[first].mode, uavs[second].mode) < LANDED
                 if are_flying and _closest_m2(before[env], uavs, first, second) < least_m2:
                     breaches[env] += 1
                     rewards[first, -1] -= penalty

@@ -53,11 +53,14 @@ class Simulation:
         has_met_nodes: Whether any node has been present in the episode, [env].
     """
 
-    def __init__(self, scenario: ResolvedScenario, envs: int = 1) -> None:
+    def __init__(
+        self, scenario: ResolvedScenario, envs: int = 1, nodes: Nodes | None = None
+    ) -> None:
+        """With `nodes`, a planner moves those itself, and nothing is observed."""
         if envs < 1:
             raise InputError(f"The number of environments should be at least 1, not {envs}.")
         self.scenario = scenario
-        self._make_world(envs)
+        self._make_world(envs, nodes)
         world, shape = self.world, self.world.uavs.shape
         self.mission: Mission = scenario.mission_type(scenario, world.links.shape)
         mission, self.view = self.mission, WorldView(self)
@@ -94,15 +97,15 @@ class Simulation:
             *([fleet.compute_reward] if fleet else []),
             *([self._own_reward(load_code(own_reward))] if own_reward else []),
             bind(_end_slot, world.span, world.nodes, self.rewards, *sums, self.has_met_nodes),
-            *self.observation_layout.stages,
+            *([] if nodes else self.observation_layout.stages),
             *self._sumo_stages(),
         ]
         self._stages = Stages(stages, envs)
         self.on_close = [self._stages.close, self.nodes.close]
 
-    def _make_world(self, envs: int) -> None:
+    def _make_world(self, envs: int, nodes: Nodes | None) -> None:
         scenario, seeds, slot = self.scenario, np.zeros(envs, np.uint64), np.zeros(1, int)
-        self.nodes = Nodes(scenario, seeds, slot)
+        self.nodes = nodes or Nodes(scenario, seeds, slot)
         uavs = np.zeros((envs, scenario.uav.count), UAV)
         links = np.zeros((*uavs.shape, self.nodes.state.shape[1]), LINK)
         links["fading"] = 1
@@ -111,15 +114,12 @@ class Simulation:
         airframe, budget = make_airframe(scenario, self.action_layout), link_budget(scenario.radio)
         self.channel = make_channel(scenario)
         self.buildings = find_buildings(scenario) if scenario.reads_buildings else []
-        height_m, blocks_flight = (
-            scenario.buildings.default_height_m,
-            scenario.buildings.block_flight,
-        )
+        height_m = scenario.buildings.default_height_m
         self.skyline = make_skyline(self.buildings, height_m) if self.buildings else None
         state = uavs, self.nodes.state, links
         self.world = World(Span(0, envs), seeds, slot, scenario.slots, airframe, budget, *state)
         self.flight = (
-            GuardedFlight(scenario, self.world, self.buildings if blocks_flight else [])
+            GuardedFlight(scenario, self.world, self.buildings * scenario.buildings.block_flight)
             if scenario.has_safety_layer
             else InstantFlight(scenario, self.world)
         )
@@ -176,11 +176,8 @@ class Simulation:
         return [
             *(world.seeds, world.slot, world.uavs, world.nodes, world.links, self.has_met_nodes),
             *(self.actions, self.observations, self.rewards, self.total_rewards, self._returns),
-            *(
-                self._steps.totals,
-                *self.flight.arrays,
-                *(self._fleet.arrays if self._fleet else ()),
-            ),
+            *(self._steps.totals.T, *self.flight.arrays),
+            *(self._fleet.arrays if self._fleet else ()),
         ]
 
     def __getstate__(self) -> tuple[Any, ...]:
@@ -202,9 +199,17 @@ class Simulation:
                 self.world.slot[0] += 1
                 for stage in self.nodes.stages:
                     stage()
+        self._take_state(mission_state, slots_left, arrays)
+
+    def branch_from(self, other: "Simulation") -> None:
+        """Go on from another simulation's state, in an equal number of copies of each episode."""
+        self._take_state(state_of(other.mission), other.slots_left, other._arrays())
+
+    def _take_state(self, of_mission: Any, slots_left: int, arrays: list[Records]) -> None:
+        copies = len(self.actions) // len(arrays[0])
         for own, array in zip(self._arrays(), arrays, strict=True):
-            own[...] = array
-        vars(self.mission).update(restored(vars(self.mission), mission_state))
+            restored(own, array, copies)
+        vars(self.mission).update(restored(vars(self.mission), of_mission, copies))
         self.view.forget()
         self.slots_left = slots_left
 

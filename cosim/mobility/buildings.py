@@ -81,7 +81,9 @@ def find_buildings(scenario: ResolvedScenario) -> list[Building]:
         cause = f"{files[0]} holds none" if files else cause
         need = f"radio.channel is {scenario.radio.channel}" if needs_some else "Buildings are set"
         raise InputError(f"{need}, and {cause}. {_WHAT_COUNTS}")
-    inside = [building for building in buildings if _may_touch(building, scenario.area_m)]
+    margin_m = scenario.uav.clearance_m * scenario.buildings.block_flight
+    near_m = np.add(scenario.area_m, margin_m * np.array([-1, -1, 1, 1])).tolist()
+    inside = [building for building in buildings if _may_touch(building, near_m)]
     if buildings and not inside and (needs_some or (files and not _come_with_roads(scenario))):
         raise InputError(
             f"No building stands in area_m {list(scenario.area_m)}; the first is at "

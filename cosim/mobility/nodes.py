@@ -1,5 +1,6 @@
 """All the nodes of a batch of episodes, from whichever sources the scenario names."""
 
+import copy
 from typing import Protocol
 
 import numpy as np
@@ -87,6 +88,13 @@ class Nodes:
             devices["present"] = True
         if self.traffic:
             self.traffic.reset()
+
+    def without_source(self, envs: int) -> "Nodes":
+        """Return as many nodes for another batch, whose `state` the caller fills."""
+        nodes = copy.copy(self)
+        nodes.traffic, nodes._field, nodes.stages = None, None, []
+        nodes.state = np.zeros((envs, self.state.shape[1]), NODE)
+        return nodes
 
     def roads(self) -> Roads:
         """Return the roads, as lines of (x, y) points in metres. Empty without traffic."""

@@ -174,7 +174,7 @@ def begin_next_leg(
         pad_m = uav.destination_x_m, uav.destination_y_m
     elif course.goal >= 0:
         pad_m = landing.pads[index, course.goal].x_m, landing.pads[index, course.goal].y_m
-    height_m = min(max(uav.altitude_m, landing.return_height_m), airframe.altitude_range_m[1])
+    height_m = max(uav.altitude_m, landing.return_height_m)
     if length(pad_m[0] - here_m[0], pad_m[1] - here_m[1]) < _THERE_M:
         floor_m = 0.0
         if roadmap is not None:

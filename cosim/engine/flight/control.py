@@ -26,6 +26,7 @@ from cosim.engine.flight.course import (
     IN_PLACE,
     LANDING,
     NOWHERE,
+    TAKING_OFF,
     Air,
     Landing,
     set_leg,
@@ -37,11 +38,12 @@ from cosim.engine.flight.safety import (
     GIVING_WAY,
     NOTHING,
     ON_A_LEG,
+    giving_way_mps,
     path_of,
     safe_velocity,
 )
-from cosim.engine.flight.separation import NO_WAY, way_out
-from cosim.engine.world import World
+from cosim.engine.flight.separation import NO_WAY, lane_to_leave
+from cosim.engine.world import NOBODY, World
 from cosim.physics.kinematics import (
     Vector,
     accelerated,
@@ -55,7 +57,7 @@ from cosim.physics.propulsion import induced_power_w, power_w
 from cosim.physics.roadmap import Roadmap
 from cosim.support.jit import Floats, Record, Records, called, inlined, kernel
 
-_GIVING_WAY_MPS = 8.0
+_PATIENCE_S = 8.0
 
 
 @kernel
@@ -105,20 +107,18 @@ def _step(
 ) -> None:
     uavs, courses, index, action, left_s = turn
     uav, course = uavs[index], courses[index]
-    manner, wanted_mps = FREELY, _wanted_mps(airframe, uav, action)
-    if landing is not None:
-        if uav.mode != PILOTED:
-            manner, wanted_mps = ON_A_LEG, along_leg_mps(airframe, uav, course)
-        if separation_m is not None:
-            aside = way_out(separation_m, uavs, courses, index)
-            if aside != NO_WAY:  # where there is no room at its side, there always is above
-                east, north, _ = scaled(aside, min(_GIVING_WAY_MPS, airframe.max_speed_mps))
-                up = course.is_cornered * airframe.max_climb_mps
-                manner, wanted_mps = GIVING_WAY, (east, north, up)
-    after_mps, cause = safe_velocity(
-        airframe, roadmap, separation_m, uavs, courses, index, wanted_mps, manner
-    )
-    course.is_cornered = manner == GIVING_WAY and (cause != NOTHING or course.is_cornered)
+    fleet, manner, wanted_mps = (uavs, courses, index), FREELY, _wanted_mps(airframe, uav, action)
+    if landing is not None and uav.mode != PILOTED:
+        manner, wanted_mps = ON_A_LEG, along_leg_mps(airframe, uav, course)
+    after_mps, cause = safe_velocity(airframe, roadmap, separation_m, fleet, wanted_mps, manner)
+    if landing is not None and separation_m is not None:
+        is_held = manner == ON_A_LEG and cause != NOTHING
+        held_s = course.held_s + airframe.inertia.step_s * (1 if is_held else -1)
+        course.held_s = min(max(held_s, 0.0), _PATIENCE_S)
+        other = lane_to_leave(separation_m, uavs, courses, index)
+        if other != NOBODY:
+            aside_mps, is_found = giving_way_mps(airframe, roadmap, separation_m, fleet, other)
+            manner, after_mps = (GIVING_WAY, aside_mps) if is_found else (manner, after_mps)
     if uav.mode == CHARGING:
         if cause:
             return
@@ -128,7 +128,6 @@ def _step(
             airframe, air, landing, roadmap, uav, course, index, after_mps, left_s
         ):
             after_mps = accelerated(airframe.inertia, velocity_mps(uav), NO_WAY)
-            course.is_cornered = manner == GIVING_WAY
     if uav.mode == PILOTED:
         uav.was_clipped |= cause == EDGE
         course.was_corrected |= cause != NOTHING or manner == GIVING_WAY
@@ -137,6 +136,9 @@ def _step(
         if manner != ON_A_LEG:
             set_leg(course, stop_m(course), CRUISING)
         if separation_m is not None:
+            if course.held_s == _PATIENCE_S and course.phase != TAKING_OFF and not norm(after_mps):
+                course.held_s /= 2  # it tries to pass above
+                set_leg(course, (uav.x_m, uav.y_m, uav.altitude_m + separation_m / 2), CRUISING)
             _land_before_running_flat(airframe, landing, uav, course)
         if has_ended_leg(uav, course):
             begin_next_leg(airframe, landing, roadmap, uav, course, index)
@@ -171,11 +173,17 @@ def _move(airframe: Airframe, air: Air, uav: Record, course: Record, after_mps: 
     energy_j = _step_energy_j(airframe, air, uav, after_mps)
     uav.slot_energy_j += energy_j
     uav.energy_j += energy_j
-    _, (x_m, y_m, uav.altitude_m), stop = path_of(airframe, uav, after_mps)
-    uav.x_m = min(max(x_m, airframe.area_m[0]), airframe.area_m[2])  # against rounding
-    uav.y_m = min(max(y_m, airframe.area_m[1]), airframe.area_m[3])
+    _, end_m, stop = path_of(airframe, uav, after_mps)
+    uav.x_m, uav.y_m, uav.altitude_m = _in_area(airframe, end_m)
     uav.vx_mps, uav.vy_mps, uav.vz_mps = after_mps
-    course.stop_x_m, course.stop_y_m, course.stop_z_m = stop
+    course.stop_x_m, course.stop_y_m, course.stop_z_m = _in_area(airframe, stop)
+
+
+@inlined
+def _in_area(airframe: Airframe, point_m: Vector) -> Vector:
+    """Rounding can put a point a hair outside."""
+    x_min, y_min, x_max, y_max = airframe.area_m
+    return min(max(point_m[0], x_min), x_max), min(max(point_m[1], y_min), y_max), point_m[2]
 
 
 @inlined
@@ -232,7 +240,9 @@ def _land_before_running_flat(
     airframe: Airframe, landing: Landing, uav: Record, course: Record
 ) -> None:
     """The last resort, should other UAVs have held it up for longer than its reserve allows."""
-    if course.phase != LANDING and course.goal != IN_PLACE:
+    if uav.energy_j > uav.battery_j:  # even its descent was blocked
+        uav.energy_j, uav.mode, course.is_stranded = uav.battery_j, LANDED, True
+    elif course.phase != LANDING and course.goal != IN_PLACE:
         stop, speed_mps = stop_m(course), norm(velocity_mps(uav))
         needed_j = _braking_cost(airframe, landing, speed_mps, stop[2] - uav.altitude_m)[1]
         if uav.battery_j - uav.energy_j < needed_j + landing_cost(airframe, landing, stop[2])[1]:

@@ -24,7 +24,7 @@ COURSE = record(
     goal=int,  # where the autopilot lands it, or would
     capacity_j=float,
     was_corrected=bool,  # in this slot
-    is_cornered=bool,  # it should have given way in the last step, and could not
+    held_s=float,  # grows while other UAVs hold up the autopilot, and shrinks otherwise
     recharges=int,
     is_stranded=bool,
 )

@@ -28,7 +28,7 @@ from cosim.physics.roadmap import (
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Records, Stage, bind, kernel
 
-_WAITING_S = 25.0  # with one other UAV; it grows with the root of their number
+_WAITING_S = 30.0  # with one other UAV; it grows with the root of their number
 _OUT_OF_A_YARD_M = 150.0
 
 

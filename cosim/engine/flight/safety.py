@@ -6,10 +6,11 @@ along it, and as a last resort it brakes. Braking is always safe, as the step be
 """
 
 import math
+from typing import TypeAlias
 
 from cosim.engine.flight.airframe import Airframe, position_m, velocity_mps
 from cosim.engine.flight.course import stop_m
-from cosim.engine.flight.separation import NO_WAY, Path, peer_in_the_way
+from cosim.engine.flight.separation import NO_WAY, Path, off_lane_m, peer_in_the_way
 from cosim.physics.kinematics import (
     Vector,
     accelerated,
@@ -32,7 +33,11 @@ NOTHING, EDGE, HEIGHT, OBSTACLE, PEER = range(5)  # what was in the way
 # autopilot's legs are clear of obstacles, and it keeps to them.
 FREELY, GIVING_WAY, ON_A_LEG = range(3)
 
+Fleet: TypeAlias = tuple[Records, Records, int]  # the UAVs, their courses, and whose turn it is
+
 _ATTEMPTS = 4
+_HEADINGS = 16
+_GIVING_WAY_MPS, _NUDGE_MPS = 8.0, 1.5
 _SPARE_M = 0.05
 _TOLERANCE_M = 1e-6
 _UP, _DOWN = (0.0, 0.0, 1.0), (0.0, 0.0, -1.0)
@@ -46,30 +51,72 @@ def path_of(airframe: Airframe, uav: Record, after_mps: Vector) -> Path:
 
 
 @inlined
+def _conflict(
+    airframe: Airframe,
+    roadmap: Roadmap | None,
+    separation_m: float | None,
+    fleet: Fleet,
+    after_mps: Vector,
+    manner: int,
+) -> tuple[int, Vector, float]:
+    """What forbids a step that ends at this velocity, the way away from that, and the room."""
+    uavs, courses, index = fleet
+    path, cause, away, room_m = path_of(airframe, uavs[index], after_mps), NOTHING, NO_WAY, 0.0
+    if manner != ON_A_LEG:
+        highest_m = max(airframe.altitude_range_m[1], stop_m(courses[index])[2])
+        cause, away, room_m = _limit(airframe, path, highest_m if manner == FREELY else math.inf)
+        if roadmap is not None and not cause:
+            cause, away, room_m = _obstacle(airframe, roadmap.obstacles, path)
+    if separation_m is not None and not cause:
+        minds_lanes = manner != GIVING_WAY
+        away, room_m = peer_in_the_way(separation_m, uavs, courses, index, path, minds_lanes)
+        cause = NOTHING if math.isinf(room_m) else PEER
+    return cause, away, room_m
+
+
+@called
+def giving_way_mps(
+    airframe: Airframe, roadmap: Roadmap | None, separation_m: float, fleet: Fleet, other: int
+) -> tuple[Vector, bool]:
+    """Return the safe velocity that leads farthest from another UAV's lane, and if there is one.
+
+    Where there is no room at the side, there is room above.
+    """
+    uavs, courses, index = fleet
+    now_mps, own_m = velocity_mps(uavs[index]), stop_m(courses[index])
+    speed_mps = min(norm(now_mps) + _NUDGE_MPS, _GIVING_WAY_MPS, airframe.max_speed_mps)
+    best_mps, is_found = NO_WAY, False
+    farthest_m = off_lane_m(uavs[other], courses[other], own_m) - 1e-3
+    for heading in range(_HEADINGS + 1):
+        angle = 2 * math.pi * heading / _HEADINGS
+        wanted_mps = speed_mps * math.cos(angle), speed_mps * math.sin(angle), 0.0
+        if heading == _HEADINGS:
+            wanted_mps = 0.0, 0.0, min(speed_mps, airframe.max_climb_mps)
+        ahead_m = plus(own_m, wanted_mps, (1 - 0.2 * (heading == _HEADINGS)) / norm(wanted_mps))
+        off_m = off_lane_m(uavs[other], courses[other], ahead_m)
+        after_mps = accelerated(airframe.inertia, now_mps, wanted_mps)
+        if (
+            off_m > farthest_m
+            and not (_conflict(airframe, roadmap, separation_m, fleet, after_mps, GIVING_WAY)[0])
+        ):
+            best_mps, is_found, farthest_m = after_mps, True, off_m
+    return best_mps, is_found
+
+
+@inlined
 def safe_velocity(
     airframe: Airframe,
     roadmap: Roadmap | None,
     separation_m: float | None,
-    uavs: Records,
-    courses: Records,
-    index: int,
+    fleet: Fleet,
     wanted_mps: Vector,
     manner: int,
 ) -> tuple[Vector, int]:
     """Return a safe velocity for the end of this step, and what stood in the wanted one's way."""
-    uav, inertia, first_cause = uavs[index], airframe.inertia, NOTHING
-    now_mps, minds_lanes = velocity_mps(uav), manner != GIVING_WAY
+    inertia, now_mps, first_cause = airframe.inertia, velocity_mps(fleet[0][fleet[2]]), NOTHING
     for attempt in range(1 if manner == ON_A_LEG else _ATTEMPTS):
         after_mps = accelerated(inertia, now_mps, wanted_mps)
-        path, cause, away, room_m = path_of(airframe, uav, after_mps), NOTHING, NO_WAY, 0.0
-        if manner != ON_A_LEG:
-            highest_m = max(airframe.altitude_range_m[1], stop_m(courses[index])[2])
-            cause, away, room_m = _limit(airframe, path, math.inf if manner else highest_m)
-            if roadmap is not None and not cause:
-                cause, away, room_m = _obstacle(airframe, roadmap.obstacles, path)
-        if separation_m is not None and not cause:
-            away, room_m = peer_in_the_way(separation_m, uavs, courses, index, path, minds_lanes)
-            cause = NOTHING if math.isinf(room_m) else PEER
+        cause, away, room_m = _conflict(airframe, roadmap, separation_m, fleet, after_mps, manner)
         if not cause:
             return after_mps, first_cause
         first_cause = first_cause or cause

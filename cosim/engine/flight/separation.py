@@ -8,16 +8,16 @@ from typing import TypeAlias
 
 from cosim.engine.flight.airframe import AUTOPILOT, LANDED, PILOTED, position_m
 from cosim.engine.flight.course import CRUISING, TAKING_OFF, leg_m, stop_m
-from cosim.physics.kinematics import Vector, length, norm, plus, scaled
+from cosim.engine.world import NOBODY
+from cosim.physics.kinematics import Vector, length, norm, plus
 from cosim.physics.segments import distance_between, offset_from
 from cosim.support.jit import Record, Records, called, inlined
 
 Path: TypeAlias = tuple[Vector, Vector, Vector]  # two straight pieces
 
-# How much of its leg, beyond its stop point, others must leave free for a UAV on autopilot. Those
-# on autopilot themselves would lose time by giving way too early.
-_LANE_FOR_PILOTED_M, _LANE_FOR_AUTOPILOT_M = 150.0, 15.0
-_LANE_SLACK_M = 1.0
+_LANE_M = 150.0  # of its leg, beyond its stop point
+_HELD_UP_S = 2.5
+_WIDENING_MPS = 3.0
 NO_WAY = (0.0, 0.0, 0.0)
 
 
@@ -66,11 +66,19 @@ def _rank(uav: Record, course: Record, index: int) -> float:
 
 
 @inlined
-def _lane(peer: Record, course: Record, mode: int) -> Path:
-    """What a UAV in this mode leaves free for a peer of higher rank."""
+def _has_lane(peer: Record, course: Record, other: int, mode: int, rank: float) -> bool:
+    """Whether a UAV of this mode and rank must leave a lane free for a peer.
+
+    One on autopilot would lose time by it, so it does only once it holds the peer up.
+    """
+    return _rank(peer, course, other) > rank and (mode == PILOTED or course.held_s > _HELD_UP_S)
+
+
+@inlined
+def _lane(peer: Record, course: Record) -> Path:
+    """What others leave free for a UAV on autopilot."""
     ahead_m = plus(leg_m(course), stop_m(course), -1.0)
-    most_m = _LANE_FOR_PILOTED_M if mode == PILOTED else _LANE_FOR_AUTOPILOT_M
-    share = most_m / max(norm(ahead_m), most_m)
+    share = _LANE_M / max(norm(ahead_m), _LANE_M)
     return position_m(peer), stop_m(course), plus(stop_m(course), ahead_m, share)
 
 
@@ -88,12 +96,12 @@ def peer_in_the_way(
     for other, peer in enumerate(uavs):
         course = courses[other]
         has_claim = other != index and peer.mode < LANDED
-        has_lane = minds_lanes and _rank(peer, course, other) > rank
+        has_lane = minds_lanes and _has_lane(peer, course, other, uav.mode, rank)
         for is_lane in range(0 if has_claim else 1, 2 if has_lane else 1):
             begun_m = course.from_x_m, course.from_y_m, course.from_z_m
             taken = begun_m, position_m(peer), stop_m(course)
-            taken = _lane(peer, course, uav.mode) if is_lane else taken
-            needed_m = separation_m + is_lane * 2 * _LANE_SLACK_M
+            taken = _lane(peer, course) if is_lane else taken
+            needed_m = separation_m + is_lane * (_slack_m(course) + 1)
             apart_m = _apart_m(path, taken) if _may_meet(path, taken, needed_m) else math.inf
             if apart_m < needed_m:
                 offset_m = _offset_m(taken, path[0])
@@ -103,19 +111,25 @@ def peer_in_the_way(
 
 
 @called
-def way_out(separation_m: float, uavs: Records, courses: Records, index: int) -> Vector:
-    """Return the level direction out of any lane in which this UAV would stop, or `NO_WAY`."""
-    uav = uavs[index]
-    rank, own_m = _rank(uav, courses[index], index), stop_m(courses[index])
-    for other in range(len(uavs) if rank < 2 else 0):
-        if _rank(uavs[other], courses[other], other) > rank:
-            lane = _lane(uavs[other], courses[other], uav.mode)
-            if norm(_offset_m(lane, own_m)) < separation_m + _LANE_SLACK_M:
-                east_m, north_m, _ = plus(lane[2], lane[0], -1.0)
-                away_m = plus(own_m, lane[0], -1.0)
-                if length(east_m, north_m) > 0.1:  # to the nearer side, if the lane is level
-                    side = 1.0 if away_m[0] * north_m >= away_m[1] * east_m else -1.0
-                    away_m = side * north_m, -side * east_m, 0.0
-                level = away_m[0] or 1e-9, away_m[1], 0.0
-                return scaled(level, 1 / norm(level))
-    return NO_WAY
+def lane_to_leave(separation_m: float, uavs: Records, courses: Records, index: int) -> int:
+    """Return the UAV of highest rank in whose lane this one would stop, or `NOBODY`."""
+    uav, own_m = uavs[index], stop_m(courses[index])
+    first, highest = NOBODY, _rank(uav, courses[index], index)
+    for other in range(len(uavs) if highest < 2 else 0):
+        width_m = separation_m + _slack_m(courses[other])
+        has_lane = _has_lane(uavs[other], courses[other], other, uav.mode, highest)
+        if has_lane and off_lane_m(uavs[other], courses[other], own_m) < width_m:
+            first, highest = other, _rank(uavs[other], courses[other], other)
+    return first
+
+
+@inlined
+def off_lane_m(peer: Record, course: Record, point_m: Vector) -> float:
+    """Return how far a point is from a UAV's lane."""
+    return norm(_offset_m(_lane(peer, course), point_m))
+
+
+@inlined
+def _slack_m(course: Record) -> float:
+    """A lane widens while its UAV is held up, so that a crowd loosens from the outside in."""
+    return float(1 + _WIDENING_MPS * course.held_s)

@@ -9,18 +9,16 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cosim.baselines.steering import as_policy, blank_actions
+from cosim.baselines.planning import Future, Planner
+from cosim.baselines.steering import Policy, as_policy, blank_actions
 from cosim.engine.flight.airframe import PILOTED, UAV
 from cosim.engine.flight.instant import fly
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import World
 from cosim.missions.aoi.service import Freshness, needed_gain
-from cosim.mobility.nodes import Nodes
-from cosim.mobility.resolved import ResolvedScenario
 from cosim.physics.channel import planned_gain
 from cosim.physics.kinematics import length
 from cosim.physics.rates import rate_bps
-from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Ints, Records, Singles, bind, inlined, kernel
 from cosim.support.streams import Purpose, open_stream, uniform
 
@@ -52,12 +50,17 @@ class _Search(NamedTuple):
     ghost: Records  # [1] of UAV
 
 
-class Lookahead:
-    """A policy that plans 48 s ahead with the true future traffic, and replans as it flies."""
+def lookahead(simulation: Simulation) -> Policy:
+    """Return the planner that suits the physics."""
+    scenario = simulation.scenario
+    is_simple = not (scenario.has_safety_layer or scenario.radio.channels)
+    return _ByMissChances(simulation) if is_simple else Planner(simulation)
+
+
+class _ByMissChances:
+    """Plans 48 s ahead with each update's chance to be lost, in the paper's flight and spectrum."""
 
     def __init__(self, simulation: Simulation) -> None:
-        if simulation.scenario.models.on_slot:
-            raise InputError("lookahead cannot foresee what models.on_slot does.")
         self._simulation = simulation
         world, state = simulation.world, cast(Any, simulation.mission).state
         envs, nodes = world.nodes.shape
@@ -78,41 +81,26 @@ class Lookahead:
             own_nodes=np.zeros(world.slots + 1, int),
             ghost=np.zeros(1, UAV),
         )
-        self._seeds, self._slot = world.seeds.copy(), np.zeros(1, int)
-        self._twin = Nodes(_unseen(simulation), self._seeds, self._slot)
-        simulation.on_close.append(self._twin.close)
-        self._has_seen = False
+        self._future, self._seen = Future(simulation), list[int]()
         actions = blank_actions(simulation)
         self._act = as_policy(bind(_act, world, state, search, actions), actions)
 
     def __call__(self, observations: Singles) -> ArrayLike:
-        world = self._simulation.world
-        if not self._has_seen or (self._seeds != world.seeds).any():
+        if self._seen != self._simulation.world.seeds.tolist():
             self._see_future()
         return self._act(observations)
 
     def _see_future(self) -> None:
-        """Traffic does not depend on the UAV, so a twin of the episode can run ahead."""
-        world, search, nodes = self._simulation.world, self._search, self._twin.state
-        self._seeds[:], self._slot[0] = world.seeds, 0
-        self._twin.reset()
-        for slot in range(1, world.slots + 1):
-            self._slot[0] = slot
-            for stage in self._twin.stages:
-                stage()
+        world, search = self._simulation.world, self._search
+        coming = self._future.nodes(world.slots, keeps=False)
+        for slot, nodes in enumerate(coming, world.slot.item() + 1):
             for axis, name in enumerate(("x_m", "y_m")):
                 from_corner_m = nodes[name] - world.airframe.area_m[axis]
                 from_corner_m[~nodes["present"]] = np.nan
                 search.future_m[:, slot, :, axis] = from_corner_m
             search.entered[:, slot] = nodes["entered"]
             search.present[:, slot] = nodes["present"].sum(axis=1)
-        self._has_seen = True
-
-
-def _unseen(simulation: Simulation) -> ResolvedScenario:
-    """Return the scenario for the twin, which runs SUMO without a window or a socket."""
-    scenario = simulation.scenario
-    return scenario.varied({"traffic.backend": "libsumo"} if scenario.is_live else {})
+        self._seen = world.seeds.tolist()
 
 
 def _link_tables(

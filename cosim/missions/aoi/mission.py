@@ -15,7 +15,7 @@ from cosim.engine.simulation import Simulation
 from cosim.engine.view import WorldView
 from cosim.engine.world import World
 from cosim.missions.aoi import observation, schedulers, service, uplinks, uploads
-from cosim.missions.aoi.lookahead import Lookahead
+from cosim.missions.aoi.lookahead import lookahead
 from cosim.missions.aoi.settings import AoiSettings
 from cosim.missions.aoi.uploads import Spectrum
 from cosim.physics.channel import planned_gain
@@ -35,7 +35,7 @@ _lesser = functools.partial(Metric, over_time=None, headline=False)
 _AS_CAPACITIES = {"data_mbit": "Link capacity", "efficiency_kbit_per_j": "Link capacity per energy"}
 _PAPERS_UPDATE_MBPS = 72
 _MOST_UPDATES_PER_S = 10_000  # on one channel; each is an event to simulate
-_LOOKAHEAD = Baseline(Lookahead, "plans with 48 s of future traffic in view", is_compiled=True)
+_LOOKAHEAD = Baseline(lookahead, "plans with the future traffic in view", is_compiled=True)
 
 
 class AoiMission(Mission):
