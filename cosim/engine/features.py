@@ -6,7 +6,7 @@ import numpy as np
 
 from cosim.engine.flight.airframe import LANDED, PILOTED
 from cosim.engine.world import World, squared_distance_m2
-from cosim.physics.kinematics import length
+from cosim.physics.kinematics import Vector, length
 from cosim.scenario.fields import Area
 from cosim.support.jit import Floats, Record, Records, Singles, inlined, kernel, record
 
@@ -47,6 +47,12 @@ def put_vector(features: Singles, at: int, x: float, y: float, scale: float) -> 
     shrink = 1 / (length(x, y) + scale)
     features[at], features[at + 1] = x * shrink, y * shrink
     return scale * shrink
+
+
+@inlined
+def added(sums: Vector, way_m: tuple[float, float], weight: float) -> Vector:
+    """Add a way to weighted sums: east × weight, north × weight, and the weight."""
+    return sums[0] + weight * way_m[0], sums[1] + weight * way_m[1], sums[2] + weight
 
 
 @inlined

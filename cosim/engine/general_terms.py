@@ -11,6 +11,7 @@ from cosim.engine.features import (
     PEER_FEATURES,
     RANK,
     VEHICLE_SPEED_MPS,
+    added,
     observe_peers,
     put_flight,
     put_vector,
@@ -90,13 +91,6 @@ def _put_node(uav: Record, node: Record, urgency: float, is_own: bool, row: Sing
     row[5], row[6] = urgency, is_own
 
 
-@inlined
-def _added(
-    sums: tuple[float, ...], way_m: tuple[float, ...], weight: float
-) -> tuple[float, float, float]:
-    return sums[0] + weight * way_m[0], sums[1] + weight * way_m[1], sums[2] + weight
-
-
 @kernel
 def _observe_nearest(
     world: World, values: Floats, full_scale: float, rankings: Records, observations: Singles
@@ -116,10 +110,10 @@ def _observe_nearest(
                 if node.present and node.keeper == index:
                     way_m = node.x_m - uav.x_m, node.y_m - uav.y_m
                     spread = (way_m[0] ** 2 + way_m[1] ** 2) * _NEAR_M**-2
-                    every = _added(every, way_m, 1.0)
-                    urgent = _added(urgent, way_m, abs(squash(values[env, node_index], full_scale)))
-                    wide = _added(wide, way_m, 1 / (1 + spread / 4) ** 2)
-                    near = _added(near, way_m, 1 / (1 + spread) ** 2)
+                    every = added(every, way_m, 1.0)
+                    urgent = added(urgent, way_m, abs(squash(values[env, node_index], full_scale)))
+                    wide = added(wide, way_m, 1 / (1 + spread / 4) ** 2)
+                    near = added(near, way_m, 1 / (1 + spread) ** 2)
                     if count < _LISTED_NODES or -spread > nearest[-1].score:
                         count = rank(nearest, count, -spread, node_index)
             for crowd, (east_m, north_m, total) in enumerate((every, urgent, wide, near)):

@@ -13,6 +13,7 @@ from cosim.support.files import read_json, write_json
 FORMAT_VERSION = 2
 SUMMARY, SCENE = "flight.json", "scene.json"
 REPLAY_PAGE = "replay.html"  # where `cosim view` draws by default
+_NOTHING_ON_THE_MAP: dict[str, Any] = {"buildings": [], "no_fly": [], "chargers": []}
 TABLES = ("uavs", "actions", "nodes", "links", "rewards")
 
 
@@ -31,7 +32,7 @@ class Flight:
         try:
             self.summary: dict[str, Any] = read_json(folder / SUMMARY)
             version = self.summary["version"]
-            self.scene: dict[str, Any] = {"buildings": []} | read_json(folder / SCENE)
+            self.scene: dict[str, Any] = _NOTHING_ON_THE_MAP | read_json(folder / SCENE)
         except (ValueError, KeyError, TypeError):
             raise InputError(f"{folder}: its {SUMMARY} or {SCENE} is damaged.") from None
         check_format_version(folder, "flight", version, FORMAT_VERSION)

@@ -20,7 +20,7 @@ from cosim.support.files import atomic_path
 from cosim.support.metrics import Metric
 from cosim.support.statistics import estimate
 from cosim.viz import palette
-from cosim.viz.scene import building_patches
+from cosim.viz.scene import map_patches
 
 Estimates: TypeAlias = dict[str, dict[str, tuple[float, float]]]  # name, metric: mean and ci95
 
@@ -87,7 +87,7 @@ def trajectories(flights: Mapping[str, Flight], episode: int = 0) -> Figure:
     figure, panels = _panels(len(flights), height_in)
     end_s = max(flight.settings["duration_s"] for flight in flights.values())
     for axes, (name, flight) in zip(panels, flights.items(), strict=True):
-        patches = list(building_patches(flight.scene))
+        patches = list(map_patches(flight.scene))
         rings, tints = [ring for ring, _ in patches], [tint for _, tint in patches]
         axes.add_collection(PolyCollection(rings, facecolors=tints))
         roads = LineCollection(flight.scene["roads"], colors=palette.ROAD, linewidths=2)

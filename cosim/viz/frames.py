@@ -13,7 +13,7 @@ from cosim.engine.simulation import Simulation
 from cosim.support.files import atomic_path
 from cosim.support.jit import Floats, Ints
 from cosim.viz import palette
-from cosim.viz.scene import building_patches, describe_scene
+from cosim.viz.scene import describe_scene, map_patches
 
 if TYPE_CHECKING:
     from cosim.formats.flight import Flight
@@ -36,10 +36,12 @@ class Painter:
         )  # video codecs prefer multiples of 16
         self._background = Image.new("RGB", (width, height), palette.BACKGROUND)
         pen = ImageDraw.Draw(self._background)
-        for ring, colour in building_patches(scene):
+        for ring, colour in map_patches(scene):
             pen.polygon(self._pixels(np.array(ring)), colour)
         for road in scene["roads"]:
             pen.line(self._pixels(np.array(road)), palette.ROAD, 2)
+        for charger in self._pixels(np.reshape(scene["chargers"], (-1, 2))):
+            pen.circle(charger, 7, outline=palette.CHARGER, width=2)
 
     def _pixels(self, positions_m: Floats) -> list[tuple[float, float]]:
         pixels = (positions_m - self._corner_m) * (self._scale, -self._scale) + _MARGIN_PX

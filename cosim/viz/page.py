@@ -23,7 +23,7 @@ _SCRIPTS = ("map.js", "plot.js", "main.js")
 
 def page_text(flights: Mapping[str, Flight], episode: int) -> str:
     """Return the HTML of a self-contained page that replays one episode of each flight."""
-    names = ("road", "building", "uav", "link", "series", "urgency")
+    names = ("road", "building", "zone", "charger", "uav", "link", "series", "urgency")
     colours = {name: getattr(palette, name.upper()) for name in names}
     data = [_flight_data(name, flight, episode) for name, flight in flights.items()]
     described, tables = zip(*data, strict=True)
@@ -89,6 +89,8 @@ def _flight_data(name: str, flight: Flight, episode: int) -> tuple[dict[str, Any
             {"rings": list(map(from_corner, building["rings"])), "heightM": building["height_m"]}
             for building in flight.scene["buildings"]
         ],
+        "zones": list(map(from_corner, flight.scene["no_fly"])),
+        "chargers": from_corner(flight.scene["chargers"]),
         "circlesM": flight.scene["circles_m"],
         "quantity": column and [column["label"] or column["name"], column["unit"]],
         "fullScale": replay.full_scale,

@@ -5,7 +5,7 @@ import numpy as np
 from cosim.support.jit import Floats
 
 BACKGROUND, ROAD, UAV, LINK = "#fafaf7", "#c9ccd1", "#1d2733", "#2a9d8f"
-BUILDING = "#e0d5c5"
+BUILDING, ZONE, CHARGER = "#e0d5c5", "#f3c9c5", "#7a4fb5"
 SERIES = [
     "#0072b2",
     "#d55e00",

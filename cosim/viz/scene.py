@@ -42,9 +42,9 @@ def open_flight(folder: Path) -> "Flight":
 
 
 def describe_scene(simulation: Simulation) -> dict[str, Any]:
-    """Return the mission's description, the roads and the buildings, as data for JSON.
+    """Return the mission's description and all that stands on the map, as data for JSON.
 
-    Buildings are included only if they block links.
+    Buildings are included only if they block links or flight.
     """
     default_m = simulation.scenario.buildings.default_height_m
     return {
@@ -54,11 +54,14 @@ def describe_scene(simulation: Simulation) -> dict[str, Any]:
             {"rings": rings, "height_m": height_m or default_m}
             for rings, height_m in simulation.buildings
         ],
+        "no_fly": simulation.scenario.zones,
+        "chargers": simulation.scenario.uav.points("chargers"),
     }
 
 
-def building_patches(scene: Mapping[str, Any]) -> Iterator[tuple[Ring, str]]:
-    """Yield the buildings' rings and colours, ordered so that a courtyard covers its building."""
+def map_patches(scene: Mapping[str, Any]) -> Iterator[tuple[Ring, str]]:
+    """Yield the rings of zones and buildings with their colours, in the order to draw them."""
+    yield from ((ring, palette.ZONE) for ring in scene["no_fly"])
     for building in scene["buildings"]:
         rings = building["rings"]
         depths = [

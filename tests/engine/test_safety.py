@@ -133,8 +133,8 @@ def test_no_policy_breaks_a_limit_or_strands_a_uav(number, tmp_path):
 
     # The curve between the ends of a slot, which has one acceleration unless that is high.
     velocity_mps = np.stack([records[key] for key in ("vx_mps", "vy_mps", "vz_mps")], -1)
-    bulge_m = -np.diff(velocity_mps, axis=0) * slot_s / 8 * (uav.max_acceleration_mps2 <= 4)
-    points_m = np.concatenate([at_m[1:], (at_m[1:] + at_m[:-1]) / 2 + bulge_m])
+    middles_m = (at_m[1:] + at_m[:-1]) / 2 - np.diff(velocity_mps, axis=0) * slot_s / 8
+    points_m = np.concatenate([at_m[1:], middles_m if uav.max_acceleration_mps2 <= 4 else at_m[1:]])
     is_up = np.tile((records["mode"][1:] < LANDED) & (records["mode"][:-1] < LANDED), (2, 1, 1))
     is_piloted = np.tile(records["mode"][1:] + records["mode"][:-1] == 2 * PILOTED, (2, 1, 1))
     for shape, height_m in town.prisms:

@@ -58,6 +58,7 @@ class AoiMission(Mission):
     node_columns = (NodeColumn("age_s", "Age of Information", "s", 30),)
     observations = observation.TERMS
     rich_terms, fleet_terms = ("ages",), ("pulls", "peers")
+    guarded_terms = ("links", "surroundings")
     baselines = {"stalest": STALEST, "pull": PULL, "lookahead": _LOOKAHEAD}
     default_baseline = "stalest"
     reward_settings = ("aoi.efficiency_price", "aoi.age_price")

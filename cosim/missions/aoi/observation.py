@@ -9,6 +9,7 @@ from cosim.engine.features import (
     FLIGHT_FEATURES,
     RANK,
     VEHICLE_SPEED_MPS,
+    added,
     local_corners_m,
     local_origin_m,
     put_flight,
@@ -36,6 +37,10 @@ _LEAD_S = 3.0  # a node pulls from where it will be this much later
 _NEAR_M = 190.0  # about the link's reach: a node well within it needs no flight
 _FRESH_PULL_S = 2.0  # even a fresh node pulls, as it is about to age
 
+_LINK_FEATURES = 9
+_FAR_LEAD_S = 5.0
+_SOFTENING_M = 100.0
+
 
 def _ages(simulation: Simulation) -> CompiledTerm:
     world, ages_s = simulation.world, simulation.mission.columns["age_s"]
@@ -46,6 +51,11 @@ def _ages(simulation: Simulation) -> CompiledTerm:
 def _pulls(simulation: Simulation) -> CompiledTerm:
     world, ages_s = simulation.world, simulation.mission.columns["age_s"]
     return CompiledTerm(_PULL_FEATURES, lambda out: bind(observe_pulls, world, ages_s, out))
+
+
+def _links(simulation: Simulation) -> CompiledTerm:
+    world, ages_s = simulation.world, simulation.mission.columns["age_s"]
+    return CompiledTerm(_LINK_FEATURES, lambda out: bind(observe_links, world, ages_s, out))
 
 
 def _paper(simulation: Simulation) -> CompiledTerm:
@@ -60,6 +70,7 @@ def _paper(simulation: Simulation) -> CompiledTerm:
 TERMS = (
     Observation("ages", compile=_ages),
     Observation("pulls", compile=_pulls),
+    Observation("links", compile=_links),
     Observation("paper", compile=_paper),
 )
 
@@ -153,6 +164,33 @@ def _add_pull(uav: Record, node: Record, is_own: bool, age_s: float, sums: Singl
         sums[10] += strength * east_m * per_m
         sums[11] += strength * north_m * per_m
         sums[12] += age_s / 4
+
+
+@kernel
+def observe_links(world: World, ages_s: Floats, observations: Singles) -> None:
+    """Write the term `links`, [env, uav, feature], of the nodes that this UAV serves.
+
+    Each node pulls with age / (distance + 100 m)², from where it will be in 5 s. The term has the
+    centre of the pulls and their strength: of all nodes, of those without a line of sight in the
+    last slot, and of all again with the square of each pull, which picks out the strongest.
+    """
+    for env in range(*world.span):
+        for index, uav in enumerate(world.uavs[env]):
+            every = blocked = strongest = (0.0, 0.0, 0.0)
+            for node_index, node in enumerate(world.nodes[env]):
+                if node.present and node.keeper == index:
+                    east_m = node.x_m + _FAR_LEAD_S * node.vx_mps - uav.x_m
+                    north_m = node.y_m + _FAR_LEAD_S * node.vy_mps - uav.y_m
+                    nearness = _SOFTENING_M / (length(east_m, north_m) + _SOFTENING_M)
+                    pull, way_m = ages_s[env, node_index] * nearness**2, (east_m, north_m)
+                    is_blocked = world.links[env, index, node_index].is_blocked
+                    every = added(every, way_m, pull)
+                    blocked = added(blocked, way_m, pull * is_blocked)
+                    strongest = added(strongest, way_m, pull**2)
+            features = observations[env, index]
+            for at, (east_m, north_m, total) in enumerate((every, blocked, strongest)):
+                put_vector(features, 3 * at, east_m, north_m, _SOFTENING_M * total + 1e-9)
+                features[3 * at + 2] = squash(total, 5.0)
 
 
 def _paper_bounds(scenario: ResolvedScenario, nodes: int) -> tuple[Singles, Singles]:

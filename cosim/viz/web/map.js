@@ -37,6 +37,7 @@ class FlightMap {
     Object.assign(this, { canvas, flight, colours, view, shades: shades(colours.urgency) });
     this.roads = pathThrough(flight.roads);
     this.buildings = flight.buildings.map(({ rings, heightM }) => ({ path: pathThrough(rings), heightM }));
+    this.zones = flight.zones.map((ring) => pathThrough([ring]));
     this.roadLayer = document.createElement("canvas");
   }
 
@@ -94,6 +95,8 @@ class FlightMap {
       const layer = Object.assign(this.roadLayer, { width, height }).getContext("2d");
       layer.scale(window.devicePixelRatio, window.devicePixelRatio);
       layer.transform(scale, 0, 0, -scale, left, bottom);
+      layer.fillStyle = this.colours.zone;
+      for (const path of this.zones) layer.fill(path, "evenodd");
       layer.fillStyle = this.colours.building;
       for (const { path } of this.buildings) layer.fill(path, "evenodd");
       Object.assign(layer, { strokeStyle: this.colours.road, lineJoin: "round", lineCap: "round" });
@@ -102,6 +105,13 @@ class FlightMap {
       layer.lineWidth = 1 / scale;
       layer.setLineDash([4 / scale, 4 / scale]);
       layer.strokeRect(0, 0, ...this.flight.size);
+      layer.setLineDash([]);
+      Object.assign(layer, { strokeStyle: this.colours.charger, lineWidth: 2 / scale });
+      for (const [x, y] of this.flight.chargers) {
+        layer.beginPath();
+        layer.arc(x, y, 10 / scale, 0, 2 * Math.PI);
+        layer.stroke();
+      }
     }
     if (width && height) context.drawImage(this.roadLayer, 0, 0, this.canvas.clientWidth, this.canvas.clientHeight);
   }
@@ -120,7 +130,7 @@ class FlightMap {
       context.stroke();
     }
     context.fillStyle = this.colours.link;
-    context.globalAlpha = uavs.mode[uav.row] === "landed" ? 0 : 0.12;
+    context.globalAlpha = ["landed", "charging"].includes(uavs.mode[uav.row]) ? 0 : 0.12;
     for (const radiusM of circlesM.filter(Boolean)) {
       context.beginPath();
       context.arc(uav.x, uav.y, radiusM * scale, 0, 2 * Math.PI);
@@ -197,8 +207,9 @@ class FlightMap {
     const { scale, left, bottom } = this.projection();
     const context = this.canvas.getContext("2d");
     context.resetTransform();
-    const isUnder = ({ path }) => context.isPointInPath(path, (x - left) / scale, (bottom - y) / scale, "evenodd");
-    const building = this.buildings.find(isUnder);
+    const isUnder = (path) => context.isPointInPath(path, (x - left) / scale, (bottom - y) / scale, "evenodd");
+    if (this.zones.some(isUnder)) return ["no-fly zone"];
+    const building = this.buildings.find(({ path }) => isUnder(path));
     return building && [`building, ${formatNumber(building.heightM)} m high`];
   }
 }
