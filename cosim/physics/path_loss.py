@@ -34,13 +34,14 @@ class Site(NamedTuple):
 class Laws(NamedTuple):
     """A model's coefficients for one height of the UAV.
 
-    With a line of sight the loss is the larger of `near` and `far`. Without, it is the largest of
-    those and `blocked`.
+    With a line of sight the loss is `near` up to the breakpoint, and `far` beyond. Without, it is
+    the larger of that and `blocked`.
     """
 
     near: Line
     far: Line
     blocked: Line
+    breakpoint_m: float  # the direct distance at which `near` and `far` meet
     spreads_db: tuple[float, float, float]  # of the shadowing, for each of the three
     clear_m: float  # d1: there is always a line of sight within this horizontal distance
     decay_m: float  # p1
@@ -65,30 +66,32 @@ def laws_at(site: Site, altitude_m: float) -> Laws:
         return _rural_macro(site, height_m)
     free_db = free_space_db(site.carrier_ghz)
     clear, blocked = (free_db + site.los_excess_db, 20.0), (free_db + site.nlos_excess_db, 20.0)
-    return Laws(clear, clear, blocked, (0.0, 0.0, 0.0), 0.0, 0.0, 0.0)
+    return Laws(clear, clear, blocked, math.inf, (0.0, 0.0, 0.0), 0.0, 0.0, 0.0)
 
 
 @inlined
-def _breakpoint_db(site: Site, height_m: float) -> float:
-    """log(d'BP² + Δh²) of TR 38.901's urban models, whose surroundings are 1 m high."""
+def _urban_breakpoint_m(site: Site, height_m: float) -> float:
+    """sqrt(d'BP² + Δh²) of TR 38.901's urban models, whose surroundings are 1 m high."""
     heights_m2 = (max(site.node_height_m, _LOWEST_M) - 1) * (height_m - 1)
-    breakpoint_m = 4 * heights_m2 * site.carrier_ghz * 1e9 / LIGHT_MPS
-    return math.log10(breakpoint_m**2 + (height_m - site.node_height_m) ** 2)
+    ground_m = 4 * heights_m2 * site.carrier_ghz * 1e9 / LIGHT_MPS
+    return math.hypot(ground_m, height_m - site.node_height_m)
 
 
 @inlined
 def _urban_micro(site: Site, height_m: float) -> Laws:
     log_f, log_h = math.log10(site.carrier_ghz), math.log10(height_m)
     if height_m <= 22.5:
-        near = 32.4 + 20 * log_f, 21.0
-        far = near[0] - 9.5 * _breakpoint_db(site, height_m), 40.0
+        near, breakpoint_m = (32.4 + 20 * log_f, 21.0), _urban_breakpoint_m(site, height_m)
+        far = near[0] - 19 * math.log10(breakpoint_m), 40.0
         blocked = 22.4 + 21.3 * log_f - 0.3 * (height_m - 1.5), 35.3
-        return Laws(near, far, blocked, (4.0, 4.0, 7.82), 18.0, 36.0, 0.0)
+        return Laws(near, far, blocked, breakpoint_m, (4.0, 4.0, 7.82), 18.0, 36.0, 0.0)
     near, far = (free_space_db(site.carrier_ghz), 20.0), (30.9 + 20 * log_f, 22.25 - 0.5 * log_h)
+    breakpoint_m = math.pow(10, (near[0] - far[0]) / (far[1] - near[1]))  # the larger one holds
     blocked = 32.4 + 20 * log_f, 43.2 - 7.6 * log_h
     spread_db = max(5 * math.exp(-0.01 * height_m), 2.0)
+    spreads_db = spread_db, spread_db, 8.0
     clear_m, decay_m = max(294.05 * log_h - 432.94, 18.0), 233.98 * log_h - 0.95
-    return Laws(near, far, blocked, (spread_db, spread_db, 8.0), clear_m, decay_m, 0.0)
+    return Laws(near, far, blocked, breakpoint_m, spreads_db, clear_m, decay_m, 0.0)
 
 
 @inlined
@@ -96,13 +99,15 @@ def _urban_macro(site: Site, height_m: float) -> Laws:
     log_f, log_h = math.log10(site.carrier_ghz), math.log10(height_m)
     near = 28 + 20 * log_f, 22.0
     if height_m <= 22.5:
-        far = near[0] - 9 * _breakpoint_db(site, height_m), 40.0
+        breakpoint_m = _urban_breakpoint_m(site, height_m)
+        far = near[0] - 18 * math.log10(breakpoint_m), 40.0
         blocked = 13.54 + 20 * log_f - 0.6 * (height_m - 1.5), 39.08
-        return Laws(near, far, blocked, (4.0, 4.0, 6.0), 18.0, 63.0, 0.0)
+        return Laws(near, far, blocked, breakpoint_m, (4.0, 4.0, 6.0), 18.0, 63.0, 0.0)
     blocked = free_space_db(site.carrier_ghz) - 17.5, 46 - 7 * log_h
     spread_db = 4.64 * math.exp(-0.0066 * height_m)
     clear_m = max(460 * log_h - 700, 18.0) if height_m <= 100 else math.inf
-    return Laws(near, near, blocked, (spread_db, spread_db, 6.0), clear_m, 4300 * log_h - 3800, 0.0)
+    decay_m = 4300 * log_h - 3800
+    return Laws(near, near, blocked, math.inf, (spread_db, spread_db, 6.0), clear_m, decay_m, 0.0)
 
 
 @inlined
@@ -119,12 +124,12 @@ def _rural_macro(site: Site, height_m: float) -> Laws:
         at_1_km_db += 20 * math.log10(site.carrier_ghz)
         at_1_km_db -= 3.2 * math.log10(11.75 * height_m) ** 2 - 4.97
         blocked = at_1_km_db - 3 * slope_db, slope_db
-        return Laws(near, far, blocked, (4.0, 6.0, 8.0), 10.0, 1000.0, per_m)
+        return Laws(near, far, blocked, breakpoint_m, (4.0, 6.0, 8.0), 10.0, 1000.0, per_m)
     near, blocked = (free_db, max(23.9 - 1.8 * log_h, 20.0)), (free_db - 12, 35 - 5.3 * log_h)
     spread_db = 4.2 * math.exp(-0.0046 * height_m)
     clear_m = max(1350.8 * log_h - 1602, 18.0) if height_m <= 40 else math.inf
     decay_m = max(15021 * log_h - 16053, 1000.0)
-    return Laws(near, near, blocked, (spread_db, spread_db, 6.0), clear_m, decay_m, 0.0)
+    return Laws(near, near, blocked, math.inf, (spread_db, spread_db, 6.0), clear_m, decay_m, 0.0)
 
 
 @inlined
@@ -158,10 +163,10 @@ def losses_db(laws: Laws, distance_m: float) -> tuple[float, float, float]:
     """Return the loss with a line of sight, the loss without, and the spread of the former."""
     log_d = math.log(max(distance_m, 1.0)) * (1 / math.log(10))
     near_db = laws.near[0] + laws.near[1] * log_d + laws.near_db_per_m * distance_m
-    far_db = laws.far[0] + laws.far[1] * log_d
-    clear_db = max(near_db, far_db)
+    is_far = distance_m > laws.breakpoint_m
+    clear_db = laws.far[0] + laws.far[1] * log_d if is_far else near_db
     blocked_db = max(clear_db, laws.blocked[0] + laws.blocked[1] * log_d)
-    return clear_db, blocked_db, laws.spreads_db[1] if far_db > near_db else laws.spreads_db[0]
+    return clear_db, blocked_db, laws.spreads_db[1] if is_far else laws.spreads_db[0]
 
 
 @inlined
