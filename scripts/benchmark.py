@@ -11,6 +11,7 @@ import sys
 
 ON_ONE_CORE = [
     "stepping",
+    "realistic",
     "own_missions",
     "startup",
     "fleets",

@@ -32,7 +32,7 @@ class LiveTraffic:
         assert scenario.traffic
         self._scenario = scenario
         self._traffic = scenario.traffic
-        self._config = scenario.sumo_config
+        self._config, self.slots_per_step = scenario.sumo_config, scenario.slots_per_step
         self.awaited_ids = set(eligibility(self._traffic).ids or ())  # asked for, and not yet seen
         self.bridges: list[Bridge] = []
 

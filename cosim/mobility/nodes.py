@@ -16,6 +16,8 @@ from cosim.support.jit import Ints, Records, Seeds, Stage
 class TrafficSource(Protocol):
     """The interface that live SUMO traffic and a replayed trace share."""
 
+    slots_per_step: int  # more than 1 if slots are shorter than SUMO's steps
+
     @property
     def most_vehicles(self) -> int:
         """The number of tracking slots needed to track every vehicle at once."""
@@ -67,7 +69,8 @@ class Nodes:
         self.stages: list[Stage] = []
         if self.traffic:
             tracking_slots = self.state[:, self.device_count :]
-            self.traffic.attach(Tracking(tracking_rules(scenario), tracking_slots, seeds, slot))
+            rules = tracking_rules(scenario, self.traffic.slots_per_step)
+            self.traffic.attach(Tracking(rules, tracking_slots, seeds, slot))
             self.stages = [self.traffic.advance]
 
     def _count_tracking_slots(self, scenario: ResolvedScenario) -> int:

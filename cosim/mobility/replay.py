@@ -23,7 +23,7 @@ class ReplayedTraffic:
 
     def __init__(self, scenario: ResolvedScenario) -> None:
         trace = open_trace(scenario)
-        self._header = trace.header
+        self._header, self.slots_per_step = trace.header, trace.header.slots_per_step
         self._frames, self._ids = load_frames(trace, scenario)
         self._windows = find_windows(scenario, trace.header, self._frames)
         self.most_vehicles = max(int(np.diff(self._frames.starts).max()), 1)

@@ -64,6 +64,11 @@ class ResolvedScenario(Scenario):
         return self._sumo_config
 
     @property
+    def slots_per_step(self) -> int:
+        """How many slots one step of the live SUMO lasts, or 1 if it is no longer than a slot."""
+        return max(round(self.sumo_config.step_s / self.slot_s), 1)
+
+    @property
     def chosen(self) -> dict[str, Any]:
         """The values that were chosen for settings the user left unset, by dotted key."""
         return self._chosen

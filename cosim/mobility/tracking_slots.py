@@ -35,6 +35,7 @@ class TrackingRules(NamedTuple):
     slot_s: float
     when_left: int  # OPEN or CLOSED
     takes_everyone: bool
+    slots_per_step: int  # of SUMO; open tracking slots are filled at the ends of its steps
 
 
 class Tracking(NamedTuple):
@@ -46,12 +47,14 @@ class Tracking(NamedTuple):
     slot: Ints  # [1]
 
 
-def tracking_rules(scenario: ResolvedScenario) -> TrackingRules:
+def tracking_rules(scenario: ResolvedScenario, slots_per_step: int) -> TrackingRules:
     """Build the rules. A freed tracking slot reopens with `refill` or with `tracked: all`."""
     assert scenario.traffic
     takes_everyone = scenario.traffic.tracked == "all"
     when_left = OPEN if scenario.traffic.refill or takes_everyone else CLOSED
-    return TrackingRules(scenario.area_m, float(scenario.slot_s), when_left, takes_everyone)
+    return TrackingRules(
+        scenario.area_m, float(scenario.slot_s), when_left, takes_everyone, slots_per_step
+    )
 
 
 @inlined
@@ -91,6 +94,8 @@ def fill(
     `positions_m` is [vehicle, 2], and `is_free` is [vehicle]. Vehicle i is stored in `holders` as
     `first_row + i`. Returns how many of these vehicles got no tracking slot.
     """
+    if slot % rules.slots_per_step:  # so that shorter slots track the same vehicles
+        return 0
     vacancies = candidates = 0
     for holder in holders:
         vacancies += holder == OPEN
@@ -100,7 +105,7 @@ def fill(
     left_out = max(candidates - vacancies, 0)
 
     # Selection sampling: one pass, and every subset is equally likely.
-    stream = open_stream(seed, Purpose.TRACKING, slot)
+    stream = open_stream(seed, Purpose.TRACKING, slot // rules.slots_per_step)
     tracking_slot = 0
     for index in range(len(positions_m)):
         if not is_free[index]:

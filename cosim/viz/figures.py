@@ -92,6 +92,8 @@ def trajectories(flights: Mapping[str, Flight], episode: int = 0) -> Figure:
         axes.add_collection(PolyCollection(rings, facecolors=tints))
         roads = LineCollection(flight.scene["roads"], colors=palette.ROAD, linewidths=2)
         axes.add_collection(roads)
+        for charger_m in flight.scene["chargers"]:
+            axes.plot(*charger_m, "o", color=palette.CHARGER, fillstyle="none")
         still = flight.table("nodes", episode).group_by("id").agg(pl.col("x_m", "y_m").unique())
         still = still.filter(pl.col("x_m").list.len() + pl.col("y_m").list.len() == 2)
         axes.plot(still["x_m"].list.first(), still["y_m"].list.first(), "s", ms=2, color="#777777")

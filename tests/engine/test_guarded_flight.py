@@ -18,13 +18,13 @@ POCKET += [[300, 320]]
 
 
 def fly(actions, **overrides):
-    """The first UAV's records, from the reset on, and the last info."""
+    """The first UAV's records, from the reset on, and the metrics."""
     env = make(FIELD, **overrides)
-    observation, info = env.reset(seed=0)
+    observation, _ = env.reset(seed=0)
     records = [env.simulation.world.uavs[0, 0].copy()]
     act = cosim.make_policy(actions, env) if isinstance(actions, str) else None
     for action in range(env.simulation.slots_left) if act else actions:
-        observation, *_, info = env.step(act(observation) if act else np.float32(action))
+        observation = env.step(act(observation) if act else np.float32(action))[0]
         records.append(env.simulation.world.uavs[0, 0].copy())
     return np.array(records), env.simulation.metrics()
 
@@ -124,10 +124,10 @@ def test_a_start_in_a_closed_yard_is_moved_out_of_it(tmp_path):
 
 
 def test_the_rays_show_the_edge_and_a_zone():
-    env = make(FIELD, no_fly=[WALL], uav__start_m=[370, 950], observation=["surroundings"])
+    env = make(FIELD, no_fly=[WALL], uav__start_m=[370, 960], observation=["surroundings"])
     rays = env.reset(seed=0)[0][-8:]
-    diagonal = 1 - 0.5 * math.sqrt(2)
-    assert rays == pytest.approx([0, diagonal, 0.5, diagonal, 0, 0, 0, diagonal], abs=1e-6)
+    diagonal = 1 - 0.4 * math.sqrt(2)
+    assert rays == pytest.approx([0, diagonal, 0.6, diagonal, 0, 0, 0, 0], abs=1e-6)
     env = make(FIELD, no_fly=[WALL], uav__start_m=[370, 500], observation=["surroundings"])
     assert env.reset(seed=0)[0][-8] == pytest.approx(0.7)
 

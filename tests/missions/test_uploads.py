@@ -14,7 +14,7 @@ def channel_with(rates_mbps):
     """A node at x = i gets the i-th rate, on 1 MHz with an SNR equal to its gain."""
 
     def gains(uavs_m, nodes_m):
-        return 2.0 ** np.take(rates_mbps, nodes_m[:, 0].astype(int)) - 1
+        return 2.0 ** np.take(rates_mbps, nodes_m[:, 0].astype(int), mode="clip") - 1
 
     radio = {"bandwidth_hz": 1e6, "uplink_power_dbm": 0, "noise_dbm": 0, "fading": "none"}
     return {"radio": radio | {"max_bits_per_hz": None}, "models": {"channel": gains}}
@@ -86,7 +86,7 @@ class Erasures(cosim.Channel):
     name = "erasures"
 
     def mean_gain(self, links):
-        return 1.0 * (links.uniform("success") < CHANCES[links.nodes_m[:, 0].astype(int)])
+        return 1.0 * (links.uniform("success") < CHANCES[links.nodes_m[:, 0].astype(int) % 4])
 
 
 def max_weight_index(simulation):

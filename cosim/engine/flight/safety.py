@@ -14,7 +14,6 @@ from cosim.engine.flight.separation import NO_WAY, Path, off_lane_m, peer_in_the
 from cosim.physics.kinematics import (
     Vector,
     accelerated,
-    approach_mps,
     dot,
     length,
     moved,
@@ -122,7 +121,9 @@ def safe_velocity(
         first_cause = first_cause or cause
         away = scaled(away, 1 / max(norm(away), 1e-9))
         room_m += dot(now_mps, away) * inertia.lag_s - _SPARE_M
-        allowed_mps = 0.0 if attempt else approach_mps(inertia, room_m)
+        # Braking follows the whole velocity, so it takes longer than this part alone would need.
+        closing_s = inertia.step_s * (1.5 + norm(now_mps) / inertia.step_mps / 2)
+        allowed_mps = 0.0 if attempt else max(room_m, 0.0) / closing_s
         if attempt == _ATTEMPTS - 2:  # spend all of the acceleration on turning away
             wanted_mps = now_mps
         wanted_mps = _slid(airframe, wanted_mps, away, allowed_mps, cause == PEER and not attempt)

@@ -79,6 +79,7 @@ def record_traffic(
     header = TraceHeader(
         slot_s=scenario.slot_s,
         slots=scenario.slots,
+        slots_per_step=scenario.slots_per_step,
         seeds=list(seeds),
         # SUMO's own FCD stamps each state with the start of the step that led to it.
         start_times_s=[start.begin_s + start.warmup_s - config.step_s for start in starts],

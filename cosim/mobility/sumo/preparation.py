@@ -80,10 +80,10 @@ def load_config(scenario: Scenario) -> SumoConfig:
     steps = scenario.slot_s / config.step_s
     if traffic.network and steps % 1:  # a bare network has no step length to keep
         config = replace(config, step_s=scenario.slot_s / -(-steps // 1))
-    elif abs(steps - round(steps)) > 1e-6 or steps < 0.5:
+    elif abs((ratio := max(steps, 1 / steps)) - round(ratio)) > 1e-6:
         raise InputError(
             f"slot_s ({scenario.slot_s:g}) is no multiple of the step length of {config.path} "
-            f"({config.step_s:g} s). Set slot_s to a multiple of that."
+            f"({config.step_s:g} s). Set slot_s to that times or over a whole number."
         )
     if traffic.density_per_km is not None:
         network = network_of(config.network)

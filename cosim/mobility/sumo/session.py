@@ -87,7 +87,8 @@ class Session:
         """Run a newly loaded simulation for `start.warmup_s`, and prepare it for the episode."""
         step_ms = round(self.api.simulation.getDeltaT() * 1000)
         warmup_ms = math.ceil(round(start.warmup_s * 1000) / step_ms) * step_ms
-        self._slot_ms = round(start.slot_s * 1000)
+        self._slots_per_step = max(round(step_ms / 1000 / start.slot_s), 1)
+        self._slot_ms = max(round(start.slot_s * 1000), step_ms)  # of SUMO's time, at a stretch
         self._time_ms = round(self.api.simulation.getTime() * 1000)
         self._meso: MesoscopicPositions | None = None
         is_meso = is_true(self.api.simulation.getOption("mesosim"))
@@ -106,6 +107,27 @@ class Session:
         self._is_eligible = functools.cache(self._check_eligible)
         with_persons = start.eligible.pedestrians
         self._position_of = self._position_of_anyone if with_persons else self._position_of_vehicle
+        self._position_in_sumo, self._slots_into_step = self._position_of, 0
+
+    def _run_slot(self) -> None:
+        """If slots are shorter than its steps, SUMO runs ahead, and positions are interpolated."""
+        if not self._slots_into_step:
+            if self._slots_per_step > 1:
+                ids, positions_m = self.candidates()
+                self._before_m = dict(zip(ids, positions_m.tolist(), strict=True))
+            self._run_for(self._slot_ms)
+            self._jumped = self.api.simulation.getStartingTeleportIDList()
+        if self._slots_per_step > 1:
+            self._slots_into_step = (self._slots_into_step + 1) % self._slots_per_step
+            self._position_of = self._between if self._slots_into_step else self._position_in_sumo
+
+    def _between(self, name: str) -> Any:
+        x_m, y_m = self._position_in_sumo(name)
+        if name not in self._before_m or x_m == SUMO_INVALID_M:
+            return SUMO_INVALID_M, SUMO_INVALID_M
+        from_x_m, from_y_m = self._before_m[name]
+        share = self._slots_into_step / self._slots_per_step
+        return from_x_m + share * (x_m - from_x_m), from_y_m + share * (y_m - from_y_m)
 
     def _position_of_anyone(self, name: str) -> Any:
         if name.startswith(PERSON_PREFIX):
@@ -136,9 +158,8 @@ class Session:
 
         A position is NaN if the id is None, or the vehicle left or teleported.
         """
-        self._run_for(self._slot_ms)
-        jumped = self._jumped = self.api.simulation.getStartingTeleportIDList()
-        position_of = self._position_of
+        self._run_slot()
+        jumped, position_of = self._jumped, self._position_of
         coordinates: list[float] = []
         for vehicle in ids:
             try:
