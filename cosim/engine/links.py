@@ -43,7 +43,7 @@ def count_building_hits(world: World, skyline: Skyline) -> None:
     """Count the UAVs that end a slot of flight inside a building."""
     for env in range(*world.span):
         for uav in world.uavs[env]:
-            if uav.slot_energy_j:
+            if uav.slot_energy_j and uav.altitude_m < skyline.tallest_m:
                 uav.building_hits += uav.altitude_m < roof_m(skyline, uav.x_m, uav.y_m)
 
 

@@ -1,34 +1,20 @@
 """The standard channels: 3GPP's aerial models and Al-Hourani's, over fields or buildings."""
 
-import math
 from collections.abc import Sequence
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from cosim.engine.channels import Channel, table_axes
-from cosim.engine.flight.airframe import position_m
-from cosim.engine.world import World, ground_distance_m
+from cosim.engine.standard_gains import BATCH, Effects, set_gains, tabulate_gains
+from cosim.engine.world import World
 from cosim.physics import path_loss
 from cosim.physics.channel import GainTable, power_law
-from cosim.physics.fields import Placement, Tile, cell_at, make_tile, place_tile
-from cosim.physics.kinematics import length
-from cosim.physics.path_loss import Laws, Site, chance_of_sight, laws_at, losses_db
-from cosim.physics.sight import detour_m
+from cosim.physics.fields import make_tile
+from cosim.physics.path_loss import Site
 from cosim.physics.skyline import Skyline
 from cosim.scenario.fields import Settings
-from cosim.support.jit import Floats, Record, Stage, bind, inlined, kernel
-
-_PER_DB = -math.log(10) / 10
-_SIGHT, _CLEAR_SHADOW, _BLOCKED_SHADOW = range(3)  # the fields
-
-
-class Effects(NamedTuple):
-    """What comes on top of the path loss."""
-
-    per_distances: tuple[float, float, float]  # 1 / the correlation distance of each field
-    has_shadowing: bool
-    is_mean: bool  # whether the loss is the mean in dB, over the line of sight
+from cosim.support.jit import Stage, bind
 
 
 class UrbanMicro(Channel):
@@ -62,13 +48,14 @@ class UrbanMicro(Channel):
         sight, clear, blocked = (1 / distance_m for distance_m in self.correlation_m)
         is_mean = self.radio.line_of_sight == "mean"
         effects = Effects((sight, clear, blocked), self.radio.shadowing and not is_mean, is_mean)
-        return [bind(_set_gains, world, self.site(), effects, make_tile(), skyline)]
+        batches = np.zeros(len(world.seeds), BATCH)
+        return [bind(set_gains, world, self.site(), effects, make_tile(), skyline, batches)]
 
     def gain_table(self, world: World, heights_m: Sequence[float]) -> GainTable:
         """Tabulate the mean loss in dB over the line of sight, without shadowing or buildings."""
         rows_m, columns_m, steps = table_axes(world, heights_m)
         gains = np.empty((len(rows_m), len(columns_m)))
-        _tabulate(self.site(), rows_m, columns_m, gains)
+        tabulate_gains(self.site(), rows_m, columns_m, gains)
         return GainTable(power_law(self.radio), gains, *steps)
 
 
@@ -108,83 +95,3 @@ class AlHourani(UrbanMicro):
     def site(self) -> Site:
         """The model with its environment's parameters."""
         return Site(*super().site()[:3], *_ENVIRONMENTS[self.settings.environment])
-
-
-@inlined
-def _mean_loss_db(site: Site, laws: Laws, ground_m: float, altitude_m: float) -> float:
-    clear_db, blocked_db, _ = losses_db(laws, length(ground_m, altitude_m - site.node_height_m))
-    return blocked_db - chance_of_sight(site, laws, ground_m, altitude_m) * (blocked_db - clear_db)
-
-
-@kernel
-def _tabulate(site: Site, heights_m: Floats, distances_m: Floats, gains: Floats) -> None:
-    for row, altitude_m in enumerate(heights_m):
-        laws = laws_at(site, altitude_m)
-        for column, ground_m in enumerate(distances_m):
-            gains[row, column] = math.exp(_PER_DB * _mean_loss_db(site, laws, ground_m, altitude_m))
-
-
-@kernel
-def _set_gains(
-    world: World, site: Site, effects: Effects, tile: Tile, skyline: Skyline | None
-) -> None:
-    altitude_m = world.uavs[world.span.first, 0].altitude_m
-    laws = laws_at(site, altitude_m)
-    for env in range(*world.span):
-        placement = place_tile(world.seeds[env])
-        for index, uav in enumerate(world.uavs[env]):
-            if not uav.has_links:
-                continue
-            if uav.altitude_m != altitude_m:
-                altitude_m, laws = uav.altitude_m, laws_at(site, uav.altitude_m)
-            for node_index, link in enumerate(world.links[env, index]):
-                if link.wanted:
-                    node = world.nodes[env, node_index]
-                    ground_m = ground_distance_m(uav, node)
-                    if effects.is_mean:
-                        loss_db = _mean_loss_db(site, laws, ground_m, altitude_m)
-                    else:
-                        loss_db, link.is_blocked = _loss_db(
-                            site, laws, effects, tile, placement, skyline, uav, node, ground_m
-                        )
-                    link.gain = math.exp(_PER_DB * loss_db)
-
-
-@inlined
-def _loss_db(
-    site: Site,
-    laws: Laws,
-    effects: Effects,
-    tile: Tile,
-    placement: Placement,
-    skyline: Skyline | None,
-    uav: Record,
-    node: Record,
-    ground_m: float,
-) -> tuple[float, bool]:
-    """One link's loss, and whether it is blocked.
-
-    What blocks a link stands near the node. So each field is read one correlation distance from
-    the node toward the UAV, and flying in circles does not throw the dice anew.
-    """
-    rise_m, per_m = uav.altitude_m - site.node_height_m, 1 / (ground_m + 1e-9)
-    east, north = (uav.x_m - node.x_m) * per_m, (uav.y_m - node.y_m) * per_m
-    clear_db, blocked_db, spread_db = losses_db(laws, length(ground_m, rise_m))
-    if skyline is None:
-        scale = effects.per_distances[_SIGHT]
-        cell = cell_at(placement, _SIGHT, node.x_m * scale + east, node.y_m * scale + north)
-        is_blocked = tile.quantiles[cell] >= chance_of_sight(site, laws, ground_m, uav.altitude_m)
-    else:
-        node_m = node.x_m, node.y_m, site.node_height_m
-        enough_m = path_loss.deepest_detour_m(site)
-        longer_m = detour_m(skyline, node_m, position_m(uav), enough_m)
-        is_blocked = longer_m >= 0
-        if is_blocked:
-            blocked_db = path_loss.behind_buildings_db(site, longer_m, clear_db, blocked_db)
-    loss_db = blocked_db if is_blocked else clear_db
-    if effects.has_shadowing:
-        field = _BLOCKED_SHADOW if is_blocked else _CLEAR_SHADOW
-        scale = effects.per_distances[field]
-        cell = cell_at(placement, field, node.x_m * scale + east, node.y_m * scale + north)
-        loss_db += (laws.spreads_db[2] if is_blocked else spread_db) * tile.values[cell]
-    return loss_db, is_blocked

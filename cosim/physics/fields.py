@@ -15,9 +15,9 @@ from cosim.physics.kinematics import length
 from cosim.support.jit import Singles, inlined
 from cosim.support.streams import Purpose, open_stream, random_bits, uniform, uniforms
 
-_BITS = 9
+_BITS = 8  # a larger tile would not stay in the processor's cache
 _SIDE = 2**_BITS  # cells
-_CELLS_PER_DISTANCE = 4  # so the tile repeats after 128 correlation distances
+_CELLS_PER_DISTANCE = 4  # so the tile repeats after 64 correlation distances
 
 
 class Tile(NamedTuple):

@@ -6,6 +6,7 @@ The node takes the place of the standards' mast. docs/model.md prints every form
 import math
 from typing import NamedTuple, TypeAlias
 
+from cosim.support.elementary import exp, log
 from cosim.support.jit import inlined
 
 UMI, UMA, RMA, AL_HOURANI = range(4)
@@ -13,7 +14,6 @@ LIGHT_MPS = 3e8
 
 _LOWEST_M = 1.5  # of the antenna heights that the standards cover
 _HIGHEST_M = 300.0
-_DEEPEST = 12.0  # the depth v at which one edge takes 34 dB
 _RURAL_ROOF_M, _RURAL_STREET_M = 5.0, 20.0
 
 Line: TypeAlias = tuple[float, float]  # dB at 1 m, and dB for each tenfold distance
@@ -139,12 +139,10 @@ def chance_of_sight(site: Site, laws: Laws, ground_m: float, altitude_m: float) 
         return chance_by_elevation(
             site.los_a, site.los_b, ground_m, altitude_m - site.node_height_m
         )
-    if ground_m <= laws.clear_m:
-        return 1.0
     if site.model == RMA and altitude_m <= 10:
-        return math.exp((laws.clear_m - ground_m) / laws.decay_m)
-    near_share = laws.clear_m / ground_m
-    chance = near_share + (1 - near_share) * math.exp(-ground_m / laws.decay_m)
+        return min(math.exp((laws.clear_m - ground_m) / laws.decay_m), 1.0)
+    near_share = min(laws.clear_m * (1 / (ground_m + 1e-9)), 1.0)
+    chance = near_share + (1 - near_share) * exp(ground_m * (-1 / laws.decay_m))
     if site.model == UMA and 13 < altitude_m <= 22.5:
         lift = 1.25 * math.pow((altitude_m - 13) / 10, 1.5)
         return min(chance * (1 + lift * (ground_m / 100) ** 3 * math.exp(-ground_m / 150)), 1.0)
@@ -161,10 +159,11 @@ def chance_by_elevation(los_a: float, los_b: float, ground_m: float, rise_m: flo
 @inlined
 def losses_db(laws: Laws, distance_m: float) -> tuple[float, float, float]:
     """Return the loss with a line of sight, the loss without, and the spread of the former."""
-    log_d = math.log(max(distance_m, 1.0)) * (1 / math.log(10))
+    log_d = log(max(distance_m, 1.0)) * (1 / math.log(10))
     near_db = laws.near[0] + laws.near[1] * log_d + laws.near_db_per_m * distance_m
     is_far = distance_m > laws.breakpoint_m
-    clear_db = laws.far[0] + laws.far[1] * log_d if is_far else near_db
+    far_db = laws.far[0] + laws.far[1] * log_d
+    clear_db = far_db if is_far else near_db
     blocked_db = max(clear_db, laws.blocked[0] + laws.blocked[1] * log_d)
     return clear_db, blocked_db, laws.spreads_db[1] if is_far else laws.spreads_db[0]
 
@@ -179,17 +178,14 @@ def knife_edge_db(depth: float) -> float:
 
 
 @inlined
-def deepest_detour_m(site: Site) -> float:
-    """Return the detour over an edge beyond which `behind_buildings_db` grows no more."""
-    return _DEEPEST**2 / 4 * LIGHT_MPS / (site.carrier_ghz * 1e9)
+def diffraction_db(site: Site, detour_m: float) -> float:
+    """Return J(v) for an edge over which the path is `detour_m` longer: v = 2 sqrt(detour / λ)."""
+    return knife_edge_db(2 * math.sqrt(detour_m * site.carrier_ghz * (1e9 / LIGHT_MPS)))
 
 
 @inlined
-def behind_buildings_db(site: Site, detour_m: float, clear_db: float, blocked_db: float) -> float:
-    """Return the loss of a link whose path over the deepest edge is `detour_m` longer.
-
-    That is the loss with a line of sight plus J(2 sqrt(detour / λ)). Reflections carry what
-    diffraction does not, so it is at most the model's loss without a line of sight.
-    """
-    depth = _DEEPEST * math.sqrt(min(detour_m / deepest_detour_m(site), 1.0))
-    return min(clear_db + knife_edge_db(depth), blocked_db)
+def detour_for_m(site: Site, loss_db: float) -> float:
+    """Return the detour at which `diffraction_db` reaches this loss: its inverse."""
+    rise = exp((loss_db - 6.9) * (math.log(10) / 20))
+    depth = max((rise - 1 / rise) / 2 + 0.1, 0.0)
+    return depth**2 * (LIGHT_MPS / 4e9 / site.carrier_ghz)

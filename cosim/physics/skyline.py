@@ -176,7 +176,7 @@ def roof_m(skyline: Skyline, x_m: float, y_m: float) -> float:
     at, height_m = int(y) * skyline.columns + int(x), 0.0
     for index in range(skyline.cells[at].first_roof, skyline.cells[at + 1].first_roof):
         roof, is_inside = skyline.roofs[index], False
-        if roof.left <= x <= roof.right and roof.bottom <= y <= roof.top:
+        if min(x - roof.left, roof.right - x, y - roof.bottom, roof.top - y) >= 0:
             for side in skyline.sides[roof.first_side : roof.end_side]:
                 if (side.y > y) != (side.end_y > y):
                     share = (y - side.y) / (side.end_y - side.y)

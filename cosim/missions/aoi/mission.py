@@ -143,9 +143,7 @@ class AoiMission(Mission):
         ]
         if self.spectrum is None:
             return [*links, *interfere, bind(service.collect_updates, world, state, *earned)]
-        scores = (
-            [own_scheduler(simulation, self.spectrum.scores)] if scenario.models.scheduler else []
-        )
+        scores = _by_own_scores(simulation, self.spectrum) if scenario.models.scheduler else []
         return [*links, *scores, bind(uploads.run_uploads, world, state, self.spectrum, *earned)]
 
     def _reach_m(self, simulation: Simulation) -> float:
@@ -249,5 +247,15 @@ def _make_spectrum(settings: AoiSettings, scenario: Scenario, world: World) -> S
         shares_band=radio.bands == "shared" and scenario.uav.count > 1,
         uploads=np.zeros(world.nodes.shape, schedulers.UPLOAD),
         channels=np.zeros((*world.uavs.shape, min(radio.channels, nodes)), uploads.CHANNEL),
-        scores=np.zeros(world.links.shape),
+        ranks=np.zeros(world.links.shape),
     )
+
+
+def _by_own_scores(simulation: Simulation, spectrum: Spectrum) -> list[Stage]:
+    """The stages that rank the nodes by `models.scheduler`. Of equals, the first ranks highest."""
+    ranks = spectrum.ranks
+
+    def rank() -> None:
+        ranks[:] = ranks.shape[2] - 1 - (-ranks).argsort(kind="stable").argsort()
+
+    return [own_scheduler(simulation, ranks), rank]

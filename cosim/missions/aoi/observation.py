@@ -1,20 +1,19 @@
 """What a policy sees of the Age of Information mission."""
 
 import math
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from cosim.engine.features import (
     DISTANCE_M,
     FLIGHT_FEATURES,
-    RANK,
     VEHICLE_SPEED_MPS,
     added,
     local_corners_m,
     local_origin_m,
     put_flight,
     put_vector,
-    rank,
     squash,
 )
 from cosim.engine.observations import CompiledTerm, Observation
@@ -25,7 +24,10 @@ from cosim.physics.kinematics import length
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel
 
+Entry: TypeAlias = tuple[float, float]  # a score, and a node's number
+
 LISTED_NODES = 5
+_NO_LEADERS = ((-math.inf, 0.0),) * LISTED_NODES
 _CROWD_FEATURES = 7
 _NODE_FEATURES = 6
 RICH_FEATURES = FLIGHT_FEATURES + _CROWD_FEATURES + LISTED_NODES * _NODE_FEATURES
@@ -44,8 +46,7 @@ _SOFTENING_M = 100.0
 
 def _ages(simulation: Simulation) -> CompiledTerm:
     world, ages_s = simulation.world, simulation.mission.columns["age_s"]
-    rankings = np.zeros((len(world.seeds), LISTED_NODES), RANK)
-    return CompiledTerm(RICH_FEATURES, lambda out: bind(observe_rich, world, ages_s, rankings, out))
+    return CompiledTerm(RICH_FEATURES, lambda out: bind(observe_rich, world, ages_s, out))
 
 
 def _pulls(simulation: Simulation) -> CompiledTerm:
@@ -76,33 +77,56 @@ TERMS = (
 
 
 @kernel
-def observe_rich(world: World, ages_s: Floats, rankings: Records, observations: Singles) -> None:
+def observe_rich(world: World, ages_s: Floats, observations: Singles) -> None:
     """Write the term `ages`, [env, uav, feature].
 
     It has the UAV's flight features, a summary of the nodes that it serves, and then the five of
     them with the highest age.
     """
     for env in range(*world.span):
-        nodes, stalest = world.nodes[env], rankings[env]
+        nodes = world.nodes[env]
         for index, uav in enumerate(world.uavs[env]):
             features = observations[env, index]
             features[:] = 0
             put_flight(world, uav, features)
             _put_crowd(uav, index, nodes, ages_s[env], features[FLIGHT_FEATURES:])
 
-            count = 0
+            stalest = _NO_LEADERS
             for node_index, node in enumerate(nodes):
                 if node.keeper == index and node.present:
                     # Among equal ages, the farthest is the next to go stale.
                     tie_break = 1e-12 * squared_distance_m2(node, uav)
-                    count = rank(stalest, count, ages_s[env, node_index] + tie_break, node_index)
-            for position in range(count):
-                node = nodes[stalest[position].node]
+                    stalest = _ranked(
+                        stalest, (ages_s[env, node_index] + tie_break, 1.0 * node_index)
+                    )
+            for position, (score, number) in enumerate(stalest):
+                if score == -math.inf:
+                    break
+                node = nodes[int(number)]
                 at = FLIGHT_FEATURES + _CROWD_FEATURES + position * _NODE_FEATURES
                 east_m, north_m = node.x_m - uav.x_m, node.y_m - uav.y_m
                 features[at + 2] = put_vector(features, at, east_m, north_m, DISTANCE_M)
                 put_vector(features, at + 3, node.vx_mps, node.vy_mps, VEHICLE_SPEED_MPS)
-                features[at + 5] = squash(ages_s[env, stalest[position].node], _AGE_S)
+                features[at + 5] = squash(ages_s[env, int(number)], _AGE_S)
+
+
+@inlined
+def _ranked(leaders: Any, new: Entry) -> Any:
+    """The five highest scores with a new one, without a branch for the processor to guess."""
+    first, second, third, fourth, fifth = leaders
+    return (
+        new if new[0] > first[0] else first,
+        _entry_after(first, second, new),
+        _entry_after(second, third, new),
+        _entry_after(third, fourth, new),
+        _entry_after(fourth, fifth, new),
+    )
+
+
+@inlined
+def _entry_after(above: Entry, own: Entry, new: Entry) -> Entry:
+    number = new[1] if new[0] > own[0] else own[1]
+    return min(above[0], max(own[0], new[0])), above[1] if new[0] > above[0] else number
 
 
 @inlined

@@ -14,6 +14,7 @@ UPLOAD = record(
     updates_per_s=float,  # its link's rate without interference
     done=float,  # the share of an update that has been sent
     sampled_s=float,  # when that update was sampled
+    going_on_s=float,  # the age that finishing it gains, over the share that is left
     known_s=float,  # when the latest update that has arrived was sampled
     finished_s=float,  # when it arrived
     turns=int,  # updates that arrived in this slot
@@ -26,42 +27,42 @@ _TINY_S = 1e-6  # lets the rate decide among nodes of age 0
 
 
 @inlined
-def pick(scheduler: int, uploads: Records, uav: int, now_s: float, scores: Floats) -> int:
-    """Return the node to give a channel of this UAV, or `NOBODY`. `scores` [node] are the user's.
+def pick(scheduler: int, uploads: Records, uav: int, now_s: float, ranks: Floats) -> int:
+    """Return the node to give a channel of this UAV, or `NOBODY`. `ranks` [node] are the user's.
 
     max-weight   the highest age × age gained by finishing / time to finish
     oldest-first the highest age
     round-robin  the longest since its last update arrived
     best-link    the highest rate, and among equal rates the highest age
-    the user's   the highest score among those with the fewest updates in this slot
+    the user's   the highest rank among those with the fewest updates in this slot
     """
-    best, best_key = NOBODY, (-math.inf, -math.inf)
+    best, best_key = NOBODY, -math.inf
     for node_index, upload in enumerate(uploads):
-        if upload.uav == uav:
-            age_s = now_s - upload.known_s + _TINY_S
-            if scheduler == MAX_WEIGHT:
-                key = age_s * upload.updates_per_s * max(age_s, gain_by_going_on_s(upload)), 0.0
-            elif scheduler == OLDEST_FIRST:
-                key = age_s, 0.0
-            elif scheduler == ROUND_ROBIN:
-                key = -upload.finished_s, 0.0
-            elif scheduler == BEST_LINK:
-                key = upload.updates_per_s, age_s
-            else:
-                key = -1.0 * upload.turns, scores[node_index]
-            if key > best_key:
-                best, best_key = node_index, key
+        age_s = now_s - upload.known_s + _TINY_S
+        if scheduler == MAX_WEIGHT:
+            key = age_s * upload.updates_per_s * max(age_s, upload.going_on_s)
+        elif scheduler == OLDEST_FIRST:
+            key = age_s
+        elif scheduler == ROUND_ROBIN:
+            key = -upload.finished_s
+        elif scheduler == BEST_LINK:
+            key = upload.updates_per_s * (1 + 1e-12 * age_s)
+        else:
+            key = ranks[node_index] - len(ranks) * upload.turns
+        key = key if upload.uav == uav else -math.inf
+        best = node_index if key > best_key else best
+        best_key = max(key, best_key)
     return best
 
 
 @inlined
-def gain_by_going_on_s(upload: Record) -> float:
-    """Return the age gained by finishing a begun upload, for each whole update's airtime."""
-    return (upload.sampled_s - upload.known_s + _TINY_S) / (1 - upload.done) if upload.done else 0.0
+def interrupt(upload: Record) -> None:
+    """Note what going on with an upload would gain, when it loses its channel."""
+    upload.going_on_s = (upload.sampled_s - upload.known_s + _TINY_S) / (1 - upload.done)
 
 
 @inlined
 def starts_afresh(scheduler: int, upload: Record, now_s: float) -> bool:
     """Return whether a node that gets a channel takes a new sample."""
-    is_better = now_s - upload.known_s > gain_by_going_on_s(upload)
+    is_better = now_s - upload.known_s > upload.going_on_s
     return not upload.done or (scheduler == MAX_WEIGHT and is_better)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cosim.engine.world import NOBODY, World
-from cosim.missions.aoi.schedulers import pick, starts_afresh
+from cosim.missions.aoi.schedulers import interrupt, pick, starts_afresh
 from cosim.missions.aoi.service import Freshness, close_slot
 from cosim.physics.rates import net_gain, rate_bps
 from cosim.support.jit import Floats, Record, Records, inlined, kernel, record
@@ -20,7 +20,7 @@ class Spectrum(NamedTuple):
     shares_band: bool
     uploads: Records  # [env, node] of UPLOAD
     channels: Records  # [env, uav, channel] of CHANNEL
-    scores: Floats  # [env, uav, node], of the user's scheduler
+    ranks: Floats  # [env, uav, node], by the user's scheduler: 0 for the lowest score
 
 
 @kernel
@@ -60,7 +60,7 @@ def _begin_slot(world: World, spectrum: Spectrum, env: int, tally: Record) -> tu
             tally.unheard_departures += upload.was_present and not upload.was_heard
             tally.abandoned_bit += upload.done * spectrum.update_bit
             upload.done, upload.known_s, upload.finished_s = 0.0, slot_s, slot_s
-            upload.was_present, upload.was_heard = node.present, False
+            upload.going_on_s, upload.was_present, upload.was_heard = 0.0, node.present, False
             continue
         present += 1
         age_s += slot_s / 2 - upload.known_s
@@ -101,6 +101,10 @@ def _run_channels(world: World, spectrum: Spectrum, env: int, tally: Record) -> 
                         cut_s2 += (upload.sampled_s - upload.known_s) * (slot_s - now_s)
                         _deliver(upload, now_s, tally)
                         upload.uav, channel.node = index, NOBODY
+    for own_channels in channels:
+        for channel in own_channels:
+            if channel.node != NOBODY and uploads[channel.node].done:
+                interrupt(uploads[channel.node])
     return cut_s2
 
 
@@ -110,8 +114,8 @@ def _fill_channels(spectrum: Spectrum, env: int, now_s: float, tally: Record) ->
     for index, own_channels in enumerate(spectrum.channels[env]):
         for channel in own_channels:
             if channel.node == NOBODY:
-                scores = spectrum.scores[env, index]
-                channel.node = pick(spectrum.scheduler, uploads, index, now_s, scores)
+                ranks = spectrum.ranks[env, index]
+                channel.node = pick(spectrum.scheduler, uploads, index, now_s, ranks)
                 if channel.node == NOBODY:
                     break
                 upload = uploads[channel.node]
@@ -119,6 +123,7 @@ def _fill_channels(spectrum: Spectrum, env: int, now_s: float, tally: Record) ->
                 if starts_afresh(spectrum.scheduler, upload, now_s):
                     tally.abandoned_bit += upload.done * spectrum.update_bit
                     upload.done, upload.sampled_s = 0.0, now_s
+                upload.going_on_s = 0.0
 
 
 @inlined
