@@ -1,4 +1,5 @@
 # cosim sweep examples/fleets.yaml: one UAV and three on the city, trained and scripted.
+version: 2
 scenario: city
 settings:
   uav.count: [1, 3]

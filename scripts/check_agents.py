@@ -32,7 +32,7 @@ PENDULUM: dict[str, dict[str, Any]] = {
 
 def sweep(**spec: Any) -> Sweep:
     with ScratchFolder() as scratch:
-        (scratch / "sweep.json").write_text(json.dumps(spec))
+        (scratch / "sweep.json").write_text(json.dumps({"version": 2, **spec}))
         return cosim.sweep(scratch / "sweep.json", OUT)
 
 

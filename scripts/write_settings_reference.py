@@ -12,19 +12,21 @@ from cosim.experiments.sweeps.spec import SweepSpec
 from cosim.scenario import Scenario
 from cosim.scenario.messages import dotted_fields
 from cosim.scenario.nesting import flatten, nest
-from cosim.scenario.parts import MISSIONS
+from cosim.scenario.parts import REGISTRIES
+from cosim.scenario.validating import defaults_for
 from cosim_agents.catalogue import AGENTS, make_settings
 
 INTRODUCTION = """# Settings
 
 Made by `python scripts/write_settings_reference.py`. Set any of these in a scenario file, with
 `--set KEY=VALUE`, or in `overrides={"KEY": value}`. Where the missions' defaults differ, they are
-given as aoi / wireless-power / wireless-power on traffic.
+given as aoi / wireless-power / wireless-power on traffic. The third column has those of
+`physics: paper`, where they differ.
 """
 CASES: list[dict[str, object]] = [
-    {"mission": "aoi"},
-    {"mission": "wireless-power"},
-    {"mission": "wireless-power", "traffic": True},
+    {"mission": "aoi", "devices.count": 100},
+    {"mission": "wireless-power", "devices.count": 100},
+    {"mission": "wireless-power", "traffic.trace": "any"},
 ]
 
 
@@ -53,16 +55,25 @@ def leaves(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[str, Fiel
 
 
 def scenario_table() -> str:
+    parts = [registry.find(name) for registry in REGISTRIES.values() for name in registry.built_in]
+    own = [leaf for each in parts for leaf in leaves(each.Settings, f"{each.section()}.")]
+    bundles = [
+        [flatten(defaults_for(nest(case | physics), {})[2]) for case in CASES]
+        for physics in ({}, {"physics": "paper"})
+    ]
+
+    def defaults(key: str, field: FieldInfo, cases: list[dict[str, object]]) -> str:
+        cases = cases[:1] if key.startswith("aoi.") else cases
+        values = [shown(case.get(key, field.default)) for case in cases]
+        while len(values) > 1 and values[-1] == values[-2]:
+            values.pop()
+        return " / ".join(values)
+
     rows = []
-    missions = [MISSIONS.find(name) for name in MISSIONS.built_in]
-    own = [leaf for each in missions for leaf in leaves(each.Settings, f"{each.section()}.")]
-    cases = [flatten(nest(MISSIONS.find(case["mission"]).defaults_for(case))) for case in CASES]
     for key, field in (*leaves(Scenario), *own):
-        defaults = [shown(case.get(key, field.default)) for case in cases]
-        while len(defaults) > 1 and defaults[-1] == defaults[-2]:
-            defaults.pop()
-        rows.append([f"`{key}`", " / ".join(defaults), meaning(field)])
-    return table(rows, "key", "default", "meaning")
+        realistic, paper = (defaults(key, field, cases) for cases in bundles)
+        rows.append([f"`{key}`", realistic, paper * (paper != realistic), meaning(field)])
+    return table(rows, "key", "default", "paper", "meaning")
 
 
 def agent_table() -> str:

@@ -72,7 +72,7 @@ class Uav(Settings):
     clearance_m: Annotated[NotNegative, Field(le=1000)] = 3
     """Smallest distance from a no-fly zone, and from a building's walls and roof."""
     min_separation_m: NotNegative = 10
-    """Smallest distance between two flying UAVs. The safety layer keeps it, if there is one."""
+    """Smallest distance between two flying UAVs. With physics: paper, it is only penalised."""
     breach_penalty: NotNegative = 1
     """Reward that both UAVs lose in each slot in which they are closer than min_separation_m."""
     grid_cell_m: Positive = 10
@@ -134,7 +134,7 @@ class Radio(Settings):
     noise_dbm: Decibels | None = None
     """Noise power at the UAV, in place of the thermal noise."""
     reference_gain_db: Decibels = -30
-    """Power gain at 1 m. Default with physics: realistic: free space at the carrier frequency."""
+    """Power gain at 1 m. With physics: realistic, it follows the carrier as in free space."""
     path_loss_exponent: Annotated[Positive, Field(le=10)] = 2
     """Path-loss exponent n: the mean gain is proportional to distance ^ −n."""
     nlos_attenuation: Annotated[Number, Field(gt=0, le=1)] = 0.2

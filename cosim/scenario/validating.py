@@ -16,7 +16,7 @@ from cosim.support.errors import InputError
 
 def validated(given: SettingsDict, origins: Mapping[str, str]) -> Scenario:
     """Build a checked `Scenario`. `origins` tells error messages where each key was set."""
-    mission, channel, defaults = _defaults(given, origins)
+    mission, channel, defaults = defaults_for(given, origins)
     settings = merge(defaults, given)
     parts = {part.section(): part for part in (channel, mission) if part.Settings.model_fields}
     for name, part in parts.items():
@@ -49,7 +49,7 @@ def changed_keys(given: SettingsDict, changes: SettingsDict) -> frozenset[str]:
         return frozenset()
     before = {key: plain(field.default) for key, field in dotted_fields(Scenario)}
     with contextlib.suppress(InputError):  # `validated` will say where
-        mission, channel, defaults = _defaults(merge(given, changes), {})
+        mission, channel, defaults = defaults_for(merge(given, changes), {})
         for part in (channel, mission):
             fields = dotted_fields(part.Settings, f"{part.section()}.")
             before |= {key: plain(field.default) for key, field in fields}
@@ -59,7 +59,7 @@ def changed_keys(given: SettingsDict, changes: SettingsDict) -> frozenset[str]:
     return frozenset(key for key, value in changed if value not in (None, {}, before.get(key)))
 
 
-def _defaults(
+def defaults_for(
     given: SettingsDict, origins: Mapping[str, str]
 ) -> tuple[type[Part], type[Part], SettingsDict]:
     """The mission, the channel, and the defaults that those two and the physics bring."""

@@ -109,10 +109,13 @@ class AoiMission(Mission):
 
     @classmethod
     def hyperparameters(cls, scenario: Scenario, agent: str) -> dict[str, Any]:
-        """Return the general changes to an agent's preset, or none for one group of vehicles.
+        """Return this mission's changes to an agent's preset.
 
-        One group means traffic without `refill` and without devices.
+        There are none for one group of vehicles, which is traffic without `refill` or devices.
         """
+        if scenario.radio.channels:  # ages are short, and so is the wait for a reward
+            alone = {"target_entropy": -1} if scenario.uav.count == 1 else {}
+            return {"discount": 0.9, "return_steps": 3, **alone}
         is_one_group = scenario.traffic and not scenario.traffic.refill and not scenario.devices
         return {} if is_one_group else super().hyperparameters(scenario, agent)
 

@@ -117,6 +117,8 @@ class WirelessPowerMission(Mission):
         """Return this mission's changes to an agent's preset: steps, penalty knee and discount."""
         # This mission needs fewer steps. A higher knee leaves each slot's energy cost uncompressed.
         discount = {"discount": _DISCOUNTS[agent]} if agent in _DISCOUNTS else {}
+        if scenario.uav.max_acceleration_mps2:  # a move pays off only after the braking
+            discount = {"discount": 0.9, "return_steps": 3}
         return {"steps": 4_000_000, "penalty_knee": 3, **discount}
 
     def stages(self, simulation: Simulation) -> list[Stage]:

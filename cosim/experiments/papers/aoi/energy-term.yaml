@@ -1,3 +1,4 @@
+version: 2
 scenario: z-road
 steps: 6_000_000
 settings:

@@ -1,4 +1,5 @@
 # The same with the text's own hyperparameters and state, for 100 episodes.
+version: 2
 scenario: z-road
 steps: 50_000
 agents:

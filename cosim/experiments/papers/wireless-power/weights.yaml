@@ -1,4 +1,5 @@
 # Dynamic against fixed weights, and against the two benchmark policies, at three radii.
+version: 2
 scenario: iot-field
 settings:
   wireless_power.collection_radius_m: [10, 20, 30]
