@@ -97,7 +97,9 @@ def extras(
     rivals = ["hover", "stalest", "pull", "pretrained"]
     rows = []
     for name in _OTHER_MAPS:
-        comparison = compare(name, [*rivals, *trained], episodes=episodes, seed=seed)
+        comparison = compare(
+            name, [*rivals, *trained], episodes=episodes, seed=seed, overrides={"physics": "paper"}
+        )
         flown = list(comparison.results.values())
         own = (results.episodes for results in flown[len(rivals) :])
         ages_s = {"SAC from z-road": Measured.of(own, "mean_aoi_s", flown[0].traffic)}
