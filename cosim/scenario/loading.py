@@ -49,7 +49,7 @@ def load_scenario(
     asked: frozenset[str] = frozenset()
     if isinstance(scenario, Scenario):
         given, asked, in_own_file = dict(scenario.given), scenario.asked, scenario.in_own_file
-        reader.old_source = scenario.old_source
+        reader.old_source, reader.has_new_file = scenario.old_source, scenario.has_new_file
     elif isinstance(scenario, Mapping):
         version = scenario.get("version", FORMAT_VERSION)
         given = reader.with_parent(nest(scenario), Path.cwd(), version, "The scenario")
@@ -67,6 +67,7 @@ def load_scenario(
     loaded._asked, loaded._in_own_file = asked | changed_keys(given, changes), in_own_file
     loaded._files = scenario.files if isinstance(scenario, Scenario) else tuple(reader.opened)
     loaded._old_source = "" if "physics" in changes else reader.old_source
+    loaded._has_new_file = reader.has_new_file
     return loaded
 
 
@@ -80,6 +81,7 @@ def with_fallbacks(scenario: Scenario, settings: Mapping[str, Any]) -> Scenario:
     loaded = from_stored(merge(settings, scenario.given))
     loaded._asked, loaded._in_own_file = scenario.asked, scenario.in_own_file
     loaded._files, loaded._old_source = scenario.files, scenario.old_source
+    loaded._has_new_file = scenario.has_new_file
     return loaded
 
 
@@ -89,6 +91,8 @@ def with_physics_of_version_1(scenario: Scenario, source: object) -> Scenario:
         return scenario
     loaded = with_fallbacks(scenario, {"physics": "paper"})
     loaded._old_source = str(source)
+    # These were told from the defaults of realistic physics.
+    loaded._asked &= changed_keys({"physics": "paper"}, dict(scenario.given))
     return loaded
 
 
@@ -119,6 +123,7 @@ class _Reader:
         self.origins: dict[str, str] = {}
         self.changed: frozenset[str] = frozenset()  # by the outermost file
         self.old_source = ""
+        self.has_new_file = False
 
     def read(self, name: str, folder: Path) -> SettingsDict:
         """Return the settings of a built-in name, or of a file relative to `folder`."""
@@ -161,6 +166,7 @@ class _Reader:
         if not self._allow_code:
             refuse_code(settings, path)
         merged = self.with_parent(settings, path.parent, version, path)
+        self.has_new_file |= version != 1 and path.parent.parent != BUILTIN_FOLDER
         self.origins |= {key: f"{path}, line {line}" for key, line in lines.items()}
         return merged
 
@@ -172,7 +178,8 @@ class _Reader:
         settings.pop("version", None)
         parent = settings.pop("extends", None)
         inherited = {} if parent is None else self.read(str(parent), folder)
-        if version == 1 and "physics" not in inherited:
+        # A built-in had the papers' physics in version 1. A user's newer file never had.
+        if version == 1 and "physics" not in inherited and not self.has_new_file:
             inherited["physics"], self.old_source = "paper", str(source)
         self.old_source = "" if "physics" in settings else self.old_source
         settings = _anchor_files(settings, folder)

@@ -99,6 +99,7 @@ class Scenario(Settings):
     _asked: frozenset[str] = PrivateAttr(frozenset())
     _in_own_file: frozenset[str] = PrivateAttr(frozenset())
     _old_source: str = PrivateAttr("")
+    _has_new_file: bool = PrivateAttr(False)
 
     @property
     def mission_type(self) -> Any:
@@ -171,6 +172,11 @@ class Scenario(Settings):
     def old_source(self) -> str:
         """The file of format version 1 because of which the physics is the papers', if any."""
         return self._old_source
+
+    @property
+    def has_new_file(self) -> bool:
+        """Whether it was read from a file of the user's that is newer than format version 1."""
+        return self._has_new_file
 
     def accepting(self, keys: Iterable[str]) -> Self:
         """Return a copy that does not refuse these overrides if they have no effect."""

@@ -203,7 +203,10 @@ def _pretrained_path(scenario: Scenario) -> Path:
             header = read_checkpoint(path).header
             if (header.mission, header.physics, header.observation == "fleet") == wanted:
                 return path
-    raise InputError(f"No policy is shipped for the {scenario.mission} mission. Train one.")
+    raise InputError(
+        f"No policy is shipped for the {scenario.mission} mission with physics: "
+        f"{scenario.physics}. Train one."
+    )
 
 
 def _check_fit(path: Path, header: CheckpointHeader, scenario: Scenario) -> None:

@@ -37,7 +37,9 @@ def pack(scenario: Scenario) -> tuple[SettingsDict, Files]:
     if scenario.is_live and scenario.traffic and scenario.traffic.config:
         config = config_as_given(scenario.traffic)
         files[below_root(config.path).as_posix()] = _relocatable(config)
-    return map_files(with_code_named(scenario.given), below_root), files
+    # Were the physics left open, a policy of format version 1 would change it for its own cell.
+    settings = {"physics": scenario.physics, **with_code_named(scenario.given)}
+    return map_files(settings, below_root), files
 
 
 def pack_policy(path: Path) -> Files:

@@ -12,7 +12,9 @@ from cosim.scenario.nesting import flatten, nest, refuse_code
 from cosim.scenario.physics import version_of
 from cosim.scenario.yaml_text import MAX_BYTES, parse_yaml
 from cosim.support.code import is_code_name
-from cosim.support.errors import InputError
+from cosim.support.errors import InputError, check_format_version
+
+FORMAT_VERSION = 2
 
 
 class Contender(Settings):
@@ -70,6 +72,7 @@ def read_sweep(path: Path, allow_code: bool) -> SweepSpec:
     raw, lines = parse_yaml(read_head(path, MAX_BYTES + 1), str(path))
     if not isinstance(raw, dict):
         raise InputError(f"{path}: should hold settings, one 'name: value' to a line.")
+    check_format_version(path, "sweep", raw.get("version", FORMAT_VERSION), FORMAT_VERSION)
     if isinstance(agents := raw.get("agents"), list):
         raw["agents"] = {str(name): {"agent": name} for name in agents}
     if isinstance(raw.get("settings"), dict):

@@ -26,7 +26,7 @@ from cosim.support.outputs import reserved_file
 AnyPath = str | os.PathLike[str]
 
 _READ = ("slot_s", "traffic.trace", "traffic.table.*", "traffic.max_gap_s", "traffic.max_speed_mps")
-_WORTH_EDITING = ("mission", "traffic.tracked", "uav.destination_m", "uav.battery_j")
+_WORTH_EDITING = ("mission", "physics", "traffic.tracked", "uav.destination_m", "uav.battery_j")
 
 
 def _open(source: AnyPath, overrides: Overrides) -> TraceFile:
