@@ -33,8 +33,25 @@ def choose_buildings(scenario: Scenario) -> SettingsDict:
     is_open = scenario.reads_buildings and not scenario.buildings.file
     if not (is_open and traffic and traffic.sumo_file and traffic.sumo_file.is_file()):
         return {}
-    files = [] if _from_trace(scenario) else _traffics_files(scenario)
+    # A trace may tell that the map has none, so that its replay needs no SUMO.
+    recorded = _from_trace(scenario)
+    is_settled = recorded or (recorded is not None and not scenario.channel_type.uses_buildings)
+    files = [] if is_settled else _traffics_files(scenario)
     return {"buildings.file": [str(path) for path in files]} if files else {}
+
+
+def idle_without_buildings(scenario: Scenario, keys: Iterable[str]) -> dict[str, str]:
+    """Return those of these dotted keys that only buildings would give an effect, if none stand."""
+    uav = scenario.uav
+    needing = set() if scenario.no_fly else {"uav.clearance_m"}
+    if uav.max_acceleration_mps2 or uav.chargers or scenario.no_fly or any(scenario.wind_mps):
+        needing.add("buildings.block_flight")  # otherwise it decides on the safety layer too
+    needing.intersection_update(keys)
+    if not needing or scenario.buildings.file or _from_trace(scenario):
+        return {}
+    if scenario.traffic and scenario.traffic.sumo_file and building_files(scenario):
+        return {}
+    return dict.fromkeys(sorted(needing), "the map has no buildings")
 
 
 def building_files(scenario: Scenario) -> list[Path]:
@@ -57,15 +74,15 @@ def buildings_to_record(scenario: Scenario) -> list[Building]:
         return []
 
 
-def _from_trace(scenario: Scenario) -> list[Building]:
-    """Return the trace's buildings, if it was recorded with the same `buildings.types`."""
+def _from_trace(scenario: Scenario) -> list[Building] | None:
+    """Return the trace's buildings, or None unless it was recorded with these `buildings.types`."""
     if not (scenario.traffic and scenario.traffic.trace):
-        return []
+        return None
     from cosim.mobility.trace_files import open_trace
 
     header = open_trace(scenario).header
     types = header.settings.get("buildings", {}).get("types")
-    return header.buildings if types == list(scenario.buildings.types) else []
+    return header.buildings if types == list(scenario.buildings.types) else None
 
 
 def find_buildings(scenario: ResolvedScenario) -> list[Building]:
@@ -74,7 +91,7 @@ def find_buildings(scenario: ResolvedScenario) -> list[Building]:
     Raise an InputError if there are none, though the channel needs some or the user named them.
     """
     files, needs_some = scenario.buildings.file, scenario.channel_type.uses_buildings
-    buildings = _read(scenario, files) if files else _from_trace(scenario)
+    buildings = _read(scenario, files) if files else _from_trace(scenario) or []
     described = {key for key, value in scenario.given.get("buildings", {}).items() if value}
     if not buildings and (needs_some or described - {"block_flight"}):
         cause = "none of these types came with the nodes: set buildings.file"

@@ -1,12 +1,12 @@
 """Fills in what a scenario leaves open: area, start, duration and the traffic's times."""
 
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Collection
 
 import numpy as np
 
 from cosim.formats.geography import local_georeference, project
-from cosim.mobility.buildings import choose_buildings, map_georeference
+from cosim.mobility.buildings import choose_buildings, idle_without_buildings, map_georeference
 from cosim.mobility.census import (
     DEFAULT_DURATION_S,
     choose_area_and_start,
@@ -49,7 +49,11 @@ def resolve(scenario: Scenario) -> ResolvedScenario:
         ]
 
     chosen = (choose_demand(scenario) if scenario.is_live else {}) | choose_buildings(scenario)
-    scenario = _with_devices_read(with_changes(scenario, chosen) if chosen else scenario)
+    found = with_changes(scenario, chosen) if chosen else scenario
+    if found.radio.channel != scenario.radio.channel:  # as only buildings that the user names may
+        chosen["radio.channel"] = scenario.radio.channel
+        found = with_changes(scenario, chosen)
+    scenario = _with_devices_read(found)
     scenario = with_zones_read(scenario)
     config = load_config(scenario) if scenario.is_live else None
     if left_open := _left_open(scenario):
@@ -75,7 +79,7 @@ def _choices(scenario: Scenario, config: SumoConfig | None) -> SettingsDict:
     return _from_devices(scenario)
 
 
-def idle_settings(scenario: Scenario, keys: Iterable[str]) -> dict[str, str]:
+def idle_settings(scenario: Scenario, keys: Collection[str]) -> dict[str, str]:
     """Return those of these dotted keys that have no effect, each with the reason.
 
     Traffic settings that have the value that the trace was recorded with are left out.
@@ -91,7 +95,7 @@ def idle_settings(scenario: Scenario, keys: Iterable[str]) -> dict[str, str]:
         still_idle = reasons and without_effect(with_changes(scenario, {"physics": other}), reasons)
         for key in reasons.keys() - still_idle.keys():
             reasons[key] += f". To use it, set physics: {other}"
-    return reasons
+    return idle_without_buildings(scenario, keys) | reasons
 
 
 def with_trace_settings(scenario: Scenario) -> Scenario:

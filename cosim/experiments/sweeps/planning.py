@@ -15,6 +15,7 @@ from cosim.experiments.sweeps.bundles import Files, pack, pack_modules, pack_pol
 from cosim.experiments.sweeps.cells import Job
 from cosim.experiments.sweeps.spec import Contender, SweepSpec
 from cosim.experiments.training.traffic import traffic_fingerprint
+from cosim.mobility.buildings import idle_without_buildings
 from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.resolving import idle_settings, resolve, with_trace_settings
 from cosim.scenario import Scenario, builtin_names, load_scenario
@@ -206,7 +207,7 @@ class _Planner:
         anchored = map_files(nest(changes), lambda path: self._folder / path)
         loaded = load_scenario(self._source(name), anchored, allow_code=self._allow_code)
         stated = with_trace_settings(loaded)
-        if self._spec.version == 1:
+        if self._spec.version == 1 and not stated.has_new_file:
             stated = with_physics_of_version_1(stated, "The sweep file")
         self._note_effects(stated, changes)
         scenario = resolve(stated.accepting(stated.asked))
@@ -229,7 +230,8 @@ class _Planner:
     def _note_effects(self, scenario: Scenario, changes: SettingsDict) -> None:
         """A setting need not act in every cell, so this only notes whether it does in this one."""
         self.idle |= idle_settings(scenario, scenario.asked)
-        self.acting.update(changes.keys() - without_effect(scenario, changes).keys())
+        idle = without_effect(scenario, changes) | idle_without_buildings(scenario, changes)
+        self.acting.update(changes.keys() - idle.keys())
 
     def _job(
         self,
