@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from cosim.formats.trace import TraceHeader
+from cosim.formats.trace import TraceHeader, read_rows
 from cosim.mobility.census import DEFAULT_DURATION_S, choose_area_and_start, count_cells, runs_of
 from cosim.mobility.frames import load_frames
 from cosim.mobility.resolved import ResolvedScenario
@@ -30,10 +30,17 @@ def with_recorded_settings(scenario: Scenario) -> Scenario:
     """Use the trace's stored settings as defaults, unless the scenario names a SUMO file."""
     assert scenario.traffic
     has_sumo_file = scenario.traffic.sumo_file is not None
-    header = open_trace(scenario).header
+    path, header = open_trace(scenario)
     if header.version == 1:
         scenario = with_physics_of_version_1(scenario, scenario.traffic.trace)
-    return scenario if has_sumo_file else with_fallbacks(scenario, _recorded(header, scenario))
+    if has_sumo_file:
+        return scenario
+    try:
+        return with_fallbacks(scenario, _recorded(header, scenario))
+    except InputError:
+        for _ in read_rows(path):  # to its checksum, which tells whether damage is the cause
+            pass
+        raise
 
 
 def as_recorded(scenario: Scenario, keys: Iterable[str]) -> set[str]:

@@ -160,7 +160,10 @@ def _scenario(
             refuse({"traffic.split": "training takes each part of a trace for its own purpose"})
         return resolve(stated)
     stated = stated.accepting(stated.asked)  # anything new is refused as a change
-    resolved, then = resolve(stated), flatten(earlier["scenario"])
+    then = flatten(earlier["scenario"])
+    if isinstance(stated.no_fly, Path) and not stated.no_fly.exists() and then.get("no_fly"):
+        stated = with_changes(stated, {"no_fly": then["no_fly"]})
+    resolved = resolve(stated)
     kept = {key: then[key] for key in resolved.chosen.keys() & then.keys() - set(FILE_SETTINGS)}
     return resolve(with_changes(stated, kept)) if kept else resolved
 
