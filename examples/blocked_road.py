@@ -29,10 +29,7 @@ def travel_times_s(warn: bool) -> list[float]:
         departures_s.update(dict.fromkeys(sumo.simulation.getDepartedIDList(), now_s))
         times_s.extend(now_s - departures_s[each] for each in sumo.simulation.getArrivedIDList())
 
-        has_fresh_link = simulation.world.links["wanted"][env, 0] & (
-            simulation.mission.state.ages_s[env] == 0
-        )
-        has_fresh_link &= ~simulation.world.nodes["entered"][env]  # a newcomer's age is 0 unserved
+        has_fresh_link = simulation.world.links["is_active"][env, 0]  # data got through
         for vehicle, is_told in zip(
             simulation.nodes.traffic.tracked_ids(env), has_fresh_link, strict=True
         ):
