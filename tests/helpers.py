@@ -12,6 +12,21 @@ import psutil
 
 from cosim.formats.trace import COLUMNS, TraceHeader, write_trace
 
+PHYSICS = ["paper", "realistic"]
+PAPER = {"physics": "paper"}
+# For city and iot-field. The batteries run low within 100 s, so the chargers come into play.
+GUARDED_FLEET = {
+    "no_fly": [[[150, 150], [250, 150], [250, 250], [150, 250]]],
+    "wind_mps": [3, -2],
+    "uav.count": 2,
+    "uav.altitude_m": 20,
+    "uav.max_descent_mps": 4,
+    "uav.start_m": [[270, 200], [290, 210]],
+    "uav.battery_j": [13_000, 14_000],
+    "uav.chargers": [[270, 230], [100, 200]],
+    "uav.recharge_power_w": 2000,
+}
+
 
 def make(scenario="z-road", trace=None, **overrides):
     """An unwrapped environment. In keys, __ stands for a dot."""

@@ -16,14 +16,15 @@ from cosim.scenario.messages import dotted_fields
 from helpers import make, osm, way, write_config
 
 FIELDS = [*dotted_fields(Scenario)]
-for mission in map(parts.MISSIONS.find, parts.MISSIONS.built_in):
-    FIELDS += dotted_fields(mission.Settings, f"{mission.section()}.")
+for registry in (parts.MISSIONS, parts.CHANNELS):
+    for part in map(registry.find, registry.built_in):
+        FIELDS += dotted_fields(part.Settings, f"{part.section()}.")
 SECTIONS = {key.rpartition(".")[0] for key, _ in FIELDS}
 SETTINGS = [key for key, _ in FIELDS if key not in SECTIONS]
 
 # By design these leave the flight as it is. The test beside each shows what it does.
 ELSEWHERE = {
-    "version": "test_scenario.py: no other is read",
+    "version": "test_physics_bundles.py: 1 keeps the papers' physics",
     "description": "test_cli.py: it is listed",
     "pretrained": "below",
     "devices.ids": "below",
@@ -37,9 +38,12 @@ ELSEWHERE = {
 }
 CHANGES = {
     "mission": ["aoi", "wireless-power"],
+    "physics": ["realistic", "paper"],
     "duration_s": [30],
     "slot_s": [2],
     "area_m": [[-2000, -2000, 3000, 3000]],
+    "no_fly": [[[[110, 110], [290, 110], [290, 140]]], "zone.poly.xml"],
+    "wind_mps": [[-2, 4]],
     "observation": ["paper"],
     "action": ["velocity", "compass"],
     "reward": ["paper"],
@@ -78,6 +82,10 @@ CHANGES = {
     "uav.count": [2],
     "uav.altitude_m": [15],
     "uav.max_speed_mps": [12],
+    "uav.max_acceleration_mps2": [1],
+    "uav.max_descent_mps": [1],
+    "uav.chargers": [[[230, 250]]],
+    "uav.clearance_m": [9],
     "uav.start_m": [[130, 140]],
     "uav.start_area_m": [[120, 120, 150, 150]],
     "uav.destination_m": [[150, 150]],
@@ -86,18 +94,25 @@ CHANGES = {
     "uav.breach_penalty": [3],
     "uav.grid_cell_m": [4],
     "uav.altitude_range_m": [[9, 51]],
-    "radio.channel": ["free-space", "probabilistic-los"],
+    "radio.channel": ["free-space", "probabilistic-los", "3gpp-rma"],
+    "radio.line_of_sight": ["mean"],
+    "radio.shadowing": [False],
+    "radio.channels": [2],
+    "radio.max_bits_per_hz": [0.5],
     "radio.bands": ["shared"],
-    "radio.fading": ["rician", "none"],
+    "radio.fading": ["averaged", "rician", "none"],
     "radio.bandwidth_hz": [3e6],
     "radio.uplink_power_dbm": [10],
-    "radio.noise_dbm": [-95],
+    "radio.noise_dbm": [-93],
     "radio.path_loss_exponent": [2.1],
     "radio.reference_gain_db": [-32],
     "buildings.file": [["other.poly.xml"]],
     "buildings.types": [["*"]],
     "buildings.default_height_m": [2],
+    "buildings.block_flight": [True, False],
+    "al_hourani.environment": ["high-rise"],
     "aoi.update_size_mbit": [85],
+    "aoi.scheduler": ["round-robin"],
     "aoi.share_bandwidth": [True],
     "wireless_power.scheduler": ["route"],
     "wireless_power.collection_radius_m": [3],
@@ -127,7 +142,7 @@ OWN_MODELS = {
         simulation.mission.urgency()[0][:, None] + 0 * simulation.world.links["gain"]
     ),
 }
-BASES = {
+UNDER_PAPER = {
     "field": FIELD,
     "fleet in 3D among buildings": FIELD
     | {
@@ -149,6 +164,43 @@ BASES = {
     "configuration": LIVE | {"extends": "my.sumocfg"},
     "extract": LIVE | {"extends": "map.osm"},
 }
+# Its batteries do not last for an episode.
+GUARDED_FLEET = FIELD | {
+    "mission": "aoi",
+    "duration_s": 120,
+    "action": "velocity-3d",
+    "no_fly": [[[205, 150], [260, 150], [260, 190], [205, 190]]],
+    "wind_mps": [3, 1],
+    "devices": {"count": 12},
+    "uav": {
+        "count": 2,
+        "altitude_m": 12,
+        "start_m": [[200, 200], [212, 200]],
+        "battery_j": 15_000,
+        "chargers": [[220, 240]],
+    },
+    "buildings": {"file": "my.poly.xml", "block_flight": True},
+    "radio": {"channel": "3gpp-umi", "channels": 1, "noise_dbm": None},
+}
+AL_HOURANI = {"channel": "al-hourani", "fading": "averaged", "channels": 1, "uplink_power_dbm": 5}
+LONE = FIELD | {"mission": "aoi", "duration_s": 40, "devices": {"count": 12}}
+UNDER_PAPER |= {"guarded fleet": GUARDED_FLEET, "al-hourani": LONE | {"radio": AL_HOURANI}}
+UNDER_REALISTIC = {
+    **{name: UNDER_PAPER[name] for name in ("field", "guarded fleet", "al-hourani", "recording")},
+    "own models": LONE | {"models": OWN_MODELS},
+    "free space": LONE | {"radio": {"channel": "free-space", "uplink_power_dbm": 0}},
+}
+BASES = {name: base | {"physics": "paper"} for name, base in UNDER_PAPER.items()} | {
+    f"realistic {name}": base | {"physics": "realistic"} for name, base in UNDER_REALISTIC.items()
+}
+# The parts of realistic physics can be set on their own, so each must act in either bundle.
+UNDER_BOTH = (
+    *("physics", "no_fly", "wind_mps", "buildings.block_flight", "aoi.scheduler"),
+    *("uav.max_acceleration_mps2", "uav.max_descent_mps", "uav.clearance_m", "uav.chargers"),
+    *("uav.recharge_power_w", "radio.carrier_ghz", "radio.node_height_m", "radio.line_of_sight"),
+    *("radio.shadowing", "radio.channels", "radio.max_bits_per_hz", "radio.noise_figure_db"),
+    "al_hourani.environment",
+)
 NEVER_ACT = ("traffic.table.rate", "devices.table.time", "devices.table.time_format")
 # Here a setting is heeded, and the result happens to be the same.
 HEEDED = {
@@ -196,6 +248,9 @@ def files(tmp_path_factory):
             for kind, x, y in shapes
         )
         (folder / f"{name}.poly.xml").write_text(f"<additional>{polygons}</additional>")
+    (folder / "zone.poly.xml").write_text(
+        '<a><poly id="z" shape="110,260 290,260 290,290 60,290 60,120 90,120 90,260"/></a>'
+    )
     with contextlib.chdir(folder):
         cosim.record(BASES["configuration"], "recorded.parquet", episodes=3)
     return folder
@@ -203,7 +258,7 @@ def files(tmp_path_factory):
 
 def flown(base, overrides):
     """All that a policy and a reader of the results get to see."""
-    scenario = cosim.load_scenario({"version": 1, **BASES[base]}, overrides)
+    scenario = cosim.load_scenario({"version": 2, **BASES[base]}, overrides)
     with make(scenario) as env:
         script = "max-speed" if scenario.mission == "wireless-power" else "stalest"
         act, (observation, _) = cosim.make_policy(script, env), env.reset(seed=0)
@@ -237,14 +292,17 @@ def test_a_setting_changes_the_run_or_is_refused(files, monkeypatch, key):
         for value in CHANGES.get(key) or [0.7 * before]:
             if value == before:
                 continue
+            usual = unchanged(base)
             try:
-                is_same = flown(base, {key: value}) == unchanged(base)
+                is_same = flown(base, {key: value}) == usual
             except cosim.CosimError:
                 outcomes["is refused"].add(base)
             else:
                 outcomes["is ignored" if is_same else "acts"].add(base)
     assert outcomes["is ignored"] == HEEDED.get(key, set())
     assert bool(outcomes["acts"]) != (key in NEVER_ACT)
+    if key in UNDER_BOTH:
+        assert {BASES[base]["physics"] for base in outcomes["acts"]} == {"paper", "realistic"}
 
 
 @pytest.mark.parametrize(("section", "key"), [("traffic", "trace"), ("devices", "file")])
@@ -280,9 +338,8 @@ def test_the_settings_that_name_things_do_so(tmp_path):
 def test_what_a_file_carries_along_is_accepted_and_its_own_part_noted(tmp_path):
     (tmp_path / "base.yaml").write_text("extends: iot-field\naoi: {age_price: 1}\nduration_s: 20")
     (tmp_path / "mine.yaml").write_text("extends: base.yaml\nradio: {rician_k: 3}")
-    assert cosim.run(tmp_path / "mine.yaml").notes == [
-        "radio.rician_k has no effect here: radio.fading is none."
-    ]
+    (note,) = cosim.run(tmp_path / "mine.yaml").notes
+    assert note.startswith("radio.rician_k has no effect here: radio.fading is none.")
     assert not cosim.run(tmp_path / "mine.yaml", overrides={"radio.fading": "rician"}).notes
 
 

@@ -11,7 +11,9 @@ from cosim.experiments.sweeps.spec import SweepSpec
 @pytest.fixture
 def own_file(tmp_path):
     path = tmp_path / "mine.yaml"
-    path.write_text("extends: highway\nduration_s: 20\nradio: {fading: none, rician_k: 3}")
+    path.write_text(
+        "version: 2\nextends: highway\nduration_s: 20\nradio: {fading: none, rician_k: 3}"
+    )
     return path
 
 

@@ -67,7 +67,7 @@ BOMB = "a0: &a0 [1, 1]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for 
         ("duration_s: 200.5", "no multiple of slot_s"),
         ("traffic: {tracked: 0}", "a list of ids, or all"),
         ("traffic: null", "no nodes"),
-        ("version: 2", "format 1, not 2"),
+        ("version: 3", "formats up to 2, not 3"),
         ("uav:\n\taltitude_m: 5", "line 3.*not tabs"),
         ("uav: " + "[" * 5000, "nested deeper"),
         (BOMB, "expands past"),
