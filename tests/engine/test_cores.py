@@ -18,7 +18,9 @@ from cosim.engine import cores
 from cosim.experiments.evaluation import running
 from cosim.experiments.traces import recording
 from cosim.support.jit import Span
-from helpers import eventually, sumo_workers, wander
+from helpers import GUARDED_FLEET, PAPER, eventually, sumo_workers, wander
+
+AMONG_BUILDINGS = PAPER | {"radio.channel": "buildings"}
 
 
 def batch_rollout(envs, slots=60):
@@ -35,10 +37,14 @@ def three_cores(monkeypatch):
 
 
 @pytest.mark.parametrize("mission", ["aoi", "wireless-power"])
-@pytest.mark.parametrize("own", [{}, {"models.reward": lambda _, terms: 2 * terms}], ids=bool)
+@pytest.mark.parametrize(
+    "own",
+    [AMONG_BUILDINGS, AMONG_BUILDINGS | {"models.reward": lambda _, x: 2 * x}, GUARDED_FLEET],
+    ids=["paper", "own reward", "realistic"],
+)
 def test_threads_share_a_batch_and_end_with_it(request, monkeypatch, city_trace, mission, own):
     overrides = {"mission": mission, "uav.count": 3, "duration_s": 40} | own
-    overrides |= {"radio": {"bands": "shared", "channel": "buildings"}, "traffic.tracked": 20}
+    overrides |= {"radio.bands": "shared", "traffic.tracked": 20}
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     alone = batch_rollout(
         gym.make_vec("cosim/UAV-v0", 50, scenario=city_trace, overrides=overrides)

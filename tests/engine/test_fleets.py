@@ -13,7 +13,7 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 import cosim
 from cosim.baselines import baselines_of
 from cosim.scenario import parts
-from helpers import make, rollout, wander
+from helpers import GUARDED_FLEET, PHYSICS, make, rollout, wander
 
 MISSIONS = ["aoi", "wireless-power"]
 HOVER_W = 168.49
@@ -174,17 +174,20 @@ def test_simultaneous_uploads_interfere_on_a_shared_band():
     radius_m=st.floats(5, 400),
     bands=st.sampled_from(["separate", "shared"]),
     scheduler=st.sampled_from(["priority", "route"]),
+    physics=st.sampled_from(PHYSICS),
 )
 def test_packets_are_conserved_and_no_node_is_served_twice(
-    city_trace, seed, count, on_traffic, in_flight, radius_m, bands, scheduler
+    city_trace, seed, count, on_traffic, in_flight, radius_m, bands, scheduler, physics
 ):
+    least_j = 5000 if physics == "paper" else 16_000  # a realistic landing needs its reserve
     env = make(
         *(("city", city_trace) if on_traffic else ("iot-field",)),
         mission="wireless-power",
+        physics=physics,
         duration_s=120,
         radio={"fading": "rician", "bands": bands},
         devices__count=7,
-        uav={"count": count, "battery_j": np.linspace(5000, 30_000, count)},
+        uav={"count": count, "battery_j": np.linspace(least_j, 30_000, count)},
         wireless_power={
             "serve_in_flight": in_flight,
             "collection_radius_m": radius_m,
@@ -276,13 +279,18 @@ def test_an_impossible_fleet_is_refused(uav, message):
         make("iot-field", uav=uav)
 
 
-@pytest.fixture(params=[(m, s) for m in MISSIONS for s in ("live", "replay", "field")], ids=str)
+SOURCES = ("live", "replay", "field", "guarded")
+
+
+@pytest.fixture(params=[(m, s) for m in MISSIONS for s in SOURCES], ids=str)
 def arguments(request):
     mission, source = request.param
+    plan = {"uav.start_m": [300, 200], "uav.battery_j": 16_000}
+    guarded = GUARDED_FLEET | plan if source == "guarded" else {}
     return {
-        "scenario": "iot-field" if source == "field" else "city",
+        "scenario": "city" if source in ("live", "replay") else "iot-field",
         "trace": request.getfixturevalue("city_trace") if source == "replay" else None,
-        "overrides": {"mission": mission, "duration_s": 40, "uav.count": 3},
+        "overrides": guarded | {"mission": mission, "duration_s": 40, "uav.count": 3},
     }
 
 
@@ -338,11 +346,13 @@ def test_a_missing_action_names_its_agent():
         env.step({"uav_0": [0, 0]})
 
 
+@pytest.mark.parametrize("physics", PHYSICS)
 @pytest.mark.parametrize("mission", MISSIONS)
 def test_a_fleet_flies_the_same_live_in_a_batch_and_from_its_stored_actions(
-    city_trace, tmp_path, mission
+    city_trace, tmp_path, mission, physics
 ):
     overrides = {"mission": mission, "uav.count": 3, "radio.bands": "shared", "duration_s": 60}
+    overrides |= {"physics": physics}
     options = {"seed": 10, "episodes": 2, "overrides": overrides}
     for policy in [*baselines_of(parts.MISSIONS.find(mission)), "pretrained"]:
         live = cosim.run("city", policy, out=tmp_path / policy, **options).episodes
@@ -351,10 +361,12 @@ def test_a_fleet_flies_the_same_live_in_a_batch_and_from_its_stored_actions(
     assert pl.read_parquet(tmp_path / policy / "uavs.parquet")["uav"].n_unique() == 3
 
 
+@pytest.mark.parametrize("physics", PHYSICS)
 @pytest.mark.parametrize("policy", ["centroid", "stalest", "lookahead"])
-def test_scripted_fleets_divide_the_nodes(city_trace, policy):
+def test_scripted_fleets_divide_the_nodes(city_trace, policy, physics):
     one, three = (
-        cosim.run(city_trace, policy, overrides={"uav.count": count}).mean for count in (1, 3)
+        cosim.run(city_trace, policy, overrides={"uav.count": count, "physics": physics}).mean
+        for count in (1, 3)
     )
     assert three["mean_aoi_s"] < one["mean_aoi_s"] / 4
     assert three["separation_breaches"] < 1

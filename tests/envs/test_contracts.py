@@ -11,10 +11,11 @@ import pytest
 from stable_baselines3.common.vec_env import DummyVecEnv
 
 import cosim
+from cosim.engine.flight.airframe import CHARGING
 from cosim.envs.sb3 import SB3VecEnv
-from helpers import make
+from helpers import GUARDED_FLEET, PHYSICS, make, rollout, wander
 
-FIELD = {"scenario": "iot-field", "overrides": {"duration_s": 6, "devices.count": 9}}
+MISSIONS = ["aoi", "wireless-power"]
 FLEET = {"uav.count": 2, "radio": {"bands": "shared", "channel": "buildings"}}
 OPENERS = {
     "single": lambda **arguments: gym.make("cosim/UAV-v0", **arguments),
@@ -22,6 +23,17 @@ OPENERS = {
     "sb3": lambda **arguments: SB3VecEnv(2, **arguments),
     "pettingzoo": cosim.parallel_env,
 }
+
+
+@pytest.fixture(params=PHYSICS)
+def physics(request):
+    return request.param
+
+
+@pytest.fixture
+def field(physics):
+    overrides = {"physics": physics, "duration_s": 6, "devices.count": 9}
+    return {"scenario": "iot-field", "overrides": overrides}
 
 
 def steps(env, first, count):
@@ -44,15 +56,14 @@ def steps(env, first, count):
 @pytest.mark.parametrize(
     ("interface", "source", "mission"),
     [
-        *itertools.product(
-            OPENERS, ["field", "replay", "replayed fleet"], ["aoi", "wireless-power"]
-        ),
+        *itertools.product(OPENERS, ["field", "replay", "replayed fleet", "guarded"], MISSIONS),
         ("single", "live", "aoi"),
         ("vector", "live", "wireless-power"),
     ],
 )
-def test_a_copy_goes_on_exactly_as_its_original(city_trace, interface, source, mission):
-    overrides = {"mission": mission, "duration_s": 50} | (FLEET if "fleet" in source else {})
+def test_a_copy_goes_on_exactly_as_its_original(city_trace, interface, source, mission, physics):
+    overrides = {"mission": mission, "physics": physics, "duration_s": 50}
+    overrides |= {"replayed fleet": FLEET, "guarded": GUARDED_FLEET}.get(source, {})
     overrides |= {"models.reward": doubled} if source == "replay" else {}
     scenario = {"field": "iot-field", "live": "highway"}.get(source, city_trace)
     with contextlib.closing(OPENERS[interface](scenario=scenario, overrides=overrides)) as env:
@@ -63,6 +74,33 @@ def test_a_copy_goes_on_exactly_as_its_original(city_trace, interface, source, m
     for each in copies:
         with contextlib.closing(each):
             assert steps(each, 30, 30) == expected
+
+
+@pytest.mark.parametrize("mission", MISSIONS)
+def test_a_fleet_with_zones_wind_and_chargers_keeps_every_promise(city_trace, mission, physics):
+    """Live, replayed, again, in a batch, and as a copy that is made while a UAV is charging."""
+    overrides = GUARDED_FLEET | {"mission": mission, "physics": physics, "duration_s": 150}
+    actions = np.stack([wander(row, 150, 4) for row in range(3)], axis=1)
+    with make("city", **overrides) as live:
+        expected = rollout(live, 11, actions[:, 1])
+    env = make("city", city_trace, **overrides)
+    rollout(env, 12, actions[:77, 0])  # of which nothing may be left
+    assert (rollout(env, 11, actions[:, 1]) == expected).all()
+    assert env.metrics == live.metrics
+
+    envs = gym.make_vec("cosim/UAV-v0", 3, scenario="city", trace=city_trace, overrides=overrides)
+    envs.reset(seed=10), env.reset(seed=11)
+    twins = []
+    for action, row in zip(actions, expected[1:], strict=True):
+        observations, *_, infos = envs.step(action)
+        assert (np.append(observations[1], infos["vector_reward"][1]) == row).all()
+        for each in (env, *twins):
+            observation, *_, info = each.step(action[1])
+            assert (np.append(observation, info["vector_reward"]) == row).all()
+        if not twins and (env.simulation.world.uavs["mode"] == CHARGING).any():
+            twins = [copy.deepcopy(env), pickle.loads(pickle.dumps(env))]
+    assert [twin.metrics for twin in twins] == [env.metrics] * 2
+    assert env.metrics["energy_j"] > sum(GUARDED_FLEET["uav.battery_j"])
 
 
 def doubled(_, terms):
@@ -79,9 +117,9 @@ def test_traffic_that_the_flight_changes_cannot_be_copied_in_mid_episode():
 
 
 @pytest.mark.parametrize("interface", ["single", "vector", "pettingzoo"])
-def test_an_unseeded_reset_follows_np_random(interface):
+def test_an_unseeded_reset_follows_np_random(interface, field):
     def seeds_after(seed, draws=0):
-        env = OPENERS[interface](**FIELD).unwrapped
+        env = OPENERS[interface](**field).unwrapped
         env.np_random = np.random.default_rng(seed)
         env.np_random.random(draws)
         env.reset()
@@ -92,9 +130,9 @@ def test_an_unseeded_reset_follows_np_random(interface):
 
 
 @pytest.mark.parametrize("limit", [None, 4, 100])
-def test_the_batch_acts_as_gymnasiums_own_vector_environment(limit):
+def test_the_batch_acts_as_gymnasiums_own_vector_environment(limit, field):
     ours, theirs = (
-        gym.make_vec("cosim/UAV-v0", 3, vectorization_mode=mode, max_episode_steps=limit, **FIELD)
+        gym.make_vec("cosim/UAV-v0", 3, vectorization_mode=mode, max_episode_steps=limit, **field)
         for mode in ("vector_entry_point", "sync")
     )
     for seed in (7, [None] * 3, [None, 1, None], None, [3, None, None]):
@@ -104,9 +142,9 @@ def test_the_batch_acts_as_gymnasiums_own_vector_environment(limit):
             assert all((a == b).all() for a, b in zip(own, expected, strict=True))
 
 
-def test_the_batch_acts_as_stable_baselines_own():
-    ours = SB3VecEnv(3, render_mode="rgb_array", **FIELD)
-    theirs = DummyVecEnv([lambda: gym.make("cosim/UAV-v0", render_mode="rgb_array", **FIELD)] * 3)
+def test_the_batch_acts_as_stable_baselines_own(field):
+    ours = SB3VecEnv(3, render_mode="rgb_array", **field)
+    theirs = DummyVecEnv([lambda: gym.make("cosim/UAV-v0", render_mode="rgb_array", **field)] * 3)
 
     def both(call):
         np.testing.assert_equal(call(ours), call(theirs))

@@ -11,24 +11,26 @@ from stable_baselines3.common.env_checker import check_env as check_env_for_sb3
 import cosim
 from cosim.baselines import baselines_of
 from cosim.scenario import parts
-from helpers import make, rollout, wander
+from helpers import PHYSICS, make, rollout, wander
 
 MISSIONS = ["aoi", "wireless-power"]
-SOURCES = ["live", "replay", "field", "live with devices", "replay with devices"]
+SOURCES = [  # z-road and iot-field have the papers' physics, and city has the realistic one
+    *("live", "replay", "field", "live with devices", "replay with devices"),
+    *("realistic replay", "realistic field"),
+]
 
 
 @pytest.fixture(params=[(m, s) for m in MISSIONS for s in SOURCES], ids=" on ".join)
 def arguments(request):
     mission, source = request.param
-    scenario = "iot-field" if source == "field" else "city" if "devices" in source else "z-road"
+    scenario = "iot-field" if "field" in source else "city" if "devices" in source else "z-road"
     trace = None
     if "replay" in source:
         trace = request.getfixturevalue("city_trace" if scenario == "city" else "z_trace")
-    return {
-        "scenario": scenario,
-        "trace": trace,
-        "overrides": {"mission": mission, "duration_s": 150},
-    }
+    overrides = {"mission": mission, "duration_s": 150}
+    if "realistic" in source:  # in which z-road's destination takes longer than that
+        overrides |= {"physics": "realistic", "uav.destination_m": [0, 0]}
+    return {"scenario": scenario, "trace": trace, "overrides": overrides}
 
 
 @pytest.mark.parametrize(
@@ -87,10 +89,11 @@ def test_seeds_matter_and_results_are_copies(arguments):
         assert info.keys() == step[4].keys()
 
 
+@pytest.mark.parametrize("physics", PHYSICS)
 @pytest.mark.parametrize("mission", MISSIONS)
-def test_the_rich_observation_has_one_size(mission, city_trace):
-    few = make("iot-field", mission=mission, devices__count=1)
-    many = make("city", city_trace, mission=mission, traffic__tracked="all")
+def test_the_rich_observation_has_one_size(mission, physics, city_trace):
+    few = make("iot-field", mission=mission, physics=physics, devices__count=1)
+    many = make("city", city_trace, mission=mission, physics=physics, traffic__tracked="all")
     assert few.observation_space == many.observation_space
 
 

@@ -11,9 +11,9 @@ import cosim
 from cosim.experiments.training import traffic as training_traffic
 from cosim.scenario.parts import MISSIONS
 from cosim_agents.seeds import SELECTION_SEED
-from helpers import cli, make, scripted_trace
+from helpers import GUARDED_FLEET, PAPER, PHYSICS, cli, make, scripted_trace
 
-NO_FADING = {"radio.fading": "none"}
+NO_FADING = PAPER | {"radio.fading": "none"}
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +22,7 @@ def _few_recordings(monkeypatch):
 
 
 def first_actions(trace, policy, steps=1, **overrides):
-    env = make(trace, radio__fading="none", **overrides)
+    env = make(trace, **NO_FADING, **overrides)
     act, (observation, _) = cosim.make_policy(policy, env), env.reset(seed=0)
     for _ in range(steps):
         observation, *_ = env.step(np.zeros(2))
@@ -250,9 +250,11 @@ def test_a_sweep_tunes_keeps_notes_and_sets_the_other_scenarios_too(tmp_path):
 def test_every_metric_has_a_direction(city_trace):
     among = {"uav.count": 2, "radio.channel": "buildings", "duration_s": 5}
     names = [
-        cosim.run(city_trace, overrides=among | {"mission": each}).mean
+        cosim.run(city_trace, overrides=among | {"mission": each, "physics": physics}).mean
         for each in ("aoi", "wireless-power")
+        for physics in PHYSICS
     ]
     metrics = MISSIONS.find("aoi").all_metrics() | MISSIONS.find("wireless-power").all_metrics()
-    assert {*names[0], *names[1]} == metrics.keys()
+    names += [cosim.run(city_trace, overrides=GUARDED_FLEET | {"duration_s": 5}).mean]
+    assert set().union(*names) == metrics.keys()
     assert {metrics[name].better for name in ("separation_breaches", "building_hits")} == {"lower"}

@@ -277,7 +277,7 @@ def test_a_checkpoint_that_does_not_fit_is_refused(tmp_path):
         ({}, "mission 'aoi'"),
         ({"mission": "aoi", "action": "compass"}, "action 'velocity'"),
         ({"mission": "aoi", "observation": "rich"}, "observation 'paper'"),
-        ({"mission": "aoi", "devices.count": 5}, "one number of nodes"),
+        ({"mission": "aoi", "devices.count": 5}, "lists the nodes fits only one number"),
     ]:
         with pytest.raises(cosim.InputError, match=message):
             cosim.run("iot-field", tmp_path, overrides=overrides)

@@ -115,6 +115,19 @@ SAMPLES = {
         "wireless_power: {buffer_mbit: 10, collection_radius_m: 500, arrival_rates_pps: [4]}\n",
         fly,
     ),
+    "realistic.yaml": (
+        "version: 2\narea_m: [0, 0, 400, 400]\ndevices: {count: 5}\nwind_mps: [3, -2]\n"
+        "no_fly: [[[100, 100], [200, 100], [150, 180]]]\naoi: {update_size_mbit: 8}\n"
+        "uav: {count: 2, battery_j: 90000, chargers: [[50, 60]], recharge_power_w: 900,\n"
+        "  max_acceleration_mps2: 2, max_descent_mps: 2, clearance_m: 4}\n"
+        "radio: {carrier_ghz: 2, node_height_m: 3, channels: 2, max_bits_per_hz: 6,\n"
+        "  noise_figure_db: 7, rician_k: 20}\n",
+        fly,
+    ),
+    "zones.poly.xml": (
+        '<additional><poly id="a" geo="0" shape="10,10 90,10 90,90.5 10,10"/></additional>',
+        lambda path: fly({"extends": "iot-field", "devices.count": 5, "no_fly": path}),
+    ),
     "overrides.txt": (
         "uav.altitude_m=80\ntraffic.tracked=[a, 1.10]\nbuildings={types: [b*]}\narea_m=null",
         set_from_the_command_line,

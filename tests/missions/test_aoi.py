@@ -1,12 +1,14 @@
+"""The papers' model of Age of Information, in which every node has a channel of its own."""
+
 import math
 
 import numpy as np
 import pytest
 
 import cosim
-from helpers import cli, make, scripted_trace
+from helpers import PAPER, cli, make, scripted_trace
 
-NO_FADING = {"radio.fading": "none"}
+NO_FADING = PAPER | {"radio.fading": "none"}
 
 
 def test_worked_example(tmp_path):
@@ -32,14 +34,14 @@ def test_only_updates_that_arrive_count_as_delivered(tmp_path):
     )
     assert (small.mean["delivered_mbit"], huge.mean["delivered_mbit"]) == (10, 0)
     assert "Nothing was delivered in any episode." in set(huge.notes) - set(small.notes)
-    assert "Link capacity (Mbit)" in cli("run", trace).stdout
+    assert "Link capacity (Mbit)" in cli("run", trace, "--set", "physics=paper").stdout
 
 
 def test_a_vehicle_enters_with_age_zero_and_counts_only_while_present(tmp_path):
     trace = scripted_trace(
         tmp_path / "t.parquet", 10, a=lambda t: (500, 0) if 3 <= t <= 6 else None
     )
-    env = make(trace, radio__fading="none", traffic__tracked=2)
+    env = make(trace, **NO_FADING, traffic__tracked=2)
     env.reset(seed=0)
     rewards = np.array([env.step(np.zeros(2))[4]["vector_reward"] for _ in range(10)])
     assert rewards[:, 1] == pytest.approx(np.array([0, 0, 0, 1, 2, 3, 0, 0, 0, 0]) * -0.1 / 2)
@@ -69,14 +71,14 @@ def test_sharing_the_band_halves_each_rate(tmp_path):
 
 def test_paper_observation(tmp_path):
     trace = scripted_trace(tmp_path / "t.parquet", 3, a=lambda t: (500, t), b=lambda t: (0, 100))
-    env = make(trace, observation="paper", radio__fading="none")
+    env = make(trace, observation="paper", **NO_FADING)
     env.reset(seed=0)
     assert env.step(np.array([0.5, 0]))[0].tolist() == [15, 0, 50, 500, 1, 0, 100, 1, 0]
 
 
 def test_rich_observation_is_relative_and_lists_the_stalest_first(tmp_path):
     vehicles = {"near": lambda t: (0, 100), "far": lambda t: (-880 - 20 * t, 0)}
-    env = make(scripted_trace(tmp_path / "t.parquet", 3, **vehicles), radio__fading="none")
+    env = make(scripted_trace(tmp_path / "t.parquet", 3, **vehicles), **NO_FADING)
     env.reset(seed=0)
     listed = env.step(np.zeros(2))[0][-30:].reshape(5, 6)
     assert listed[0] == pytest.approx([-0.75, 0, 0.25, -0.5, 0, 1 / 21])

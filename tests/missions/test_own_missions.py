@@ -18,7 +18,7 @@ from stable_baselines3 import PPO
 import cosim
 from cosim.envs.sb3 import SB3VecEnv
 from cosim.scenario.parts import MISSIONS
-from helpers import cli, cli_json, make, scripted_trace
+from helpers import GUARDED_FLEET, PHYSICS, cli, cli_json, make, scripted_trace
 
 ROOT = Path(__file__).parents[2]
 ESCORT = {"mission": "escort:Escort"}
@@ -40,11 +40,17 @@ def mission(step=lambda _, world: {"term": np.zeros(world.envs)}, **declared):
     return type("Mine", (cosim.Mission,), {"objectives": ["term"], "step": step, **declared})
 
 
+@pytest.mark.parametrize("physics", PHYSICS)
+@pytest.mark.parametrize(
+    ("scenario", "overrides"),
+    [("z-road", {}), ("iot-field", GUARDED_FLEET | {"duration_s": 80, "devices.count": 12})],
+    ids=["in the open", "with zones, wind and chargers"],
+)
 @pytest.mark.parametrize(
     "name", [*MISSIONS.built_in, "escort:Escort", "cosim_downloads.mission:Downloads"]
 )
-def test_every_mission_passes_the_checks(name):
-    passed = cosim.check_mission(name, "z-road")
+def test_every_mission_passes_the_checks(name, scenario, overrides, physics):
+    passed = cosim.check_mission(name, scenario, overrides | {"physics": physics})
     assert len(passed) == 9
 
 
@@ -226,7 +232,7 @@ def test_a_sweep_runs_again_when_an_imported_module_has_changed(tmp_path):
 
 
 def test_the_compass_is_discrete(two_cars):
-    env = make(two_cars, action="compass")
+    env = make(two_cars, action="compass", uav__max_acceleration_mps2=None)
     assert env.action_space == spaces.Discrete(5)
     env.reset(seed=0)
     moves = []
@@ -282,14 +288,17 @@ def test_a_channels_draws_are_the_same_for_every_policy_and_have_its_spread():
     assert np.std(shadows_db) == pytest.approx(4, rel=0.05)
 
 
-def test_planners_use_the_users_channel(two_cars):
+@pytest.mark.parametrize("physics", PHYSICS)
+def test_planners_use_the_users_channel(two_cars, physics):
     class Weak(cosim.Channel):
         def mean_gain(self, links):
             return 10 ** ((self.radio.reference_gain_db - 3) / 10) / links.distance_m**2
 
-    gain_db = cosim.load_scenario(two_cars).radio.reference_gain_db
+    free_space = {"physics": physics, "radio.channel": "free-space"}
+    free_space |= {} if physics == "paper" else {"radio.uplink_power_dbm": 0}  # or all is in reach
+    gain_db = cosim.load_scenario(two_cars, free_space).radio.reference_gain_db
     own, same, usual = (
-        cosim.run(two_cars, "lookahead", overrides=each).mean["energy_j"]
+        cosim.run(two_cars, "lookahead", overrides=free_space | each).mean["energy_j"]
         for each in ({"radio.channel": Weak}, {"radio.reference_gain_db": gain_db - 3}, {})
     )
     assert own == same != usual

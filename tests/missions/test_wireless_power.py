@@ -6,14 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cosim
-from helpers import make, scripted_trace, wander
+from helpers import PAPER, PHYSICS, make, scripted_trace, wander
 
 STILL = np.zeros(2)
 
 
 def prepared(scenario, packets, target=0, **overrides):
     """Nothing arrives, so every figure follows from the buffers set here."""
-    defaults = {"wireless_power__arrival_rates_pps": [0], "mission": "wireless-power"}
+    defaults = PAPER | {"wireless_power__arrival_rates_pps": [0], "mission": "wireless-power"}
     env = make(scenario, **defaults | overrides)
     env.reset(seed=0)
     network, world = env.simulation.mission.network, env.simulation.world
@@ -124,17 +124,19 @@ def test_schedulers(scheduler, expected):
     radius_m=st.floats(5, 300),
     buffer_packets=st.integers(499, 6000),
     scheduler=st.sampled_from(["priority", "route"]),
-    fading=st.sampled_from(["none", "rician"]),
+    fading=st.sampled_from(["none", "rician", "averaged"]),
+    physics=st.sampled_from(PHYSICS),
 )
 def test_packets_are_conserved(
-    city_trace, seed, on_traffic, in_flight, radius_m, buffer_packets, scheduler, fading
+    city_trace, seed, on_traffic, in_flight, radius_m, buffer_packets, scheduler, fading, physics
 ):
     env = make(
         *(("city", city_trace) if on_traffic else ("iot-field",)),
         mission="wireless-power",
         duration_s=200,
+        physics=physics,
         radio__fading=fading,
-        uav__destination_m=[50, 50],
+        uav__destination_m=[0, 50],  # on a street of the city
         wireless_power={
             "serve_in_flight": in_flight,
             "collection_radius_m": radius_m,

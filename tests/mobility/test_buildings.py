@@ -17,7 +17,7 @@ from cosim.formats.buildings import Building, read_osm, read_polygons
 from cosim.mobility.buildings import buildings_to_record
 from cosim.mobility.sumo.preparation import config_as_given, network_of
 from cosim.scenario.loading import BUILTIN_FOLDER
-from helpers import make, osm, way, write_config
+from helpers import PAPER, make, osm, way, write_config
 
 CITY_BLOCKS = BUILTIN_FOLDER / "city" / "city.poly.xml"
 WALL = '<poly id="a" type="building" shape="40,-50 60,-50 60,50 40,50" {}/>'
@@ -190,7 +190,7 @@ def test_buildings_are_found_in_a_configuration_or_beside_a_network(own_city):
 @pytest.mark.parametrize("recorded_with", ["free-space", "buildings"])
 def test_buildings_travel_in_the_trace(own_city, tmp_path, recorded_with):
     shutil.copy(CITY_BLOCKS, own_city)
-    config, short = write_config(own_city), {"duration_s": 100, "uav.count": 2}
+    config, short = write_config(own_city), PAPER | {"duration_s": 100, "uav.count": 2}
     blocking = short | {"radio.channel": "buildings", "buildings.default_height_m": 30}
     live = cosim.run(config, episodes=2, overrides=blocking)
     in_the_open = cosim.run(config, episodes=2, overrides=short)
@@ -204,6 +204,17 @@ def test_buildings_travel_in_the_trace(own_city, tmp_path, recorded_with):
     assert 0 < pl.read_parquet(tmp_path / "flight" / "links.parquet")["is_blocked"].mean() < 1
     assert len(json.loads((tmp_path / "flight" / "scene.json").read_text())["buildings"]) > 100
     assert cosim.run(tmp_path / "flight", tmp_path / "flight").episodes == live.episodes
+
+
+def test_with_realistic_physics_a_maps_buildings_count_unasked_and_travel_in_the_trace(own_city):
+    config, low = write_config(own_city), {"duration_s": 60, "uav.altitude_m": 12}
+    in_the_open = cosim.run(config, episodes=2, overrides=low)
+    shutil.copy(CITY_BLOCKS, own_city)
+    live = cosim.run(config, episodes=2, overrides=low)
+    trace = cosim.record(config, own_city.with_name("t.parquet"), episodes=2, overrides=low)
+    shutil.rmtree(own_city)
+    assert cosim.run(trace).episodes == live.episodes != in_the_open.episodes
+    assert make(trace, **PAPER).simulation.scenario.radio.channel == "free-space"
 
 
 @pytest.mark.parametrize(
@@ -242,10 +253,11 @@ def test_a_replay_takes_the_roads_buildings_when_the_trace_has_not_the_right_one
 
 def test_unused_buildings_that_cannot_be_read_stop_no_recording(own_city):
     (own_city / "city.poly.xml").touch()
-    config, short = write_config(own_city), {"duration_s": 5}
+    config, short = write_config(own_city), PAPER | {"duration_s": 5}
     assert cosim.record(config, own_city / "t.parquet", episodes=1, overrides=short).exists()
-    with pytest.raises(cosim.InputError, match="cut short"):
-        make(config, radio__channel="buildings")
+    for using_them in ({}, PAPER | {"radio.channel": "buildings"}):
+        with pytest.raises(cosim.InputError, match="cut short"):
+            make(config, **using_them)
 
 
 def test_a_flight_among_the_citys_blocks_can_be_moved(tmp_path):

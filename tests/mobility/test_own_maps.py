@@ -77,7 +77,8 @@ def test_a_single_road_and_a_configuration_without_demand_get_traffic(own_city, 
         cosim.load_scenario("highway").traffic.config.with_name("highway.net.xml"), tmp_path
     )
     for source in (road, write_config(own_city, route_files="")):
-        results = cosim.run(source, episodes=1, overrides={"duration_s": 50})
+        # With a channel for each vehicle, the data tells their number.
+        results = cosim.run(source, episodes=1, overrides={"duration_s": 50, "physics": "paper"})
         assert results.chosen["traffic.density_per_km"] > 0
         assert results.mean["data_mbit"] > 4 * 50 * 40
 

@@ -60,7 +60,8 @@ def test_synonyms_gzip_and_clock_times(own_city):
 def test_choices_follow_where_and_when_the_traffic_is(own_city, begin_s):
     flow = '<flow id="f" from="A4B4" to="B4C4" begin="25200" end="27000" period="4"/>'
     config = write_config(own_city, route_files=write_routes(own_city, flow), begin=begin_s, end=-1)
-    results = cosim.run(config, episodes=3)
+    # With a channel for each vehicle, the data tells their number.
+    results = cosim.run(config, episodes=3, overrides={"physics": "paper"})
     x_min, y_min, x_max, y_max = results.chosen["area_m"]
     assert -100 <= x_min < 0 < 400 <= x_max <= 500
     assert 700 <= y_min < 800 < y_max <= 900

@@ -23,7 +23,7 @@ def test_a_trace_is_a_plain_table_of_all_vehicles_with_its_metadata(z_trace):
     assert rows["episode"].unique().sort().to_list() == [0, 1, 2, 3]
     assert (rows["time_s"].min(), rows["time_s"].max()) == (0, 500)
     assert rows["id"].n_unique() > 40
-    assert (header["version"], header["seeds"]) == (1, [10, 11, 12, 13])
+    assert (header["version"], header["seeds"]) == (2, [10, 11, 12, 13])
     assert (header["sumo_version"], header["settings"]["uav"]["altitude_m"]) == ("1.28.0", 50)
     assert len(header["roads"]) == 3
     assert header["settings"]["traffic"]["config"] == "z-road.sumocfg"
@@ -124,7 +124,7 @@ def test_a_trace_that_does_not_fit_is_refused(z_trace, scenario, arguments, mess
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 2}, "format 1, not 2"),
+        ({"version": 3}, "formats up to 2, not 3"),
         ({"seeds": [10]}, "out of order"),
         ({"change_rows": lambda rows: rows.reverse()}, "out of order"),
         ({"change_rows": lambda rows: pl.concat([rows[:1], rows])}, "twice"),

@@ -7,7 +7,7 @@ from scipy import stats
 
 import cosim
 from cosim.missions.wireless_power import harvesting
-from cosim.physics import arrivals, channel, propulsion
+from cosim.physics import arrivals, channel, propulsion, rates
 from cosim.support.streams import Purpose, as_seeds, uniforms
 from helpers import make, scripted_trace
 
@@ -39,8 +39,8 @@ def test_best_speeds_respect_the_top_speed():
 
 @pytest.mark.parametrize(("ground_m", "mbps"), [(0, 87.726), (100, 78.439), (500, 61.094)])
 def test_free_space_rate(ground_m, mbps):
-    link = channel.link_budget(Z_ROAD.radio)
-    assert round(channel.rate_bps(link, channel.mean_gain(link, ground_m, 50)) / 1e6, 3) == mbps
+    gain = channel.mean_gain(channel.power_law(Z_ROAD.radio), ground_m, 50)
+    assert round(rates.rate_bps(rates.link_budget(Z_ROAD.radio), gain, False) / 1e6, 3) == mbps
 
 
 @pytest.mark.parametrize(
@@ -53,11 +53,11 @@ def test_free_space_rate(ground_m, mbps):
     ],
 )
 def test_line_of_sight_channel_and_harvester(ground_m, gain, mbps, harvested_uw):
-    link = channel.link_budget(FIELD.radio, True)
+    law, link = channel.power_law(FIELD.radio, True), rates.link_budget(FIELD.radio)
     harvester = harvesting.make_harvester(FIELD.wireless_power)
-    actual_gain = channel.mean_gain(link, ground_m, 10)
+    actual_gain = channel.mean_gain(law, ground_m, 10)
     assert f"{actual_gain:e}" == gain
-    assert round(channel.rate_bps(link, actual_gain) / 1e6, 5) == mbps
+    assert round(rates.rate_bps(link, actual_gain, False) / 1e6, 5) == mbps
     assert round(harvesting.harvested_w(harvester, 10 * actual_gain) * 1e6, 5) == harvested_uw
 
 
@@ -80,7 +80,7 @@ def test_fading_is_rician_and_independent(rician_k):
 @pytest.mark.parametrize(("ground_m", "chance"), [(100, 0.973), (189, 0.455), (250, 0.060)])
 def test_chance_of_delivery(tmp_path, ground_m, chance):
     parked = {f"car{i}": lambda t: (ground_m, 0) for i in range(100)}
-    env = make(scripted_trace(tmp_path / "t.parquet", 1000, **parked))
+    env = make(scripted_trace(tmp_path / "t.parquet", 1000, **parked), physics="paper")
     env.reset(seed=0)
     delivered = []
     for _ in range(1000):
