@@ -83,11 +83,14 @@ def test_the_loss_without_sight_is_the_bound(among, height_m):
     assert loss_db(among([(150, 160, height_m)])) == pytest.approx(BLOCKED_DB, abs=1e-4)
 
 
-def test_one_edge_takes_at_most_34_db(among):
-    """Low and far, the loss without sight is 39 dB above the loss with it."""
+def test_a_deep_edge_counts_in_full_while_it_is_below_the_bound(among):
+    """Low and far, the loss without sight is 45 dB above the loss with it."""
     link = {"nodes_m": [[8000, 0]], "altitude_m": 23}
-    clear, hidden = (loss_db(among([(7980, 7990, top_m)], **link)) for top_m in (1, 60))
-    assert hidden - clear == pytest.approx(exact_edge_db(12), abs=0.15)
+    clear, hidden = (loss_db(among([(7980, 7990, top_m)], **link)) for top_m in (1, 11))
+    detour_m = math.hypot(10, 9.5) + math.hypot(7990, 12) - math.hypot(8000, 21.5)
+    assert hidden - clear == pytest.approx(
+        exact_edge_db(2 * (detour_m * 5.9 / 0.3) ** 0.5), abs=0.15
+    )
 
 
 def test_a_node_indoors_has_the_loss_without_sight(among):
