@@ -52,3 +52,10 @@ def test_nothing_is_overwritten_unasked(tmp_path):
     with pytest.raises(cosim.InputError, match="no flight with the seed 9"):
         cosim.run("iot-field", tmp_path / "flight", seed=9, out=tmp_path / "flight", overwrite=True)
     assert snapshot(tmp_path) == before
+
+
+def test_stored_results_name_the_maps_buildings_without_their_folder(tmp_path):
+    cosim.run("city", "hover", episodes=1, overrides={"duration_s": 2}, out=tmp_path)
+    summary = (tmp_path / "flight.json").read_text()
+    assert "city.poly.xml" in summary
+    assert "sumo_scenarios" not in summary

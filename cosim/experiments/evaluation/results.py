@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cosim.mobility.resolved import ResolvedScenario
+from cosim.scenario.nesting import flatten, nest, without_folders
 from cosim.support.metrics import Metric
 from cosim.support.statistics import Estimate, Measured, weighted_sum
 
@@ -51,7 +52,8 @@ class Results:
     def as_dict(self) -> dict[str, Any]:
         """Return everything except the scenario as plain data for JSON."""
         flown = "policy", "parameters", "chosen", "seeds", "traffic", "episodes"
-        return {name: getattr(self, name) for name in (*flown, "mean", "ci95", "notes")}
+        plain = {name: getattr(self, name) for name in (*flown, "mean", "ci95", "notes")}
+        return plain | {"chosen": flatten(without_folders(nest(self.chosen)))}  # it gets passed on
 
 
 def spell_values(parameters: Mapping[str, float | str]) -> str:
