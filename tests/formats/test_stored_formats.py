@@ -14,6 +14,7 @@ import cosim
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 FIRST, SECOND = "version-1-release-0.1.0", "version-1-release-0.2.0"
+THIRD = "version-2-release-0.4.0"
 
 
 def read(path):
@@ -33,10 +34,12 @@ def assert_flies_as_then(results, then):
 
 
 @pytest.mark.parametrize(
-    "then", read(FIXTURES / SECOND / "flown.json"), ids=lambda then: then["scenario"]
+    ("release", "then"),
+    [(each, then) for each in (SECOND, THIRD) for then in read(FIXTURES / each / "flown.json")],
+    ids=lambda value: value if isinstance(value, str) else value["scenario"],
 )
-def test_traces_scenarios_and_checkpoints_fly_as_they_did(enter, then):
-    enter(SECOND)
+def test_traces_scenarios_and_checkpoints_fly_as_they_did(enter, release, then):
+    enter(release)
     results = cosim.run(then["scenario"], then["policy"], episodes=2, overrides=then["overrides"])
     assert_flies_as_then(results, then)
 
@@ -72,22 +75,24 @@ def test_a_run_of_the_first_release_trains_on(enter):
 
 
 @pytest.mark.parametrize(
-    ("run", "scenario", "agent"),
+    ("release", "run", "scenario", "agent"),
     [
-        ("map-run", "map.sumocfg", "sac"),
-        ("trace-run", "taxis.csv", "ddpg"),
-        ("paper-run", "own-devices", "moddpg"),
+        (SECOND, "map-run", "map.sumocfg", "sac"),
+        (SECOND, "trace-run", "taxis.csv", "ddpg"),
+        (SECOND, "paper-run", "own-devices", "moddpg"),
+        (THIRD, "run", "field.yaml", "sac"),
     ],
 )
-def test_a_run_trains_on_as_it_would_have(enter, run, scenario, agent):
-    enter(SECOND)
+def test_a_run_trains_on_as_it_would_have(enter, release, run, scenario, agent):
+    enter(release)
     history = cosim.train(scenario, agent, run, steps=600, resume=True).history
     assert [row["score"] for row in history] == pytest.approx(read("resumed.json")[run], rel=1e-3)
 
 
-def test_a_sweep_goes_on_in_its_folder_and_finds_what_it_did(enter):
-    enter(SECOND)
-    keys = ["uav.altitude_m", "policy", "metric"]
+@pytest.mark.parametrize(("release", "key"), [(SECOND, "uav.altitude_m"), (THIRD, "aoi.scheduler")])
+def test_a_sweep_goes_on_in_its_folder_and_finds_what_it_did(enter, release, key):
+    enter(release)
+    keys = [key, "policy", "metric"]
     then = pl.read_csv("sweep-results/results.csv")
     now = pl.read_csv(cosim.sweep("sweep.yaml").folder / "results.csv")
     both = then.join(now, on=keys)
