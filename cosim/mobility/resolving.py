@@ -39,6 +39,10 @@ def resolve(scenario: Scenario) -> ResolvedScenario:
     scenario = with_trace_settings(scenario)
     refuse(idle_settings(scenario, scenario.asked))
     scenario.mission_type.check(scenario)
+    # Only now is the top speed known, since an old trace or sweep brings the papers' physics.
+    longest_move_m = scenario.uav.max_speed_mps * scenario.slot_s
+    if "compass" in scenario.action_names and scenario.uav.grid_cell_m > longest_move_m:
+        raise InputError("uav.grid_cell_m is more than uav.max_speed_mps covers in one slot.")
     idle = idle_settings(scenario, scenario.in_own_file)
     refuse({key: reason for key, reason in idle.items() if reason.endswith(_STEP_BACK)})
     notes = explain_idle(idle)

@@ -91,6 +91,9 @@ def _of_radio(scenario: Scenario) -> Iterator[IdleRule]:
     follows_carrier = "radio.reference_gain_db" not in flatten(scenario.given)
     if scenario.physics != "paper" and "radio.reference_gain_db" in read and follows_carrier:
         read.add("radio.carrier_ghz")
+    is_unseen = "radio.line_of_sight" in read and radio.line_of_sight != "auto"
+    reason = f"radio.line_of_sight is {radio.line_of_sight}, and buildings.block_flight is false"
+    yield is_unseen and not scenario.reads_buildings, "buildings.[!b]*", reason
     unread = _OF_SOME_CHANNELS - read
     unread |= set() if scenario.reads_buildings else {"buildings.[!b]*"}
     yield True, " ".join(unread), f"radio.channel is {radio.channel}"

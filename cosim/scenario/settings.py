@@ -215,9 +215,6 @@ class Scenario(Settings):
         lowest_m, highest_m = self.uav.altitude_range_m
         if "climb" in self.action_names and not lowest_m <= self.uav.altitude_m <= highest_m:
             raise ValueError("uav.altitude_m lies outside uav.altitude_range_m")
-        longest_move_m = self.uav.max_speed_mps * self.slot_s
-        if "compass" in self.action_names and self.uav.grid_cell_m > longest_move_m:
-            raise ValueError("uav.grid_cell_m is more than uav.max_speed_mps covers in one slot")
         if self.uav.chargers and self.uav.battery_j is None:
             raise ValueError("uav.chargers need a battery to charge: set uav.battery_j")
         if self.area_m is not None:

@@ -478,3 +478,16 @@ def test_a_sweeps_cells_carry_the_zones_and_follow_their_file(zones):
     assert from_file.key == cell([SQUARE]).key
     zones.write_text(zones.read_text().replace("250,250", "260,260"))
     assert from_file.key != cell(zones.name).key
+
+
+def test_a_grid_cell_is_judged_by_the_top_speed_of_the_physics_that_is_flown(old):
+    compass = {"action": "compass", "uav.grid_cell_m": 25}
+    assert cosim.run(old / "recorded.parquet", "random", overrides=compass).mean["energy_j"]
+    with pytest.raises(cosim.InputError, match=r"more than uav\.max_speed_mps covers"):
+        cosim.run("highway", "random", overrides=compass)
+
+
+def test_buildings_that_nothing_heeds_are_refused_with_both_causes():
+    unheeded = {"radio.line_of_sight": "random", "buildings.block_flight": False}
+    with pytest.raises(cosim.InputError, match=r"random, and buildings\.block_flight is false"):
+        cosim.run("city", overrides=unheeded | {"buildings.default_height_m": 40})

@@ -58,6 +58,8 @@ class Launch:
                 trip = f"uav.{name}{whose} is out of reach: the flight there, at "
                 trip += f"{airframe.power.range_speed_mps:.1f} m/s,"
                 mend = f"Raise that, or set uav.{name} to null."
+            if airframe.inertia.step_s and len(self.uavs) > 1 and scenario.uav.min_separation_m:
+                trip = f"{trip.rstrip(',')}, with time to wait for other UAVs,"
             if math.isinf(uav["reserve_j"]):
                 raise InputError(f"No way round the obstacles leads to uav.{name}{whose}.")
             if uav["reserve_s"] > scenario.duration_s + 1e-9:
