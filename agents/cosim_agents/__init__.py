@@ -1,4 +1,4 @@
-"""SAC, DDPG, PPO, MODDPG and DW-MODDPG, for any Gymnasium vector environment with Box spaces.
+"""SAC, TD3, DDPG, PPO, DQN, MODDPG and DW-MODDPG, for any Gymnasium vector environment.
 
 Train with `cosim_agents.training.Trainer`. A trained `Policy` acts without importing torch.
 """

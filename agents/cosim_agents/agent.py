@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeAlias, Typ
 
 import numpy as np
 import torch
+from gymnasium.spaces import Box
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor
 
@@ -74,13 +75,14 @@ class Task:
     objectives: int
     reward_size: int  # the objectives, then any auxiliary terms
     team_size: int = 1  # this many consecutive environments form one team
+    choices: int = 0  # of a `Discrete` action, whose one component is then the choice's index
 
 
 class Step(NamedTuple):
     """One step of all environments. Each array has the environment as its first axis.
 
     Observations [env, feature] and actions [env, action] are scaled to [-1, 1] where their space
-    has bounds.
+    has bounds. A discrete action is its index.
     """
 
     observations: Array
@@ -104,6 +106,7 @@ class Agent(ABC, Generic[SettingsType]):
     settings_type: ClassVar[type[Settings]]
     paper_preset: ClassVar[dict[str, Any]]
     is_multi_objective: ClassVar[bool] = False
+    action_spaces: ClassVar[tuple[type, ...]] = (Box,)
 
     actor: Network
     averaged_actor: Network
@@ -193,6 +196,10 @@ class Agent(ABC, Generic[SettingsType]):
     def noise(self, *shape: int) -> Tensor:
         """Draw standard normal noise of this shape, on the agent's device."""
         return torch.randn(shape, generator=self.generator).to(self.device)
+
+    def uniform(self, *shape: int) -> Tensor:
+        """Draw uniform numbers in [0, 1) of this shape, on the agent's device."""
+        return torch.rand(shape, generator=self.generator).to(self.device)
 
     def to_tensor(self, rows: Array) -> Tensor:
         """Convert an array [batch, feature] to a tensor [feature, batch] on the agent's device."""

@@ -4,15 +4,19 @@ from typing import Any
 
 from cosim_agents.agent import Agent, Settings
 from cosim_agents.ddpg import Ddpg
+from cosim_agents.dqn import Dqn
 from cosim_agents.dw_moddpg import DwModdpg
 from cosim_agents.moddpg import Moddpg
 from cosim_agents.ppo import Ppo
 from cosim_agents.sac import Sac
+from cosim_agents.td3 import Td3
 
 AGENTS: dict[str, type[Agent[Any]]] = {
     "sac": Sac,
+    "td3": Td3,
     "ddpg": Ddpg,
     "ppo": Ppo,
+    "dqn": Dqn,
     "moddpg": Moddpg,
     "dw-moddpg": DwModdpg,
 }

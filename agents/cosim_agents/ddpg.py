@@ -39,11 +39,13 @@ class Ddpg(OffPolicyAgent[SettingsType]):
 
     settings_type = DdpgSettings
     paper_preset = AOI_TABLE | AOI_REPLAY | PLAIN_DDPG
+    critic_members = 1
 
     def __init__(self, task: Task, settings: SettingsType, seed: int, device: torch.device) -> None:
         super().__init__(task, settings, seed, device)
         self.actor = self.network(task.observation_size, task.action_size)
-        self.critic = self.network(task.observation_size + task.action_size, self.critic_outputs())
+        inputs = task.observation_size + task.action_size
+        self.critic = self.network(inputs, self.critic_outputs(), self.critic_members)
         self.averaged_actor = self.actor.clone()
         self.target_actor, self.target_critic = self.actor.clone(), self.critic.clone()
 
@@ -79,6 +81,10 @@ class Ddpg(OffPolicyAgent[SettingsType]):
         targets = self.critic_rewards(batch).addcmul(batch.discounts, next_values)
         self.fit_critic(self.critic, batch, targets)
         self.improve_actor(batch)
+        self.follow_with_targets()
+
+    def follow_with_targets(self) -> None:
+        """Move the target networks toward the actor and the critic."""
         self.target_actor.follow(self.actor, self.settings.target_rate)
         self.target_critic.follow(self.critic, self.settings.target_rate)
 
@@ -90,7 +96,7 @@ class Ddpg(OffPolicyAgent[SettingsType]):
         unsquashed = self.actor(batch.observations)[0]
         actions = unsquashed.tanh()
         values = self.critic(torch.cat([batch.observations, actions]))
-        weights = self.value_weights(batch)[None]
+        weights = self.value_weights(batch).view_as(values)
         value_slopes = self.critic.input_gradients(weights, self.task.observation_size)
         at_outputs = value_slopes.mul_(actions.square_().sub_(1))
         at_outputs.add_(unsquashed, alpha=2 * self.settings.saturation_penalty)

@@ -3,7 +3,7 @@
 from typing import Any, TypeAlias
 
 import numpy as np
-from gymnasium.spaces import Box, Space
+from gymnasium.spaces import Box, Discrete, Space
 from gymnasium.vector import AutoresetMode, VectorEnv
 
 from cosim_agents.agent import Step
@@ -19,6 +19,8 @@ def reward_terms(rewards: Array, info: dict[str, Any]) -> Array:
 
 
 def _scaling(name: str, space: Space[Any]) -> Arrays:
+    if isinstance(space, Discrete) and name == "action":
+        return {"action.choices": np.array([space.n]), "action.first": np.array([space.start])}
     if not isinstance(space, Box) or len(space.shape) != 1:
         raise ValueError(f"The {name} space should be a flat Box, not {space}.")
     low, high = space.low.astype(np.float64), space.high.astype(np.float64)

@@ -1,4 +1,4 @@
-"""What SAC and the DDPG family share: random warm-up steps, replay and the update schedule."""
+"""What the off-policy agents share: random warm-up steps, replay and the update schedule."""
 
 from abc import abstractmethod
 from typing import TypeVar
@@ -47,8 +47,8 @@ class OffPolicyAgent(Agent[SettingsType]):
         """Return actions [env, action]: uniformly random during warm-up, then the noisy actor's."""
         if steps_done >= self.settings.random_steps:
             return self.to_rows(self.noisy_actions(self.to_tensor(observations)))
-        shape = len(observations), self.task.action_size
-        return (2 * torch.rand(shape, generator=self.generator) - 1).numpy()
+        draws, choices = self.uniform(len(observations), self.task.action_size), self.task.choices
+        return ((choices * draws).floor() if choices else 2 * draws - 1).cpu().numpy()
 
     def learn(self, step: Step, steps_done: int) -> None:
         """Add the step to the replay buffer, and update once per `steps_per_update` transitions."""
@@ -61,14 +61,17 @@ class OffPolicyAgent(Agent[SettingsType]):
     def fit_critic(self, critic: Network, batch: Batch, targets: Tensor) -> None:
         """Take one gradient step on the critic's squared error from targets [output, batch]."""
         values = critic(torch.cat([batch.observations, batch.actions]))
-        errors = values.sub_(targets)
+        self.critic_backward(critic, self.team_errors(values.sub_(targets)))
+        critic.gradient_step(self.settings.learning_rate)
+
+    def team_errors(self, errors: Tensor) -> Tensor:
+        """Replace each of the errors [member, output, batch] by the mean of its team's."""
         if self.task.team_size > 1:
             # A team's value is the mean of its members' (value decomposition, Sunehag et al.).
             # Each member's critic then need not explain what the others' actions earned.
             by_team = errors.view(*errors.shape[:2], -1, self.task.team_size)
             by_team.copy_(by_team.mean(dim=-1, keepdim=True))
-        self.critic_backward(critic, errors)
-        critic.gradient_step(self.settings.learning_rate)
+        return errors
 
     def restore(self, arrays: Arrays) -> None:
         """Load the training state, including the replay buffer."""

@@ -19,7 +19,9 @@ def unit_observations(scaling: Mapping[str, Array], observations: ArrayLike) -> 
 
 
 def actions_in_bounds(scaling: Mapping[str, Array], unit_actions: Array) -> Array:
-    """Scale actions [..., action] from [-1, 1] to their space's bounds."""
+    """Scale actions [..., action] from [-1, 1] to their bounds, or make choices [...] of them."""
+    if "action.choices" in scaling:
+        return np.asarray(unit_actions[..., 0] + scaling["action.first"][0], np.int64)
     return np.asarray(scaling["action.centre"] + unit_actions * scaling["action.half_range"])
 
 
@@ -29,6 +31,7 @@ class Policy:
 
     It holds `observation.centre`, `observation.half_range` and the same for `action`, then
     `actor.<layer>.weight` and `actor.<layer>.bias`, and for DW-MODDPG the same for `weight_net`.
+    A discrete action has `action.choices` and `action.first` instead.
     """
 
     arrays: Mapping[str, Array]
@@ -48,12 +51,19 @@ class Policy:
     @property
     def action_size(self) -> int:
         """The number of components in one action."""
-        return len(self.arrays["action.centre"])
+        return 1 if self.choices else len(self.arrays["action.centre"])
+
+    @property
+    def choices(self) -> int:
+        """The number of choices of a discrete action, or 0 for a continuous one."""
+        return int(self.arrays.get("action.choices", [0])[0])
 
     def __call__(self, observations: ArrayLike) -> Array:
-        """Return actions [..., action] for observations [..., feature], both unscaled."""
-        unit_actions = np.tanh(self._run("actor", observations)[..., : self.action_size])
-        return actions_in_bounds(self.arrays, unit_actions)
+        """Return actions [..., action], or choices [...], for observations [..., feature]."""
+        outputs = self._run("actor", observations)
+        if self.choices:
+            return actions_in_bounds(self.arrays, outputs.argmax(axis=-1, keepdims=True))
+        return actions_in_bounds(self.arrays, np.tanh(outputs[..., : self.action_size]))
 
     def objective_weights(self, observations: ArrayLike) -> Array | None:
         """Return WeightNet's weights [..., objective], or None for an agent without WeightNet."""

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 import torch
+from gymnasium.spaces import Box, Discrete
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor
 
 from cosim_agents.agent import Agent, Settings, Share, Step, Task
-from cosim_agents.networks import Parameters
+from cosim_agents.distributions import Categorical, Gaussian
 from cosim_agents.off_policy import AOI_TABLE
 from cosim_agents.policy import Array
 
@@ -39,12 +40,13 @@ class PpoSettings(Settings):
 
 
 class Ppo(Agent[PpoSettings]):
-    """PPO with a clipped surrogate objective and a tanh-squashed Gaussian policy.
+    """PPO with a clipped surrogate objective, and a tanh-squashed Gaussian or categorical policy.
 
     The Jacobian of the tanh cancels in the probability ratio, so the densities leave it out.
     """
 
     settings_type = PpoSettings
+    action_spaces = (Box, Discrete)
     # What the AoI text does not state is as in the PPO paper's continuous-control experiments.
     paper_preset = AOI_TABLE | {
         "rollout_size": 2048,
@@ -57,21 +59,30 @@ class Ppo(Agent[PpoSettings]):
 
     def __init__(self, task: Task, settings: PpoSettings, seed: int, device: torch.device) -> None:
         super().__init__(task, settings, seed, device)
-        self.actor = self.network(task.observation_size, task.action_size)
+        self.actor = self.network(task.observation_size, task.choices or task.action_size)
         self.averaged_actor = self.actor.clone()
         self.critic = self.network(task.observation_size, 1)
-        first = math.log(settings.first_std)
-        self.log_stds = Parameters(torch.full((task.action_size,), first, device=device))
+        self.log_stds = Gaussian(task.action_size, settings.first_std, device)
+        self._categorical = Categorical()
 
         self._widths = [task.observation_size, task.observation_size, task.action_size, 1, 1, 1, 1]
         length = math.ceil(settings.rollout_size / settings.envs)
         self.rollout = torch.zeros((length, settings.envs, sum(self._widths)))
         self.rollout_filled = torch.zeros((), dtype=torch.int64)
 
+    @property
+    def distribution(self) -> Gaussian | Categorical:
+        """The policy's distribution over the actor's outputs."""
+        return self._categorical if self.task.choices else self.log_stds
+
     def explore(self, observations: Array, steps_done: int) -> Array:
-        """Sample actions [env, action], and remember their values before the tanh for `learn`."""
-        means = self.actor(self.to_tensor(observations))[0]
-        drawn = means.addcmul_(self.noise(*means.shape), self.log_stds.values.exp()[:, None])
+        """Sample actions [env, action], and remember their values before any tanh for `learn`."""
+        outputs = self.actor(self.to_tensor(observations))[0]
+        if self.task.choices:  # by the Gumbel-max trick
+            outputs.sub_(self.uniform(*outputs.shape).log_().neg_().log_())
+            self._drawn = self.to_rows(outputs.max(dim=0, keepdim=True).indices.float())
+            return self._drawn
+        drawn = outputs.addcmul_(self.noise(*outputs.shape), self.log_stds.values.exp()[:, None])
         self._drawn = self.to_rows(drawn)
         return np.asarray(np.tanh(self._drawn))
 
@@ -108,18 +119,9 @@ class Ppo(Agent[PpoSettings]):
         for time in reversed(range(len(advantages) - 1)):
             advantages[time].addcmul_(carried[time], advantages[time + 1])
         advantages = advantages.reshape(1, -1)
-        log_densities = self.log_densities(drawn, self.actor(seen)[0])[1]
+        log_densities = self.distribution.log_densities(drawn, self.actor(seen)[0])
         rows = torch.cat([seen, drawn, log_densities, advantages, advantages + values]).T
         return rows[is_real[0] > 0].contiguous()
-
-    def log_densities(self, drawn: Tensor, means: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the standardised draws [action, batch] and their log density [1, batch].
-
-        The log density leaves out a constant.
-        """
-        deviations = (drawn - means) * self.log_stds.values.neg().exp()[:, None]
-        squares = deviations.square().sum(dim=0, keepdim=True)
-        return deviations, -0.5 * squares - self.log_stds.values.sum()
 
     def update(self, batch: Tensor) -> None:
         """Take one gradient step for actor and critic on prepared samples [column, batch]."""
@@ -129,14 +131,12 @@ class Ppo(Agent[PpoSettings]):
         advantages = (advantages - advantages.mean()) / (advantages.std(correction=0) + 1e-8)
 
         # The actor maximises min(ratio × advantage, clipped ratio × advantage).
-        deviations, log_densities = self.log_densities(drawn, self.actor(observations)[0])
+        log_densities = self.distribution.log_densities(drawn, self.actor(observations)[0])
         ratios = (log_densities - old_log_densities).clamp_(max=20).exp_()
         still_pulls = (ratios - 1) * advantages.sign() < clip_range
         at_log_densities = -ratios * advantages * still_pulls / size
-        at_means = at_log_densities * deviations * self.log_stds.values.neg().exp()[:, None]
-        self.actor.backward(at_means[None])
-        at_log_stds = (at_log_densities * (deviations.square() - 1)).sum(dim=1)
-        self.log_stds.gradients.copy_(at_log_stds - self.settings.entropy_bonus)
+        at_outputs = self.distribution.backward(at_log_densities, self.settings.entropy_bonus)
+        self.actor.backward(at_outputs[None])
 
         self.critic_backward(self.critic, self.critic(observations).sub_(returns))
 
@@ -146,5 +146,6 @@ class Ppo(Agent[PpoSettings]):
             parameters.gradient_step(self.settings.learning_rate)
 
     def diagnostics(self) -> dict[str, float]:
-        """Return the latest critic loss and the policy's mean standard deviation."""
-        return super().diagnostics() | {"std": self.log_stds.values.exp().mean().item()}
+        """Return the latest critic loss and, if it is Gaussian, the policy's mean spread."""
+        spread = {} if self.task.choices else {"std": self.log_stds.values.exp().mean().item()}
+        return super().diagnostics() | spread

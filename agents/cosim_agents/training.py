@@ -49,11 +49,15 @@ class Trainer:
     ) -> None:
         if envs.num_envs != settings.envs:
             raise ValueError(f"The settings say {settings.envs} environments, not {envs.num_envs}.")
+        if not isinstance(envs.single_action_space, kinds := AGENTS[agent].action_spaces):
+            wanted = " or ".join(kind.__name__ for kind in kinds)
+            raise ValueError(f"{agent} needs a {wanted} action, not {envs.single_action_space}.")
         self._interaction = interaction = Interaction(envs, seed)
         self._selection_envs, self._more_figures = selection_envs, more_figures
         terms = _count_reward_terms(selection_envs)
-        sizes = (len(interaction.scaling[f"{name}.centre"]) for name in ("observation", "action"))
-        task = Task(next(sizes), next(sizes), terms - auxiliary_terms, terms, team_size)
+        blank, objectives = Policy(interaction.scaling), terms - auxiliary_terms
+        sizes = blank.observation_size, blank.action_size
+        task = Task(*sizes, objectives, terms, team_size, blank.choices)
         self.agent = AGENTS[agent](task, settings, seed, torch.device(device))
         self._objective_names = objective_names or [str(i) for i in range(task.objectives)]
         self.settings = settings

@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 import pytest
 import torch
-from torch.distributions import Normal, TanhTransform, TransformedDistribution
+from torch.distributions import Categorical, Normal, TanhTransform, TransformedDistribution
 
 from cosim_agents.agent import Step, Task
 from cosim_agents.catalogue import AGENTS, make_settings
@@ -13,16 +13,17 @@ from cosim_agents.networks import Parameters
 from cosim_agents.replay import Batch, ReplayBuffer
 
 TASK = Task(observation_size=5, action_size=2, objectives=3, reward_size=4)
+DISCRETE = dataclasses.replace(TASK, action_size=1, choices=4)
 SIZE = 32
 
 
-def make_agent(name, monkeypatch, **changes):
+def make_agent(name, monkeypatch, task=TASK, **changes):
     """Its optimiser steps do nothing, so all gradients are at the same parameters."""
     torch.manual_seed(0)
     monkeypatch.setattr(Parameters, "gradient_step", lambda *_: None)
     monkeypatch.setattr(Parameters, "follow", lambda *_: None)
     settings = make_settings(name, hidden=(16, 8), **changes)
-    agent = AGENTS[name](TASK, settings, 0, torch.device("cpu"))
+    agent = AGENTS[name](task, settings, 0, torch.device("cpu"))
     for part in vars(agent).values():
         if isinstance(part, Parameters):
             part.values += 0.2 * torch.randn_like(part.values)
@@ -165,6 +166,61 @@ def test_ppo(monkeypatch):
     actor.check(loss)
     spreads.check(loss)
     critic.check(critic_loss(critic(seen), returns))
+
+
+def test_ppo_with_choices(monkeypatch):
+    agent = make_agent("ppo", monkeypatch, DISCRETE, max_gradient_norm=1e9, entropy_bonus=0.3)
+    seen, advantages, returns = (torch.randn(SIZE, columns) for columns in (5, 1, 1))
+    actor, drawn = Tracked(agent.actor), torch.randint(4, (SIZE, 1))
+    policy = Categorical(logits=actor(seen)[0])
+    log_chances = policy.log_prob(drawn[:, 0])[:, None]
+    old = log_chances.detach() + 0.3 * torch.randn(SIZE, 1)
+    agent.update(torch.cat([seen, drawn, old, advantages, returns], dim=1).T)
+
+    ratios = (log_chances - old).exp()
+    advantages = (advantages - advantages.mean()) / advantages.std(correction=0)
+    loss = -torch.min(ratios * advantages, ratios.clamp(0.8, 1.2) * advantages).mean()
+    actor.check(loss - 0.3 * policy.entropy().mean())
+
+
+def test_ppo_draws_its_choices_by_the_softmax(monkeypatch):
+    agent, seen = make_agent("ppo", monkeypatch, DISCRETE), np.ones((40_000, 5), np.float32)
+    chances = Tracked(agent.actor)(torch.ones(1, 5))[0, 0].softmax(dim=0).tolist()
+    drawn = agent.explore(seen, 0)[:, 0].astype(int)
+    assert np.bincount(drawn) / len(seen) == pytest.approx(chances, abs=0.01)
+
+
+def test_dqn_is_double(monkeypatch):
+    agent, taken = make_agent("dqn", monkeypatch, DISCRETE), torch.randint(4, (SIZE, 1))
+    agent.target_actor.values += 0.5 * torch.randn_like(agent.target_actor.values)
+    batch = make_batch(1)._replace(actions=taken.T.float())
+    agent.update(batch)
+
+    seen, _, seen_next, rewards, discounts = (part.T for part in batch)
+    network, next_values = Tracked(agent.actor), Tracked(agent.target_actor)(seen_next)[0]
+    picked = network(seen_next)[0].argmax(dim=1, keepdim=True)
+    assert (picked[:, 0] != next_values.argmax(dim=1)).any()
+    targets = rewards + discounts * next_values.gather(1, picked)
+    network.check(critic_loss(network(seen)[0].gather(1, taken), targets))
+
+
+def test_td3_fits_both_critics_and_delays_the_actor(monkeypatch):
+    agent = make_agent("td3", monkeypatch, saturation_penalty=0, target_noise=0.5)
+    batch, noise = make_batch(1), torch.randn(2, SIZE)
+    agent.noise = lambda *_: noise.clone()
+    agent.update(batch)
+    assert not agent.actor.gradients.any()
+    agent.finish_update()
+    agent.update(batch)
+
+    seen, actions, seen_next, rewards, discounts = (part.T for part in batch)
+    actor, critics = Tracked(agent.actor), Tracked(agent.critic)
+    next_actions = Tracked(agent.target_actor)(seen_next)[0].tanh() + (0.5 * noise.T).clamp(
+        -0.5, 0.5
+    )
+    next_values = Tracked(agent.target_critic)(seen_next, next_actions.clamp(-1, 1)).amin(dim=0)
+    critics.check(critic_loss(critics(seen, actions), rewards + discounts * next_values))
+    actor.check(-critics(seen, actor(seen)[0].tanh())[0].mean())
 
 
 def test_adam_matches_torchs():

@@ -1,0 +1,61 @@
+"""Double Deep Q-Network (van Hasselt et al., 2016)."""
+
+import torch
+from gymnasium.spaces import Discrete
+from pydantic import PositiveFloat
+from torch import Tensor
+
+from cosim_agents.agent import OffPolicySettings, Share, Task
+from cosim_agents.off_policy import AOI_REPLAY, AOI_TABLE, OffPolicyAgent
+from cosim_agents.replay import Batch
+
+
+class DqnSettings(OffPolicySettings):
+    """Hyperparameters of DQN."""
+
+    learning_rate: PositiveFloat = 1e-3
+    """Adam's learning rate."""
+    last_epsilon: Share = 0.05
+    """Lowest chance epsilon of a random action. It starts at 1."""
+    epsilon_decay: Share = 0.9997
+    """Factor by which epsilon is multiplied at each update."""
+
+
+class Dqn(OffPolicyAgent[DqnSettings]):
+    """Double DQN, with epsilon-greedy exploration. Its actor is the network of action values."""
+
+    settings_type = DqnSettings
+    paper_preset = AOI_TABLE | AOI_REPLAY
+    action_spaces = (Discrete,)
+
+    def __init__(self, task: Task, settings: DqnSettings, seed: int, device: torch.device) -> None:
+        super().__init__(task, settings, seed, device)
+        self.actor = self.network(task.observation_size, task.choices)
+        self.averaged_actor, self.target_actor = self.actor.clone(), self.actor.clone()
+
+    def epsilon(self) -> float:
+        """Return the current chance of a random action."""
+        return max(self.settings.epsilon_decay ** int(self.updates), self.settings.last_epsilon)
+
+    def noisy_actions(self, observations: Tensor) -> Tensor:
+        """Return the best choices [1, batch], or with the chance epsilon random ones."""
+        best = self.actor(observations)[0].max(dim=0, keepdim=True).indices
+        chances, draws = self.uniform(2, *best.shape)
+        return torch.where(chances < self.epsilon(), (self.task.choices * draws).floor(), best)
+
+    def update(self, batch: Batch) -> None:
+        """Take a gradient step on the squared error of the values of the choices that were made."""
+        # The network picks the next action, and its target values that action.
+        best = self.actor(batch.next_observations).max(dim=1, keepdim=True).indices
+        next_values = self.target_actor(batch.next_observations).gather(1, best)
+        targets = batch.rewards.addcmul(batch.discounts, next_values)
+        values, taken = self.actor(batch.observations), batch.actions.long()[None]
+        errors = self.team_errors(values.gather(1, taken).sub_(targets))
+        self.critic_backward(self.actor, values.zero_().scatter_(1, taken, errors))
+        self.actor.gradient_step(self.settings.learning_rate)
+        self.target_actor.follow(self.actor, self.settings.target_rate)
+
+    def diagnostics(self) -> dict[str, float]:
+        """Return the latest mean squared error of the values, and epsilon."""
+        loss = self.critic_loss.item() * self.task.choices  # the other choices have no error
+        return {"critic_loss": loss, "epsilon": self.epsilon()}
