@@ -7,16 +7,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cosim.baselines import chasing, simple
-from cosim.baselines.steering import PACED, Policy, as_policy, blank_actions
+from cosim.baselines import chasing, planning, simple
+from cosim.baselines.futures import Extrapolation, TrueFuture
+from cosim.baselines.scripts import Policy, as_policy
 from cosim.engine.actions import continuous_forms
+from cosim.engine.flight.steering import PACED
 from cosim.engine.mission import Baseline
 from cosim.engine.own_models import checked
 from cosim.engine.simulation import Simulation
 from cosim.scenario import Scenario
 from cosim.support.errors import InputError, suggest
 
-__all__ = ["Policy", "baselines_of", "find_baseline", "names_baseline", "spell_parameters"]
+__all__ = [
+    "Policy",
+    "baselines_in",
+    "baselines_of",
+    "find_baseline",
+    "names_baseline",
+    "spell_parameters",
+]
 
 _SPEED_SHARES = (1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.35)
 GENERAL_BASELINES = {
@@ -27,6 +36,22 @@ GENERAL_BASELINES = {
     ),
     "centroid": chasing.CENTROID,
 }
+# Each also has the parameter `follows`, the name of a script, and that script's own parameters.
+PLANNERS = {
+    "mpc": Baseline(
+        Extrapolation,
+        "improves on a script, in copies of the simulation with the nodes extrapolated",
+        {"horizon_s": (40, 20, 80), "trust_s": (20, 5, 80)},
+        cost=planning.COST,
+    ),
+    "lookahead": Baseline(
+        TrueFuture,
+        "the same with the true future",
+        {"horizon_s": (80, 40, 20)},
+        cost=planning.COST,
+    ),
+}
+GENERAL_BASELINES |= PLANNERS
 
 
 class Script(NamedTuple):
@@ -37,12 +62,14 @@ class Script(NamedTuple):
         parameters: A value for each parameter.
         candidates: The values to try for those that the user did not state.
         actions: The optional action terms that it needs.
+        cost: Of a slot, against a simple script's.
     """
 
     make: Callable[..., Policy]
-    parameters: dict[str, float]
-    candidates: dict[str, list[float]]
+    parameters: dict[str, Any]
+    candidates: dict[str, list[Any]]
     actions: tuple[str, ...]
+    cost: float
 
 
 def baselines_of(mission: Any) -> dict[str, Baseline]:
@@ -51,6 +78,12 @@ def baselines_of(mission: Any) -> dict[str, Baseline]:
     return GENERAL_BASELINES | {
         name: x if isinstance(x, Baseline) else Baseline(x) for name, x in own
     }
+
+
+def baselines_in(scenario: Scenario) -> dict[str, Baseline]:
+    """Those of the mission's scripts that have what they need in this scenario."""
+    scripts = baselines_of(scenario.mission_type).items()
+    return {name: x for name, x in scripts if not x.needs or getattr(scenario, x.needs)}
 
 
 def names_baseline(text: str, mission: Any) -> bool:
@@ -62,10 +95,52 @@ def names_baseline(text: str, mission: Any) -> bool:
 def find_baseline(text: str, scenario: Scenario) -> Script:
     """Look up a baseline and parse its parameters. `names_baseline` must accept the text."""
     name, _, assignments = text.partition(":")
-    baseline, top_mps = baselines_of(scenario.mission_type)[name], scenario.uav.max_speed_mps
-    stated = dict(_parameter(text, each, baseline) for each in assignments.split(",") if each)
+    baseline = baselines_of(scenario.mission_type)[name]
+    if name not in baselines_in(scenario):
+        raise InputError(f"{name} needs {baseline.needs}, and this scenario has none.")
+    pairs = (each.partition("=") for each in assignments.split(",") if each)
+    texts = {key.strip(): value.strip() for key, _, value in pairs}
+    if baseline is not PLANNERS.get(name):
+        return _script(name, baseline, texts, scenario)
+
+    scripts = {key: x for key, x in baselines_in(scenario).items() if x is not PLANNERS.get(key)}
+    default = scenario.mission_type.script_to_follow(scenario)
+    follows = texts.get("follows", default if default in scripts else "centroid")
+    if follows not in scripts:
+        raise InputError(f"{name} can follow no script '{follows}'. {suggest(follows, scripts)}")
+    its_texts = {key: texts[key] for key in texts.keys() - {"follows", *baseline.parameters}}
+    script = _script(follows, scripts[follows], its_texts, scenario)
+    own_texts = {key: texts[key] for key in texts.keys() & baseline.parameters.keys()}
+    own = _script(name, baseline, own_texts, scenario)
+    quick = [key for key, each in scripts.items() if each.cost == 1 and key != "random"]
+    return Script(
+        functools.partial(_planner, baseline.act, list(own.parameters), script.make),
+        {**own.parameters, "follows": follows, **script.parameters},
+        own.candidates | {"follows": [follows] if "follows" in texts or its_texts else quick},
+        script.actions,
+        own.cost * script.cost,
+    )
+
+
+def _planner(
+    make_future: Callable[..., Any],
+    own_keys: list[str],
+    make_script: Callable[..., Policy],
+    simulation: Simulation,
+    /,
+    follows: str,
+    **parameters: float,
+) -> Policy:
+    own = {key: parameters.pop(key) for key in own_keys}
+    horizon_s, script = own.pop("horizon_s"), functools.partial(make_script, **parameters)
+    return planning.Planner(simulation, make_future(simulation, **own), script, horizon_s)
+
+
+def _script(name: str, baseline: Baseline, texts: Mapping[str, str], scenario: Scenario) -> Script:
+    stated = {key: _parameter(name, key, value, baseline) for key, value in texts.items()}
+    top_mps = scenario.uav.max_speed_mps
     if stated.get("speed_mps", 0) > top_mps:
-        raise InputError(f"{text}: speed_mps is more than uav.max_speed_mps, {top_mps:g}.")
+        raise InputError(f"{name}: speed_mps is more than uav.max_speed_mps, {top_mps:g}.")
     values = {key: list(map(float, each)) for key, each in baseline.parameters.items()}
     if values.get("speed_mps") == [PACED]:
         values["speed_mps"] += [round(top_mps * share, 6) for share in _SPEED_SHARES]
@@ -76,15 +151,16 @@ def find_baseline(text: str, scenario: Scenario) -> Script:
         {key: each[0] for key, each in values.items()} | stated,
         {key: each for key, each in values.items() if key not in stated},
         tuple(baseline.actions),
+        baseline.cost,
     )
 
 
 def _in_numpy(
     name: str, baseline: Baseline, simulation: Simulation, /, **parameters: float
 ) -> Policy:
-    layout, actions = simulation.action_layout, blank_actions(simulation)
+    layout, actions = simulation.action_layout, simulation.blank_actions()
     in_use = {term.name: term for term in layout.terms} | {"velocity": layout.terms[0]}
-    names = ["velocity", "climb", *(each.name for each in simulation.mission.actions)]
+    names = ["velocity", "climb", "land", *(each.name for each in simulation.mission.actions)]
 
     def decide() -> None:
         result = baseline.act(simulation.view, **parameters)
@@ -110,11 +186,10 @@ def _in_numpy(
     return as_policy(decide, actions)
 
 
-def _parameter(text: str, assignment: str, baseline: Baseline) -> tuple[str, float]:
-    key, _, value = (part.strip() for part in assignment.partition("="))
+def _parameter(name: str, key: str, value: str, baseline: Baseline) -> float:
     if key not in baseline.parameters:
         hint = suggest(key, baseline.parameters) if baseline.parameters else "It has none."
-        raise InputError(f"{text}: there is no parameter '{key}'. {hint}")
+        raise InputError(f"{name}: there is no parameter '{key}'. {hint}")
     try:
         number = 0.0 if (key, value) == ("speed_mps", "auto") else float(value)
     except ValueError:
@@ -122,11 +197,11 @@ def _parameter(text: str, assignment: str, baseline: Baseline) -> tuple[str, flo
     is_speed = key == "speed_mps" and value != "auto"
     if not math.isfinite(number) or (is_speed and number <= 0):
         least = " above 0, or auto" * is_speed
-        raise InputError(f"{text}: {key} should be a number{least}.")
-    return key, number
+        raise InputError(f"{name}: {key} should be a number{least}.")
+    return number
 
 
-def spell_parameters(parameters: dict[str, float]) -> dict[str, float | str]:
+def spell_parameters(parameters: dict[str, Any]) -> dict[str, float | str]:
     """Return the parameters as users write them, with "auto" for a paced speed."""
     return {
         key: "auto" if (key, value) == ("speed_mps", PACED) else value

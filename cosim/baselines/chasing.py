@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from cosim.baselines.steering import PACED, Policy, allowed_speed_mps, as_policy, blank_actions
-from cosim.engine.flight.steering import head_for
+from cosim.baselines.scripts import Policy, as_policy
+from cosim.engine.flight.steering import PACED, allowed_speed_mps, head_for
 from cosim.engine.mission import Baseline
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import World
@@ -42,7 +42,7 @@ PULL = Baseline(pull, "to where stale and near nodes pull", _LEADING, is_compile
 
 
 def _chasing(simulation: Simulation, rule: int, speed_mps: float, lead_s: float) -> Policy:
-    world, actions = simulation.world, blank_actions(simulation)
+    world, actions = simulation.world, simulation.blank_actions()
     ages_s = np.zeros(world.nodes.shape) if rule == _CENTRE else simulation.mission.urgency()[0]
     sources = world, simulation.flight.roadmap, ages_s
     return as_policy(bind(_chase, *sources, rule, speed_mps, lead_s, actions), actions)

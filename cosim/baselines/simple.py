@@ -1,6 +1,6 @@
 """Policies of one rule each."""
 
-from cosim.baselines.steering import Policy, as_policy, blank_actions
+from cosim.baselines.scripts import Policy, as_policy
 from cosim.engine.flight.steering import head_for
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import World
@@ -11,7 +11,7 @@ from cosim.support.streams import Purpose, uniforms
 
 def random(simulation: Simulation) -> Policy:
     """Make a policy that draws each action value uniformly from [-1, 1]."""
-    world, actions = simulation.world, blank_actions(simulation)
+    world, actions = simulation.world, simulation.blank_actions()
 
     def decide() -> None:
         draws = uniforms(world.seeds, Purpose.POLICY, *actions.shape[1:], slot=world.slot.item())
@@ -22,12 +22,12 @@ def random(simulation: Simulation) -> Policy:
 
 def hover(simulation: Simulation) -> Policy:
     """Make a policy that stays where it is until the autopilot takes over."""
-    return as_policy(lambda: None, blank_actions(simulation))
+    return as_policy(lambda: None, simulation.blank_actions())
 
 
 def straight(simulation: Simulation, speed_mps: float) -> Policy:
     """Fly to the destination. A speed of 0 stands for that of least power."""
-    world, actions = simulation.world, blank_actions(simulation)
+    world, actions = simulation.world, simulation.blank_actions()
     speed_mps = speed_mps or world.airframe.power.endurance_speed_mps
     return as_policy(bind(_go_home, world, simulation.flight.roadmap, speed_mps, actions), actions)
 

@@ -49,7 +49,7 @@ def list_builtins(as_json: options.AsJson = False) -> None:
     for mission in MISSIONS.names():
         own = baselines_of(MISSIONS.find(mission)).items()
         policies += [(name, mission, x.summary) for name, x in own if name not in GENERAL_BASELINES]
-    policies += [("pretrained", "any", "SAC or DW-MODDPG, trained and shipped with cosim")]
+    policies += [("pretrained", "any", "a trained learner that comes with cosim")]
     tables = {
         "scenarios": [(name, each.mission, each.description) for name, each in loaded.items()],
         "missions": [(name, name, summary(MISSIONS.find(name))) for name in MISSIONS.names()],

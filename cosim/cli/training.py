@@ -19,7 +19,9 @@ def train(
     scenario: options.ScenarioName,
     agent: Annotated[
         str,
-        typer.Option(metavar="NAME", help="sac, ddpg, ppo, moddpg, dw-moddpg, or module:function."),
+        typer.Option(
+            metavar="NAME", help="sac, td3, ddpg, ppo, dqn, moddpg, dw-moddpg, or module:function."
+        ),
     ],
     out: Annotated[Path, typer.Option(metavar="RUN_DIR", help="The run folder to fill.")],
     preset: Annotated[

@@ -44,7 +44,32 @@ class Action:
 
 _VELOCITY = Action("velocity", 2, optional=True)
 _COMPASS = Action("compass", choices=5, optional=True)
-_OF_THE_AIRCRAFT = (_VELOCITY, _COMPASS, Action("climb", optional=True))
+LAND = Action("land", optional=True, default=-1)
+_OF_THE_AIRCRAFT = (_VELOCITY, _COMPASS, Action("climb", optional=True), LAND)
+# For a mission to list among its own, so that they mean the same everywhere.
+SCORES = Action("scores", per_node=True, optional=True)
+POWER = Action("power", optional=True, default=1)
+
+
+@inlined
+def term_value(action: Floats, start: int, offset: int, default: float) -> float:
+    """Return a number of the term that begins at `start`, or `default` if that is 0: no term."""
+    return min(max(action[start + offset], -1.0), 1.0) if start else default
+
+
+@inlined
+def power_share(action: Floats, start: int) -> float:
+    """Return the share of the full transmit power: `power` from -1 to 1 is -20 to 0 dB."""
+    return math.pow(10, term_value(action, start, 0, 1.0) - 1) if start else 1.0
+
+
+@inlined
+def gives_scores(action: Floats, start: int, nodes: int) -> bool:
+    """Return whether the term `scores` prefers any node. Equal scores leave it to the scheduler."""
+    for node_index in range(1, nodes if start else 0):
+        if term_value(action, start, node_index, 0.0) != term_value(action, start, 0, 0.0):
+            return True
+    return False
 
 
 @inlined
@@ -82,6 +107,10 @@ class ActionLayout:
         self.width = len(self.defaults)
         self.is_box = not any(term.choices for term in terms)
 
+    def start(self, name: str) -> int:
+        """Where a term other than the velocity begins in a UAV's action, or 0 if it has none."""
+        return self.slices[name].start if name in self.slices else 0
+
     def space(self, uavs: int) -> spaces.Space[Any]:
         """Return the action space for this many UAVs: a `Dict` if it mixes numbers and choices."""
         if self.is_box:
@@ -90,6 +119,16 @@ class ActionLayout:
             counts = [term.choices for term in self.terms] * uavs
             return spaces.Discrete(counts[0]) if len(counts) == 1 else spaces.MultiDiscrete(counts)
         return spaces.Dict([(term.name, self._alone(term).space(uavs)) for term in self.terms])
+
+    def joint_choices(self) -> Floats:
+        """The continuous form [choice, width] of every combination of the terms' choices.
+
+        There are none if any term is continuous.
+        """
+        if not all(term.choices for term in self.terms):
+            return np.zeros((0, self.width))
+        combinations = itertools.product(*map(continuous_forms, self.terms))
+        return np.array(list(map(np.concatenate, combinations)))
 
     def encode(self, action: Any, batch: tuple[int, ...], uavs: int) -> NDArray[Any]:
         """Convert an action of `space(uavs)`, or a continuous one, to [*batch, uav × width]."""

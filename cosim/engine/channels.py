@@ -74,6 +74,8 @@ class Channel(Part):
 
     Attributes:
         uses_buildings: Whether it needs the map's buildings, for `links.is_blocked`.
+        is_a_map: Whether its gains depend only on the seed and the places, and never on the slot.
+            `mpc` then knows them, as it knows the buildings.
         reads: The settings of the built-in models, such as radio.los_a, that this one uses too.
         settings: An instance of its `Settings`.
         radio: The scenario's `radio` settings.
@@ -81,6 +83,7 @@ class Channel(Part):
 
     registry = CHANNELS
     uses_buildings: ClassVar[bool] = False
+    is_a_map: ClassVar[bool] = False
     reads: ClassVar[Sequence[str]] = ()
 
     def __init__(self, scenario: ResolvedScenario) -> None:

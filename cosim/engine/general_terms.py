@@ -19,8 +19,10 @@ from cosim.engine.features import (
     squash,
 )
 from cosim.engine.observations import CompiledTerm, Observation
+from cosim.engine.probes import probes
 from cosim.engine.surroundings import surroundings
 from cosim.engine.world import World
+from cosim.physics.rates import rate_bps
 from cosim.physics.skyline import roof_m
 from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel
 
@@ -56,6 +58,12 @@ def _nodes(simulation: "Simulation") -> CompiledTerm:
     return CompiledTerm(len(low), lambda out: bind(_observe_nodes, world, *urgency, out), *shown)
 
 
+def _rates(simulation: "Simulation") -> CompiledTerm:
+    world, urgency = simulation.world, simulation.mission.urgency()
+    size = 2 * world.nodes.shape[1]
+    return CompiledTerm(size, lambda out: bind(_observe_rates, world, *urgency, out))
+
+
 def _map(simulation: "Simulation") -> CompiledTerm:
     world, urgency, shape = simulation.world, simulation.mission.urgency(), (4, _PIXELS, _PIXELS)
     x_min, y_min, x_max, y_max = world.airframe.area_m
@@ -72,7 +80,7 @@ def _map(simulation: "Simulation") -> CompiledTerm:
 
 GENERAL_TERMS = [
     Observation(build.__name__.lstrip("_"), compile=build)
-    for build in (_flight, _nearest, _peers, _nodes, _map, surroundings)
+    for build in (_flight, _nearest, _peers, _nodes, _rates, _map, surroundings, probes)
 ]
 
 
@@ -140,6 +148,19 @@ def _observe_nodes(world: World, values: Floats, full_scale: float, observations
                     row = features[node_index * _ROW :]
                     _put_node(uav, node, urgency, node.keeper == index, row)
                     features[len(nodes) * _ROW + node_index] = 1
+
+
+@kernel
+def _observe_rates(world: World, values: Floats, full_scale: float, observations: Singles) -> None:
+    """For each node whose link to this UAV was in use in the last slot: its rate and urgency."""
+    for env in range(*world.span):
+        for index, features in enumerate(observations[env]):
+            features[:] = 0
+            for node_index, link in enumerate(world.links[env, index]):
+                if link.in_use and world.slot[0]:
+                    link_bps = rate_bps(world.channel, link.gain, link.is_blocked)
+                    features[2 * node_index] = squash(link_bps, world.channel.bandwidth_hz)
+                    features[2 * node_index + 1] = squash(values[env, node_index], full_scale)
 
 
 @kernel

@@ -1,13 +1,38 @@
 """The stages that work out the wanted links: mean gain, buildings, fading."""
 
-from cosim.engine.flight.airframe import position_m
-from cosim.engine.world import World, ground_distance_m
+from cosim.engine.flight.airframe import can_spare, position_m
+from cosim.engine.world import NOBODY, World, ground_distance_m
 from cosim.physics.channel import PowerLaw, mean_gain
 from cosim.physics.rates import LinkBudget, net_gain, rate_bps, rician_power
 from cosim.physics.sight import detour_m
 from cosim.physics.skyline import Skyline, roof_m
-from cosim.support.jit import Floats, Record, inlined, kernel
+from cosim.support.jit import Floats, Record, Records, inlined, kernel
 from cosim.support.streams import Purpose, open_stream, uniform
+
+
+@kernel
+def choose_links(world: World, payload_j: float) -> None:
+    """Select the links from each present node to each UAV that flew, and can spare this energy."""
+    for env in range(*world.span):
+        for index, uav in enumerate(world.uavs[env]):
+            uav.has_links = can_spare(uav, payload_j) if payload_j else uav.slot_energy_j > 0
+            for node_index, link in enumerate(world.links[env, index]):
+                link.is_active = False
+                link.wanted = link.in_use = world.nodes[env, node_index].present and uav.has_links
+
+
+@inlined
+def attach(links: Records, node_index: int) -> int:
+    """Put only a node's strongest wanted link [uav, node] in use. Return its UAV, or `NOBODY`."""
+    best, best_gain = NOBODY, -1.0
+    for index in range(len(links)):
+        link = links[index, node_index]
+        gain = link.gain if link.wanted else -1.0
+        best = index if gain > best_gain else best
+        best_gain, link.in_use = max(gain, best_gain), False
+    if best != NOBODY:
+        links[best, node_index].in_use = True
+    return best
 
 
 @kernel
@@ -66,7 +91,16 @@ def draw_fading(world: World) -> None:
 @inlined
 def capacity_bps(channel: LinkBudget, link: Record) -> float:
     """Return an uplink's capacity in this slot in bit/s, with fading and interference."""
-    gain = net_gain(channel, link.gain * link.fading, link.interference)
+    return powered_bps(channel, link, 1.0, link.interference)
+
+
+@inlined
+def powered_bps(channel: LinkBudget, link: Record, power_share: float, heard: float) -> float:
+    """Return a link's rate in bit/s at a share of the full power.
+
+    `heard` is the interference: the sum of gain × fading × power share of the other transmitters.
+    """
+    gain = net_gain(channel, power_share * link.gain * link.fading, heard)
     return rate_bps(channel, gain, link.is_blocked)
 
 

@@ -67,6 +67,9 @@ class Baseline:
         parameters: For each, the values to try in `compare`. The first is the default.
         actions: The optional action terms that it needs.
         is_compiled: Whether `act(simulation, **parameters)` instead returns a whole policy.
+        needs: The name of a setting without which it cannot fly, such as "devices".
+        cost: How many times as long as with a simple script a slot takes, roughly. A costly
+            script is tuned on fewer episodes, and a planner follows it only when told to.
     """
 
     act: Callable[..., Any]
@@ -74,6 +77,8 @@ class Baseline:
     parameters: Mapping[str, Sequence[float]] = field(default_factory=dict)
     actions: Sequence[str] = ()
     is_compiled: bool = False
+    needs: str = ""
+    cost: float = 1
 
 
 class Mission(Part):
@@ -95,6 +100,7 @@ class Mission(Part):
             devices.table.rate and reward.
         rich_terms, fleet_terms: The terms of the observation `rich`, and those that `fleet` adds.
         guarded_terms: The terms that every preset adds behind the safety layer.
+        per_node_terms: The terms that every preset adds if the action has a number for each node.
         paper_settings: What `--preset paper` sets.
         pretrained: The built-in scenario whose policy flies this mission on other maps.
         settings: An instance of its `Settings`.
@@ -118,6 +124,7 @@ class Mission(Part):
     rich_terms: ClassVar[Sequence[str]] = ("flight", "nearest")
     fleet_terms: ClassVar[Sequence[str]] = ("peers",)
     guarded_terms: ClassVar[Sequence[str]] = ("surroundings",)
+    per_node_terms: ClassVar[Sequence[str]] = ()
     paper_settings: ClassVar[Mapping[str, str]] = {}
     pretrained: ClassVar[str | None] = None
 
@@ -196,6 +203,16 @@ class Mission(Part):
         """Add what a flight from before release 0.3.0 lacks."""
 
     @classmethod
+    def transmit_power_dbm(cls, scenario: Scenario) -> float:
+        """The power at which rates are worked out. Override this for a downlink."""
+        return scenario.radio.uplink_power_dbm
+
+    @classmethod
+    def script_to_follow(cls, scenario: Scenario) -> str:
+        """The script on which `mpc` and `lookahead` improve, unless tuning finds a better one."""
+        return cls.default_baseline
+
+    @classmethod
     def hyperparameters(cls, scenario: Scenario, agent: str) -> dict[str, Any]:
         """Changes to the default preset of `agent`. Those that it does not have are left out."""
         # Nodes all over a map are a long flight apart, so the reward for going there comes late.
@@ -214,16 +231,23 @@ class Mission(Part):
 
     @classmethod
     def observation_terms(
-        cls, observation: str | Sequence[str], has_safety_layer: bool
+        cls, observation: str | Sequence[str], scenario: Scenario | None
     ) -> dict[str, Observation]:
-        """The terms that the setting `observation` stands for, by name."""
+        """The terms that a value of `observation` stands for, by name.
+
+        A preset grows with a scenario's safety layer, and with an action for each node.
+        """
         known = {term.name: term for term in (*GENERAL_TERMS, *cls.observations)}
         own = [term.name for term in cls.observations if not term.compile]
         rich = [*cls.rich_terms, *own]
         presets = {"rich": rich, "fleet": [*rich, *cls.fleet_terms]}
         presets |= {"dict": ["flight", *own, "nodes"], "image": ["flight", *own, "map"]}
         names = [observation] if isinstance(observation, str) else observation
-        last = cls.guarded_terms if has_safety_layer and presets.keys() & names else ()
+        last: list[str] = []
+        if scenario and presets.keys() & names:
+            last += cls.guarded_terms if scenario.has_safety_layer else ()
+            actions = choose_terms(scenario.action_names, cls.actions)
+            last += cls.per_node_terms if any(term.per_node for term in actions) else ()
         names = [*(term for name in names for term in presets.get(name, [name])), *last]
         for name in set(names) - known.keys():
             hint = suggest(name, [*presets, *known])
@@ -251,4 +275,4 @@ class Mission(Part):
         for name in _RESERVED.intersection(names) | (own & engines):
             raise InputError(f"{cls.__name__}: the name '{name}' is cosim's own. Choose another.")
         choose_terms(scenario.action_names, cls.actions)
-        cls.observation_terms(scenario.observation, scenario.has_safety_layer)
+        cls.observation_terms(scenario.observation, scenario)

@@ -6,7 +6,7 @@ the rows of the nodes and the map as arrays of their own, in a `Dict`.
 
 import itertools
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,7 +14,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from cosim.support.jit import Singles, Stage
+from cosim.support.jit import Records, Singles, Stage
 
 if TYPE_CHECKING:
     from cosim.engine.simulation import Simulation
@@ -25,15 +25,17 @@ class CompiledTerm(NamedTuple):
 
     Attributes:
         size: Its number of features.
-        make_stage: Given an array [env, uav, size], returns the stage that fills it.
+        make_stage: Given an array [env, uav, size], returns the stage or stages that fill it.
         bounds: The lowest and highest value of each feature. Default: -1 and 1.
         arrays: The keys and shapes under which a `Dict` shows it. Default: among the features.
+        memory: The arrays [env, ...] that it keeps from slot to slot, for a copy to take over.
     """
 
     size: int
-    make_stage: Callable[[Singles], Stage]
+    make_stage: Callable[[Singles], Stage | list[Stage]]
     bounds: tuple[Singles, Singles] | None = None
     arrays: Mapping[str, tuple[int, ...]] = {}
+    memory: Sequence[Records] = ()
 
 
 @dataclass(frozen=True)
@@ -61,10 +63,12 @@ class ObservationLayout:
         self.buffer: Singles = np.zeros((envs, uavs, edges[-1]), np.float32)
         self.low, self.high = np.full(edges[-1], -1, np.float32), np.ones(edges[-1], np.float32)
         self.stages: list[Stage] = []
+        self.memory = [array for term in terms for array in term.memory]
         self._arrays: dict[str, tuple[NDArray[Any], tuple[int, ...]]] = {}  # columns and shape
         features: list[int] = []
         for term, (start, end) in zip(terms, itertools.pairwise(edges), strict=True):
-            self.stages.append(term.make_stage(self.buffer[..., start:end]))
+            made = term.make_stage(self.buffer[..., start:end])
+            self.stages += made if isinstance(made, list) else [made]
             if term.bounds:
                 self.low[start:end], self.high[start:end] = term.bounds
             for key, shape in term.arrays.items():

@@ -16,7 +16,7 @@ from cosim.engine.fleet import Fleet
 from cosim.engine.flight.airframe import UAV, make_airframe
 from cosim.engine.flight.guarded import GuardedFlight
 from cosim.engine.flight.instant import InstantFlight
-from cosim.engine.links import count_building_hits, draw_fading, fill_capacities
+from cosim.engine.links import choose_links, count_building_hits, draw_fading, fill_capacities
 from cosim.engine.mission import Mission
 from cosim.engine.mission_steps import MissionSteps
 from cosim.engine.observations import ObservationLayout
@@ -33,7 +33,7 @@ from cosim.physics.skyline import make_skyline
 from cosim.scenario.settings import COUPLING_REASON
 from cosim.support.code import load_code
 from cosim.support.errors import CosimError, InputError
-from cosim.support.jit import Floats, Ints, Records, Span, Stage, bind, kernel
+from cosim.support.jit import Floats, Ints, Records, Singles, Span, Stage, bind, kernel
 from cosim.support.streams import as_seeds
 
 
@@ -47,6 +47,7 @@ class Simulation:
         world: The record arrays that kernels work on.
         view: The same as plain NumPy arrays.
         actions: The continuous action of the last slot, [env, uav × action].
+        uav_actions: The same array as [env, uav, action].
         observations: [env, uav × feature].
         rewards: The team's reward, [env, term]. `total_rewards` is its sum, [env].
         uav_rewards: Each UAV's own, [env, uav, term].
@@ -66,7 +67,7 @@ class Simulation:
         mission, self.view = self.mission, WorldView(self)
         self._fleet = fleet = Fleet(scenario.uav, world, mission.rewards) if shape[1] > 1 else None
 
-        actions = np.zeros((*shape, self.action_layout.width))
+        self.uav_actions = actions = np.zeros((*shape, self.action_layout.width))
         self.actions = actions.reshape(envs, -1)
         self.total_rewards, self._returns = np.zeros((2, envs))
         self.has_met_nodes = np.zeros(envs, bool)
@@ -106,12 +107,14 @@ class Simulation:
     def _make_world(self, envs: int, nodes: Nodes | None) -> None:
         scenario, seeds, slot = self.scenario, np.zeros(envs, np.uint64), np.zeros(1, int)
         self.nodes = nodes or Nodes(scenario, seeds, slot)
+        self._map_seeds = seeds.copy() if nodes else seeds  # a planner may change the others
         uavs = np.zeros((envs, scenario.uav.count), UAV)
         links = np.zeros((*uavs.shape, self.nodes.state.shape[1]), LINK)
         links["fading"] = 1
         terms = choose_terms(scenario.action_names, scenario.mission_type.actions)
         self.action_layout = ActionLayout(terms, links.shape[2])
-        airframe, budget = make_airframe(scenario, self.action_layout), link_budget(scenario.radio)
+        airframe = make_airframe(scenario, self.action_layout)
+        budget = link_budget(scenario.radio, scenario.mission_type.transmit_power_dbm(scenario))
         self.channel = make_channel(scenario)
         self.buildings = find_buildings(scenario) if scenario.reads_buildings else []
         height_m = scenario.buildings.default_height_m
@@ -124,14 +127,28 @@ class Simulation:
             else InstantFlight(scenario, self.world)
         )
 
+    def blank_actions(self) -> Singles:
+        """Each term's default, in a new array [env, uav, action]."""
+        return np.tile(self.action_layout.defaults, (*self.world.uavs.shape, 1))
+
     def gain_stages(self, world: World) -> list[Stage]:
         """The stages that give the wanted links their mean gains."""
         is_seen = self.scenario.channel_type.sees_buildings(self.scenario)
+        if self.channel.is_a_map and not self.scenario.models.channel:
+            world = world._replace(seeds=self._map_seeds)
         return self.channel.stages(world, self.skyline if is_seen else None)
 
     def fading_stages(self, world: World) -> list[Stage]:
         """The stages that draw the wanted links' fast fading for the slot."""
         return [bind(draw_fading, world)] if self.scenario.radio.fading == "rician" else []
+
+    def link_stages(self, world: World, payload_j: float = 0) -> list[Stage]:
+        """The stages that work out each link from a flying UAV to a present node.
+
+        A UAV that cannot spare `payload_j` in this slot has no links.
+        """
+        choose = bind(choose_links, world, float(payload_j))
+        return [choose, *self.gain_stages(world), *self.fading_stages(world)]
 
     @functools.cached_property
     def gain_table(self) -> GainTable:
@@ -176,7 +193,7 @@ class Simulation:
         return [
             *(world.seeds, world.slot, world.uavs, world.nodes, world.links, self.has_met_nodes),
             *(self.actions, self.observations, self.rewards, self.total_rewards, self._returns),
-            *(self._steps.totals.T, *self.flight.arrays),
+            *(self._steps.totals.T, *self.flight.arrays, *self.observation_layout.memory),
             *(self._fleet.arrays if self._fleet else ()),
         ]
 
@@ -204,6 +221,7 @@ class Simulation:
     def branch_from(self, other: "Simulation") -> None:
         """Go on from another simulation's state, in an equal number of copies of each episode."""
         self._take_state(state_of(other.mission), other.slots_left, other._arrays())
+        self._map_seeds[:] = self.world.seeds
 
     def _take_state(self, of_mission: Any, slots_left: int, arrays: list[Records]) -> None:
         copies = len(self.actions) // len(arrays[0])

@@ -13,7 +13,7 @@ from cosim.physics.channel import GainTable, power_law
 from cosim.physics.fields import make_tile
 from cosim.physics.path_loss import Site
 from cosim.physics.skyline import Skyline
-from cosim.scenario.fields import Settings
+from cosim.scenario import fields
 from cosim.support.jit import Stage, bind
 
 
@@ -27,7 +27,7 @@ class UrbanMicro(Channel):
         correlation_m: The distances of the line of sight, and of the shadowing with and without.
     """
 
-    name = "3gpp-umi"
+    name, is_a_map = "3gpp-umi", True
     model: ClassVar[int] = path_loss.UMI
     correlation_m: ClassVar[tuple[float, float, float]] = 50, 10, 13
     reads: ClassVar[Sequence[str]] = [
@@ -86,7 +86,7 @@ class AlHourani(UrbanMicro):
     name, model, correlation_m = "al-hourani", path_loss.AL_HOURANI, (50, 50, 50)
     reads = [key for key in UrbanMicro.reads if key != "radio.shadowing"]
 
-    class Settings(Settings):
+    class Settings(fields.Settings):
         """Settings of Al-Hourani's channel model."""
 
         environment: Literal["suburban", "urban", "dense-urban", "high-rise"] = "urban"

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cosim.engine.actions import ActionLayout
-from cosim.engine.flight.steering import head_for
+from cosim.engine.flight.steering import allowed_speed_mps, head_for
 from cosim.engine.links import capacity_bps
 from cosim.engine.world import World, ground_distance_m
 from cosim.physics.rates import rate_bps
@@ -105,8 +105,7 @@ class WorldView:
         if self.mission.actions:  # the defaults, for those that the policy does not have
             own = ActionLayout(self.mission.actions, self.nodes)
             values = own.by_name(np.tile(own.defaults, (self.envs, self.uavs, 1)))
-        actions = self._simulation.actions.reshape(self.envs, self.uavs, -1)
-        return values | self._simulation.action_layout.by_name(actions)
+        return values | self._simulation.action_layout.by_name(self._simulation.uav_actions)
 
     @_each_slot
     def links(self) -> Records:
@@ -153,7 +152,7 @@ class WorldView:
         """The action [env, uav, 2] that flies each UAV to its point, at up to this speed.
 
         It flies round obstacles and brakes in time. `points_m` is [env, uav, 2], or anything that
-        broadcasts to that.
+        broadcasts to that. A speed of 0 is the highest that the battery can keep up to the end.
         """
         actions = np.zeros((self.envs, self.uavs, 2), np.float32)
         goals_m = actions + np.asarray(points_m, float)
@@ -201,4 +200,5 @@ def _head_for(
     for env in range(*world.span):
         for index, uav in enumerate(world.uavs[env]):
             goal_m = points_m[env, index, 0], points_m[env, index, 1]
-            head_for(world.airframe, roadmap, uav, goal_m, speed_mps, actions[env, index])
+            allowed_mps = allowed_speed_mps(world, uav, speed_mps)
+            head_for(world.airframe, roadmap, uav, goal_m, allowed_mps, actions[env, index])

@@ -41,7 +41,7 @@ class TraceHeader(BaseModel):
     version: int = FORMAT_VERSION
     slot_s: float = Field(gt=0)
     slots: int = Field(ge=1, le=MAX_FRAMES)  # an episode has one more sample, at time 0
-    slots_per_step: int = Field(1, ge=1)  # of the SUMO that it was recorded from
+    slots_per_step: int = Field(default=1, ge=1)  # of the SUMO that it was recorded from
     seeds: list[int] = []
     start_times_s: list[float] = Field(min_length=1)  # each episode's time 0 on its source's clock
     source: str  # the name of the file that it came from

@@ -36,8 +36,8 @@ class LinkBudget(NamedTuple):
     mean_bits_per_hz: Floats  # [is blocked, SNR]; no columns unless the fading is averaged
 
 
-def link_budget(radio: Radio) -> LinkBudget:
-    """Convert the radio settings from decibels to linear units."""
+def link_budget(radio: Radio, power_dbm: float) -> LinkBudget:
+    """Convert the radio settings and a transmit power from decibels to linear units."""
     noise_dbm = radio.noise_dbm
     if noise_dbm is None:
         noise_dbm = (
@@ -47,7 +47,7 @@ def link_budget(radio: Radio) -> LinkBudget:
     table = np.zeros((2, 0))
     if radio.fading == "averaged":
         table = np.array([_mean_over_fading(rician_k, most), _mean_over_fading(0, most)])
-    snr_per_gain = dbm_to_w(radio.uplink_power_dbm) / dbm_to_w(noise_dbm)
+    snr_per_gain = dbm_to_w(power_dbm) / dbm_to_w(noise_dbm)
     return LinkBudget(rician_k, float(radio.bandwidth_hz), snr_per_gain, most, table)
 
 

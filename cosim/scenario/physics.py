@@ -32,6 +32,7 @@ _SINCE_VERSION_2 = {
     *("uav.recharge_power_w", "radio.carrier_ghz", "radio.node_height_m", "radio.line_of_sight"),
     *("radio.shadowing", "radio.channels", "radio.max_bits_per_hz", "radio.noise_figure_db"),
     *("al_hourani.environment", "3gpp-umi", "3gpp-uma", "3gpp-rma", "al-hourani", "averaged"),
+    *("coverage", "offloading"),
 }
 
 
@@ -56,5 +57,5 @@ def free_space_gain_db(flat: Mapping[str, Any]) -> float:
 
 def version_of(flat: Mapping[str, Any]) -> int:
     """The format version of a file that states none: 1, unless these settings came later."""
-    names = {*flat, *(str(flat.get(key)) for key in ("radio.channel", "radio.fading"))}
+    names = {*flat, *(str(flat.get(key)) for key in ("radio.channel", "radio.fading", "mission"))}
     return 2 if names & _SINCE_VERSION_2 else 1

@@ -64,9 +64,9 @@ class Scenario(Settings):
     description: str = ""
     """A one-line summary of the scenario, which `cosim list` shows."""
     pretrained: Annotated[str, Field(pattern=r"^[a-z-]+$")] | None = None
-    """Built-in scenario whose policy `--policy pretrained` uses. Default: city or iot-field."""
+    """Built-in scenario whose policy `--policy pretrained` uses. Default: the mission's."""
     mission: str = "aoi"
-    """The mission to fly: aoi, wireless-power, or a `cosim.Mission` of your own."""
+    """The mission to fly: one that `cosim list` shows, or a `cosim.Mission` of your own."""
     physics: Literal["realistic", "paper"] = "realistic"
     """The defaults for flight, radio and spectrum: an engineer's, or those of the two papers."""
     duration_s: Positive | None = None
@@ -134,7 +134,7 @@ class Scenario(Settings):
     @property
     def observation_terms(self) -> dict[str, Any]:
         """The `cosim.Observation` terms that `observation` stands for, by name."""
-        return dict(self.mission_type.observation_terms(self.observation, self.has_safety_layer))
+        return dict(self.mission_type.observation_terms(self.observation, self))
 
     @property
     def zones(self) -> tuple[Polygon, ...]:
@@ -217,6 +217,8 @@ class Scenario(Settings):
             raise ValueError("uav.altitude_m lies outside uav.altitude_range_m")
         if self.uav.chargers and self.uav.battery_j is None:
             raise ValueError("uav.chargers need a battery to charge: set uav.battery_j")
+        if "land" in self.action_names and not self.uav.chargers:
+            raise ValueError("The action term land needs uav.chargers to land at")
         if self.area_m is not None:
             self._check_inside(self.area_m)
         return self

@@ -64,14 +64,14 @@ def _fill_uniform(seeds: Seeds, purpose: int, slot: int, draws: Floats) -> None:
 def uniforms(seeds: Seeds, purpose: Purpose | str, *shape: int, slot: int = 0) -> Floats:
     """Uniform draws of shape [seed, *shape]."""
     draws = np.empty((len(seeds), *shape))
-    _fill_uniform(seeds, _number(purpose), slot, draws.reshape(len(seeds), -1))
+    _fill_uniform(seeds, purpose_number(purpose), slot, draws.reshape(len(seeds), -1))
     return draws
 
 
 def uniform_for_each(seeds: Seeds, name: str, slot: int, indices: Ints) -> Floats:
     """One uniform draw for each pair of a seed and an index, from the stream with this name."""
     draws = np.empty(len(seeds))
-    _fill_each(seeds, _number(name), slot, indices, draws)
+    _fill_each(seeds, purpose_number(name), slot, indices, draws)
     return draws
 
 
@@ -81,7 +81,8 @@ def _fill_each(seeds: Seeds, purpose: int, slot: int, indices: Ints, draws: Floa
         draws[at] = uniform(open_stream(seed, purpose, slot), indices[at])
 
 
-def _number(purpose: Purpose | str) -> int:
+def purpose_number(purpose: Purpose | str) -> int:
+    """Return the number that `open_stream` takes for the stream with this name."""
     return 2**32 + zlib.crc32(purpose.encode()) if isinstance(purpose, str) else purpose.value
 
 

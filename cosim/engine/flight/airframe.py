@@ -1,6 +1,7 @@
 """The UAV and its airframe, which both models of flight share."""
 
 import functools
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ class Airframe(NamedTuple):
     max_speed_mps: float
     compass_speed_mps: float  # 0 with velocity actions
     climb_index: int  # of that term in an action; 0 if there is none
+    land_index: int  # likewise
     max_climb_mps: float
     max_descent_mps: float
     altitude_range_m: tuple[float, float]
@@ -67,7 +69,8 @@ def make_airframe(scenario: ResolvedScenario, actions: ActionLayout) -> Airframe
         area_m=scenario.area_m,
         max_speed_mps=float(uav.max_speed_mps),
         compass_speed_mps=uav.grid_cell_m / slot_s if "compass" in actions.slices else 0.0,
-        climb_index=actions.slices["climb"].start if "climb" in actions.slices else 0,
+        climb_index=actions.start("climb"),
+        land_index=actions.start("land"),
         max_climb_mps=float(uav.max_climb_mps),
         max_descent_mps=float(uav.max_descent_mps or uav.max_climb_mps),
         altitude_range_m=(float(lowest_m), float(highest_m)),
@@ -97,6 +100,21 @@ def position_m(uav: Record) -> Vector:
 def velocity_mps(uav: Record) -> Vector:
     """Return a UAV's velocity east, north and up."""
     return uav.vx_mps, uav.vy_mps, uav.vz_mps
+
+
+@inlined
+def can_spare(uav: Record, energy_j: float) -> bool:
+    """Return whether a UAV flew in this slot, and could spend this much more and still land."""
+    is_taking_off = uav.mode != PILOTED and not uav.reserve_j and math.isfinite(uav.battery_j)
+    has_enough = uav.battery_j - uav.energy_j - uav.reserve_j >= energy_j
+    return bool(uav.slot_energy_j > 0 and has_enough and not is_taking_off)
+
+
+@inlined
+def spend(uav: Record, energy_j: float) -> None:
+    """Take a payload's energy for this slot from the battery. Ask `can_spare` first."""
+    uav.slot_energy_j += energy_j
+    uav.energy_j += energy_j
 
 
 @inlined

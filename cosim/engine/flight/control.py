@@ -2,6 +2,7 @@
 
 import math
 
+from cosim.engine.actions import term_value
 from cosim.engine.flight.airframe import (
     AUTOPILOT,
     CHARGING,
@@ -123,8 +124,13 @@ def _step(
         if cause:
             return
         uav.mode = AUTOPILOT
-    if landing is not None and manner != ON_A_LEG:  # noqa: SIM102
-        if not _keeps_reserve(
+    if landing is not None and manner != ON_A_LEG:
+        if _asks_to_land(airframe, uav, course, action):
+            uav.mode, after_mps = (
+                AUTOPILOT,
+                accelerated(airframe.inertia, velocity_mps(uav), NO_WAY),
+            )
+        elif not _keeps_reserve(
             airframe, air, landing, roadmap, uav, course, index, after_mps, left_s
         ):
             after_mps = accelerated(airframe.inertia, velocity_mps(uav), NO_WAY)
@@ -152,6 +158,14 @@ def _wanted_mps(airframe: Airframe, uav: Record, action: Floats) -> Vector:
     if above_m > 1e-9:  # after it has given way upward
         up = -min(approach_mps(airframe.inertia, above_m), airframe.max_descent_mps)
     return east, north, up
+
+
+@inlined
+def _asks_to_land(airframe: Airframe, uav: Record, course: Record, action: Floats) -> bool:
+    """The term `land`, from -1 to 1, is the share of a full charge at which to go to a charger."""
+    share = (term_value(action, airframe.land_index, 0, -1.0) + 1) / 2
+    is_low = share > 0 and uav.battery_j - uav.energy_j <= share * course.capacity_j + 1e-6
+    return bool(is_low and uav.mode == PILOTED and course.goal >= 0)
 
 
 @inlined

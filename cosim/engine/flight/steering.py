@@ -3,10 +3,14 @@
 import math
 
 from cosim.engine.flight.airframe import Airframe
+from cosim.engine.world import World
 from cosim.physics.kinematics import approach_mps, length
+from cosim.physics.propulsion import power_w
 from cosim.physics.roadmap import Roadmap, nearest_free, route
 from cosim.physics.segments import Spot
 from cosim.support.jit import Record, Singles, called, inlined
+
+PACED = 0.0  # in place of a speed: as fast as the airframe and the battery allow
 
 
 @inlined
@@ -48,3 +52,23 @@ def nearest_approach_m(airframe: Airframe, roadmap: Roadmap, uav: Record, point_
     if math.isinf(route(roadmap, (uav.x_m, uav.y_m), free_m)[1]):
         return math.inf
     return length(free_m[0] - point_m[0], free_m[1] - point_m[1])
+
+
+@inlined
+def allowed_speed_mps(world: World, uav: Record, speed_mps: float) -> float:
+    """The given speed or, if that is PACED, the highest that the battery can keep up to the end."""
+    airframe = world.airframe
+    if speed_mps != PACED or math.isinf(uav.battery_j):
+        return speed_mps or airframe.max_speed_mps
+    spare_s = (world.slots - world.slot[0]) * airframe.slot_s - uav.reserve_s
+    allowed_w = (uav.battery_j - uav.energy_j - uav.reserve_j) / max(spare_s, airframe.slot_s)
+    slow_mps, fast_mps = airframe.power.endurance_speed_mps, airframe.max_speed_mps
+    if power_w(airframe.power, fast_mps) <= allowed_w:
+        return fast_mps
+    while fast_mps - slow_mps > 0.01:
+        middle_mps = (slow_mps + fast_mps) / 2
+        if power_w(airframe.power, middle_mps) > allowed_w:
+            fast_mps = middle_mps
+        else:
+            slow_mps = middle_mps
+    return slow_mps

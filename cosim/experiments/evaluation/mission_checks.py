@@ -10,7 +10,7 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
-from cosim.baselines import baselines_of
+from cosim.baselines import baselines_in
 from cosim.envs.single import UavEnv
 from cosim.envs.vector import UavVectorEnv
 from cosim.experiments.evaluation.running import run
@@ -105,6 +105,6 @@ def _checks(live: Scenario, scenario: Scenario) -> Iterator[tuple[str, bool]]:
             with contextlib.redirect_stdout(None):
                 parallel_api_test(UavParallelEnv(scenario), num_cycles=slots + 1)
             yield "PettingZoo's checker passes.", True
-    for name in baselines_of(scenario.mission_type):
+    for name in baselines_in(scenario):
         first, second = (run(scenario, name, episodes=1, seed=_SEED).mean for _ in range(2))
         yield "Each baseline flies the same twice.", first["return"] == second["return"]

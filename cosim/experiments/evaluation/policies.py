@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 import numpy as np
 
 from cosim.baselines import Policy, baselines_of, find_baseline, names_baseline
-from cosim.engine.actions import choose_terms
+from cosim.engine.actions import LAND, choose_terms
 from cosim.engine.simulation import Simulation
 from cosim.experiments.evaluation.conditions import conditions_among, note_on_conditions
 from cosim.experiments.evaluation.stored_actions import stored_actions, stored_terms
@@ -46,9 +46,10 @@ class FoundPolicy(NamedTuple):
 
     name: str
     build: Callable[..., Policy]  # from a simulation and the parameters
-    parameters: dict[str, float] = {}  # of a script
-    candidates: dict[str, list[float]] = {}  # the values to try for those that were not stated
+    parameters: dict[str, Any] = {}  # of a script
+    candidates: dict[str, list[Any]] = {}  # the values to try for those that were not stated
     actions: tuple[str, ...] = ()  # the optional action terms that it uses
+    cost: float = 1  # of a slot, against a simple script's
     header: CheckpointHeader | None = None  # of a trained policy
     seeds: Sequence[int] = ()  # of a stored flight
     takes_batches: bool = True
@@ -60,19 +61,16 @@ class FoundPolicy(NamedTuple):
 
     def fitted(self, scenario: ResolvedScenario) -> ResolvedScenario:
         """The scenario with the observation and the action terms that this policy needs."""
-        changes: dict[str, Any] = {}
-        if self.header and "observation" not in scenario.given:
-            terms, preset = (
-                self.header.observed_terms(scenario.mission_type),
-                self.header.observation,
-            )
-            here = scenario.mission_type.observation_terms(preset, scenario.has_safety_layer)
-            changes["observation"] = preset if list(here) == terms else terms
         if self.header and self.header.action_names != scenario.action_names:
-            changes["action"] = self.header.action
+            scenario = scenario.varied({"action": self.header.action})
         elif missing := [name for name in self.actions if name not in scenario.action_names]:
-            changes["action"] = [*scenario.action_names, *missing]
-        return scenario.varied(changes)
+            scenario = scenario.varied({"action": [*scenario.action_names, *missing]})
+        if not self.header or "observation" in scenario.given:
+            return scenario
+        mission, preset = scenario.mission_type, self.header.observation
+        terms = self.header.observed_terms(mission)
+        fits = list(mission.observation_terms(preset, scenario)) == terms
+        return scenario.varied({"observation": preset if fits else terms})
 
     def notes(self, scenario: Scenario) -> list[str]:
         """What a user should know before flying it in this scenario."""
@@ -89,16 +87,18 @@ class FoundPolicy(NamedTuple):
 class SharedPolicy:
     """One trained policy that flies every UAV, whatever the fleet that it was trained with.
 
-    It takes the `columns` of its own terms from each UAV's `features`, and ignores any others.
+    It takes the `columns` of its own terms from each UAV's features, and ignores any others.
     """
 
-    def __init__(self, policy: TrainedPolicy, features: int, columns: list[int]) -> None:
-        self._policy, self._features = policy, features
+    def __init__(self, policy: TrainedPolicy, simulation: Simulation, columns: list[int]) -> None:
+        self._policy, self._features = policy, len(simulation.observation_layout.low)
+        self._choices = simulation.action_layout.joint_choices() if policy.choices else None
         is_start = columns == list(range(len(columns)))
         self._columns = slice(len(columns)) if is_start else np.array(columns)
 
     def __call__(self, observations: Singles) -> Singles:
         actions = self._policy(self._each_uav(observations))
+        actions = actions if self._choices is None else self._choices[actions].astype(np.float32)
         return actions.reshape(*np.shape(observations)[:-1], -1)
 
     def objective_weights(self, observations: Singles) -> Singles | None:
@@ -211,7 +211,7 @@ def _pretrained_path(scenario: Scenario) -> Path:
 
 def _check_fit(path: Path, header: CheckpointHeader, scenario: Scenario) -> None:
     """Its mission's optional action terms are the policy's own affair."""
-    optional = {term.name for term in scenario.mission_type.actions}
+    optional = {term.name for term in (*scenario.mission_type.actions, LAND)}
     then, now = (set(each.action_names) - optional for each in (header, scenario))
     for key, fits in [("mission", header.mission == scenario.mission), ("action", then == now)]:
         if not fits:
@@ -238,7 +238,9 @@ def _trained(name: str, path: Path, scenario: Scenario, allow_code: bool) -> Fou
 
     def make(simulation: Simulation) -> Policy:
         flown, layout = simulation.scenario, simulation.observation_layout
-        if policy.action_size != simulation.action_layout.width:
+        actions = simulation.action_layout
+        size = len(actions.joint_choices()) if policy.choices else actions.width
+        if (policy.choices or policy.action_size) != size:
             raise _misfit(path, header, flown, "action")
         terms = header.observed_terms(flown.mission_type)
         if missing := [term for term in terms if term not in layout.columns]:
@@ -254,7 +256,7 @@ def _trained(name: str, path: Path, scenario: Scenario, allow_code: bool) -> Fou
                 f"{path} takes {policy.observation_size} features, and this scenario has "
                 f"{len(columns)}: an observation that lists the nodes fits only one number of them."
             )
-        return SharedPolicy(policy, len(layout.low), columns)
+        return SharedPolicy(policy, simulation, columns)
 
     _check_fit(path, header, scenario)
     if header.conditions is None:

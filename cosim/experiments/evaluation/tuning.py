@@ -4,8 +4,9 @@ import contextlib
 
 from cosim.engine.simulation import Simulation
 from cosim.experiments.evaluation.flight_plans import FlightPlan
-from cosim.experiments.evaluation.policies import FoundPolicy
+from cosim.experiments.evaluation.policies import FoundPolicy, find_policy
 from cosim.experiments.training.traffic import selection_traffic
+from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.trace_episodes import TraceEpisodes
 from cosim.support.progress import Progress
 from cosim_agents.seeds import SELECTION_SEED
@@ -24,33 +25,59 @@ def tune_scripts(
         return plan, policies
     if scenario.traffic and scenario.traffic.trace and not TraceEpisodes(scenario).selection_part():
         return plan._replace(notes=[*plan.notes, TOO_SHORT]), policies
-    selection, episodes = selection_traffic(scenario, progress)
-    with contextlib.closing(Simulation(selection)) as one:
-        affordable = int(_MOST_LINK_SLOTS / (one.world.links.size * selection.slots))
-    episodes = min(episodes, max(affordable, _FEWEST_EPISODES))
-    tuned = list(policies)
-    for index, policy in ((i, each) for i, each in enumerate(policies) if each.candidates):
-        with contextlib.closing(Simulation(policy.fitted(selection), episodes)) as simulation:
-            tuned[index] = _tuned(policy, simulation)
-    return plan, tuned
+    with contextlib.closing(_Tuner(*selection_traffic(scenario, progress))) as tuner:
+        return plan, [tuner.tuned(policy) if policy.candidates else policy for policy in policies]
 
 
-def _tuned(policy: FoundPolicy, simulation: Simulation) -> FoundPolicy:
-    """Tries the values of one parameter at a time, until none gains. Ties go to the default."""
-    returns: dict[tuple[float, ...], float] = {}
+class _Tuner:
+    def __init__(self, selection: ResolvedScenario, episodes: int) -> None:
+        self._selection, self._episodes = selection, episodes
+        self._flown, self._kind = Simulation(selection), (1, tuple[str, ...]())
+        self._affordable = _MOST_LINK_SLOTS / (self._flown.world.links.size * selection.slots)
+        self._returns: dict[str, float] = {}  # by the script's name with all of its parameters
 
-    def mean_return(parameters: dict[str, float]) -> float:
-        if (key := tuple(parameters.values())) not in returns:
-            act = policy.build(simulation, **parameters)
-            simulation.reset(range(SELECTION_SEED, SELECTION_SEED + len(simulation.actions)))
-            while simulation.slots_left:
-                simulation.step(act(simulation.observations))
-            returns[key] = simulation.metrics()["return"].mean()
-        return returns[key]
+    def tuned(self, policy: FoundPolicy) -> FoundPolicy:
+        """Tries one parameter's values at a time, until none gains. Ties go to the default."""
+        if "follows" in policy.candidates:
+            policy = self._following_the_best(policy)
+        best, before = policy, None
+        while best.parameters != before:
+            before = best.parameters
+            for key, values in policy.candidates.items():
+                others = (best._replace(parameters=best.parameters | {key: x}) for x in values)
+                best = max([best, *others], key=self._mean_return)
+        return best
 
-    best, before = policy.parameters, None
-    while best != before:
-        before = best
-        for name, values in policy.candidates.items():
-            best = max([best, *(best | {name: value} for value in values)], key=mean_return)
-    return policy._replace(parameters=best)
+    def _following_the_best(self, planner: FoundPolicy) -> FoundPolicy:
+        """A planner is slow, so the script that it follows is chosen and tuned on its own."""
+        name, _, stated = planner.name.partition(":")
+        keys = list(planner.parameters)
+        own = (*keys[: keys.index("follows")], "follows")
+        its = ",".join(x for x in stated.split(",") if x.partition("=")[0].strip() not in own)
+        scripts = [f"{each}:{its}".rstrip(":") for each in planner.candidates["follows"]]
+        tuned = (self.tuned(find_policy(script, self._selection)) for script in scripts)
+        best = max(tuned, key=self._mean_return)
+        values = {key: planner.parameters[key] for key in own} | best.parameters
+        values["follows"] = best.name.partition(":")[0]
+        found = find_policy(f"{name}:follows={values['follows']}", self._selection)
+        candidates = {key: x for key, x in planner.candidates.items() if key != "follows"}
+        return found._replace(name=planner.name, parameters=values, candidates=candidates)
+
+    def _mean_return(self, policy: FoundPolicy) -> float:
+        key = policy.name.partition(":")[0] + repr(policy.parameters)
+        if key not in self._returns:
+            affordable = max(int(self._affordable / policy.cost), _FEWEST_EPISODES)
+            episodes = min(self._episodes, affordable)
+            if self._kind != (episodes, policy.actions):
+                self._flown.close()
+                self._flown = Simulation(policy.fitted(self._selection), episodes)
+                self._kind = episodes, policy.actions
+            flown, act = self._flown, policy.make(self._flown)
+            flown.reset(range(SELECTION_SEED, SELECTION_SEED + episodes))
+            while flown.slots_left:
+                flown.step(act(flown.observations))
+            self._returns[key] = flown.metrics()["return"].mean()
+        return self._returns[key]
+
+    def close(self) -> None:
+        self._flown.close()

@@ -59,7 +59,7 @@ class CheckpointHeader(BaseModel):
 
     def observed_terms(self, mission: Any) -> list[str]:
         """The names of the terms that it observes, in their order."""
-        return self.terms or list(mission.observation_terms(self.observation, False))
+        return self.terms or list(mission.observation_terms(self.observation, None))
 
 
 class Checkpoint(NamedTuple):

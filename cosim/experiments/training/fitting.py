@@ -1,5 +1,6 @@
 """Trains a built-in agent, from where its run folder stands."""
 
+import functools
 import logging
 from collections.abc import Mapping
 from contextlib import closing
@@ -9,7 +10,8 @@ import numpy as np
 import torch
 
 from cosim.envs.each_uav import EachUavVectorEnv
-from cosim.experiments.training.checkpoints import read_state
+from cosim.experiments.training.checkpoints import read_checkpoint, read_state
+from cosim.experiments.training.hyperparameters import takes_choices
 from cosim.experiments.training.restarting import restarted_if_live
 from cosim.experiments.training.run_folder import Run
 from cosim.experiments.training.saving import train_and_save
@@ -28,9 +30,13 @@ def fit_agent(run: Run, settings: Settings, earlier: Mapping[str, Any]) -> list[
     scenario, described, _, folder, phase = run
     recording = phase("recording traffic")
     traffic = prepare_traffic(scenario, described["live"], recording, _is_short(described))
+    is_discrete = takes_choices(described["agent"], scenario)
+    if folder.latest.exists():  # PPO's runs of format version 1 gave the compass as two numbers
+        is_discrete = bool(read_checkpoint(folder.latest).policy.choices)
+    make_envs = functools.partial(EachUavVectorEnv, is_discrete=is_discrete)
     with (
-        closing(EachUavVectorEnv(settings.envs, traffic.training)) as envs,
-        closing(EachUavVectorEnv(traffic.selection_episodes, traffic.selection)) as selection_envs,
+        closing(make_envs(settings.envs, traffic.training)) as envs,
+        closing(make_envs(traffic.selection_episodes, traffic.selection)) as selection_envs,
     ):
         trainer = _make_trainer(run, settings, envs, selection_envs)
         steps_stored = 0
@@ -99,6 +105,6 @@ def _team_size(envs: EachUavVectorEnv) -> int:
     scenario = envs.simulation.scenario
     if scenario.uav.count > 1:
         envs.reset(seed=SELECTION_SEED)
-        envs.step(np.zeros(envs.action_space.shape or (), np.float32))
+        envs.step(np.zeros(envs.action_space.shape or (), envs.action_space.dtype))
     is_shared = envs.simulation.mission.shares_reward or scenario.models.reward
     return scenario.uav.count if is_shared else 1

@@ -4,8 +4,10 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from gymnasium.spaces import Box, Discrete
 from pydantic import ValidationError
 
+from cosim.engine.actions import choose_terms
 from cosim.scenario import Scenario, load_scenario
 from cosim.scenario.messages import explain
 from cosim.support.code import code_name, load_code
@@ -27,6 +29,11 @@ def choose_hyperparameters(
     for kind, name, names in [("agent", agent, AGENTS), ("preset", preset, PRESETS)]:
         if name not in names:
             raise InputError(f"There is no {kind} '{name}'. {suggest(name, names)}")
+    if Box not in AGENTS[agent].action_spaces and not takes_choices(agent, scenario):
+        raise InputError(
+            f"{agent} needs discrete actions, such as with --set action=compass. "
+            f"These terms are continuous: {', '.join(_continuous(scenario))}."
+        )
     chosen: dict[str, Any] = {}
     if preset == "default":
         fleets = math.ceil(Settings().envs / scenario.uav.count)  # each UAV gives a transition
@@ -42,6 +49,16 @@ def choose_hyperparameters(
         return make_settings(agent, preset, **chosen)
     except ValidationError as error:
         raise explain(error, AGENTS[agent].settings_type, {"": f"{agent} agent"}) from None
+
+
+def takes_choices(agent: str, scenario: Scenario) -> bool:
+    """Whether this agent would be given a discrete action, and not its continuous form."""
+    return Discrete in AGENTS[agent].action_spaces and not _continuous(scenario)
+
+
+def _continuous(scenario: Scenario) -> list[str]:
+    terms = choose_terms(scenario.action_names, scenario.mission_type.actions)
+    return [term.name for term in terms if not term.choices]
 
 
 def as_preset_sees(scenario: Scenario, preset: str) -> Scenario:

@@ -9,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cosim.baselines.chasing import PULL, STALEST
-from cosim.engine.mission import Baseline, Mission, NodeColumn
+from cosim.baselines.tours import TOUR
+from cosim.engine.actions import POWER, SCORES
+from cosim.engine.links import choose_links
+from cosim.engine.mission import Mission, NodeColumn
 from cosim.engine.own_models import own_scheduler
 from cosim.engine.simulation import Simulation
 from cosim.engine.view import WorldView
 from cosim.engine.world import World
 from cosim.missions.aoi import observation, schedulers, service, uplinks, uploads
-from cosim.missions.aoi.lookahead import lookahead
 from cosim.missions.aoi.settings import AoiSettings
 from cosim.missions.aoi.uploads import Spectrum
 from cosim.physics.channel import planned_gain
@@ -35,7 +37,6 @@ _lesser = functools.partial(Metric, over_time=None, headline=False)
 _AS_CAPACITIES = {"data_mbit": "Link capacity", "efficiency_kbit_per_j": "Link capacity per energy"}
 _PAPERS_UPDATE_MBPS = 72
 _MOST_UPDATES_PER_S = 10_000  # on one channel; each is an event to simulate
-_LOOKAHEAD = Baseline(lookahead, "plans with the future traffic in view", is_compiled=True)
 
 
 class AoiMission(Mission):
@@ -56,10 +57,11 @@ class AoiMission(Mission):
         Metric("unheard_share", "Vehicles that left unheard", "", "lower", None),
     )
     node_columns = (NodeColumn("age_s", "Age of Information", "s", 30),)
-    observations = observation.TERMS
+    actions = (SCORES, POWER)
+    observations, per_node_terms = observation.TERMS, ("rates",)
     rich_terms, fleet_terms = ("ages",), ("pulls", "peers")
     guarded_terms = ("links", "surroundings")
-    baselines = {"stalest": STALEST, "pull": PULL, "lookahead": _LOOKAHEAD}
+    baselines = {"stalest": STALEST, "pull": PULL, "tour": TOUR}
     default_baseline = "stalest"
     reward_settings = ("aoi.efficiency_price", "aoi.age_price")
     reads = ("models.scheduler", "radio.channels")
@@ -100,6 +102,11 @@ class AoiMission(Mission):
         """Also refuse updates so small that their number would stall the simulation."""
         super().check(scenario)
         radio = scenario.radio
+        if "scores" in scenario.action_names and not radio.channels:
+            raise InputError(
+                "The action term scores has nothing to schedule, as each node has its own channel. "
+                "Set radio.channels."
+            )
         least_mbit = radio.bandwidth_hz * (radio.max_bits_per_hz or 20) / 1e6 / _MOST_UPDATES_PER_S
         if radio.channels and scenario.settings_of(cls).update_size_mbit < least_mbit:
             raise InputError(
@@ -138,15 +145,19 @@ class AoiMission(Mission):
         shares_band = scenario.radio.bands == "shared"
         attach, interfere = uplinks.fleet_stages(world, shares_band, settings.share_bandwidth)
         earned = (self.reward_index("efficiency"), self.reward_index("freshness")), self.rewards
+        actions, start = simulation.uav_actions, simulation.action_layout.start
         links = [
-            bind(service.choose_links, world),
+            bind(choose_links, world, 0.0),
             *simulation.gain_stages(world),
             *attach,
+            *([bind(uplinks.set_powers, world, actions, start("power"))] if start("power") else []),
             *simulation.fading_stages(world),
         ]
         if self.spectrum is None:
             return [*links, *interfere, bind(service.collect_updates, world, state, *earned)]
         scores = _by_own_scores(simulation, self.spectrum) if scenario.models.scheduler else []
+        if start("scores"):
+            scores += [bind(uploads.take_scores, world, self.spectrum, actions, start("scores"))]
         return [*links, *scores, bind(uploads.run_uploads, world, state, self.spectrum, *earned)]
 
     def _reach_m(self, simulation: Simulation) -> float:
@@ -251,6 +262,7 @@ def _make_spectrum(settings: AoiSettings, scenario: Scenario, world: World) -> S
         uploads=np.zeros(world.nodes.shape, schedulers.UPLOAD),
         channels=np.zeros((*world.uavs.shape, min(radio.channels, nodes)), uploads.CHANNEL),
         ranks=np.zeros(world.links.shape),
+        is_scored=np.zeros(world.uavs.shape, int),
     )
 
 

@@ -5,8 +5,8 @@ import math
 from cosim.engine.world import NOBODY
 from cosim.support.jit import Floats, Record, Records, inlined, record
 
-NAMES = ("max-weight", "oldest-first", "round-robin", "best-link")
-MAX_WEIGHT, OLDEST_FIRST, ROUND_ROBIN, BEST_LINK, OWN = range(5)
+NAMES = ("max-weight", "whittle", "oldest-first", "round-robin", "best-link")
+MAX_WEIGHT, WHITTLE, OLDEST_FIRST, ROUND_ROBIN, BEST_LINK, OWN = range(6)
 
 # One node's upload. Times count from the start of the present slot.
 UPLOAD = record(
@@ -27,10 +27,22 @@ _TINY_S = 1e-6  # lets the rate decide among nodes of age 0
 
 
 @inlined
-def pick(scheduler: int, uploads: Records, uav: int, now_s: float, ranks: Floats) -> int:
+def whittle_index(age_s: float, updates_per_s: float, slot_s: float) -> float:
+    """Return twice Whittle's index p h (h + 2 / p - 1) / 2, for the age h in slots, times slot_s.
+
+    p is the share of an update that a slot carries. From 1 on, the last term stays as it is there.
+    """
+    return age_s * (age_s * updates_per_s + 2 - min(updates_per_s * slot_s, 1.0))
+
+
+@inlined
+def pick(
+    scheduler: int, uploads: Records, uav: int, now_s: float, slot_s: float, ranks: Floats
+) -> int:
     """Return the node to give a channel of this UAV, or `NOBODY`. `ranks` [node] are the user's.
 
     max-weight   the highest age × age gained by finishing / time to finish
+    whittle      the highest `whittle_index`, at the rate at which the upload would finish
     oldest-first the highest age
     round-robin  the longest since its last update arrived
     best-link    the highest rate, and among equal rates the highest age
@@ -41,6 +53,9 @@ def pick(scheduler: int, uploads: Records, uav: int, now_s: float, ranks: Floats
         age_s = now_s - upload.known_s + _TINY_S
         if scheduler == MAX_WEIGHT:
             key = age_s * upload.updates_per_s * max(age_s, upload.going_on_s)
+        elif scheduler == WHITTLE:
+            pace = max(upload.going_on_s / age_s, 1.0)
+            key = whittle_index(age_s, upload.updates_per_s * pace, slot_s)
         elif scheduler == OLDEST_FIRST:
             key = age_s
         elif scheduler == ROUND_ROBIN:
@@ -65,4 +80,4 @@ def interrupt(upload: Record) -> None:
 def starts_afresh(scheduler: int, upload: Record, now_s: float) -> bool:
     """Return whether a node that gets a channel takes a new sample."""
     is_better = now_s - upload.known_s > upload.going_on_s
-    return not upload.done or (scheduler == MAX_WEIGHT and is_better)
+    return not upload.done or (scheduler <= WHITTLE and is_better)

@@ -38,17 +38,6 @@ def needed_gain(channel: LinkBudget, state: Freshness, nodes: int) -> float:
 
 
 @kernel
-def choose_links(world: World) -> None:
-    """Select the links [env, uav, node] from each UAV that flew this slot to each present node."""
-    for env in range(*world.span):
-        for index, uav in enumerate(world.uavs[env]):
-            uav.has_links = uav.slot_energy_j > 0
-            for node_index, link in enumerate(world.links[env, index]):
-                link.is_active = False
-                link.wanted = link.in_use = world.nodes[env, node_index].present and uav.has_links
-
-
-@kernel
 def collect_updates(
     world: World, state: Freshness, terms: tuple[int, int], rewards: Floats
 ) -> None:

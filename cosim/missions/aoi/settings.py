@@ -10,7 +10,9 @@ class AoiSettings(Settings):
 
     update_size_mbit: Positive = 16
     """Size of an update. Default without radio.channels, when it must fit one slot: 72 × slot_s."""
-    scheduler: Literal["max-weight", "oldest-first", "round-robin", "best-link"] = "max-weight"
+    scheduler: Literal["max-weight", "whittle", "oldest-first", "round-robin", "best-link"] = (
+        "max-weight"
+    )
     """Which node gets a free channel. For your own rule, set models.scheduler."""
     share_bandwidth: bool = False
     """Without radio.channels: whether a UAV's nodes share the bandwidth, or each has all of it."""

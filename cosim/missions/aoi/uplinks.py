@@ -1,9 +1,11 @@
-"""Association of nodes with the UAVs of a fleet, and the interference between their uplinks."""
+"""The uplinks: which UAV of a fleet a node sends to, at what power, and their interference."""
 
 import numpy as np
 
+from cosim.engine.actions import power_share
+from cosim.engine.links import attach
 from cosim.engine.world import NOBODY, World
-from cosim.support.jit import Ints, Records, Stage, bind, kernel, record
+from cosim.support.jit import Floats, Ints, Records, Stage, bind, kernel, record
 
 _UPLINK = record(uav=int, channel=int)
 _CHANNEL = record(mean_interference=float, interference=float)
@@ -19,11 +21,11 @@ def fleet_stages(
     if world.uavs.shape[1] == 1:
         return [], []
     uplinks, loads = np.zeros(world.nodes.shape, _UPLINK), np.zeros(world.uavs.shape, int)
-    attach = bind(_attach_nodes, world, shares_band, uplinks, loads)
+    attaching = bind(_attach_nodes, world, shares_band, uplinks, loads)
     if not shares_band:
-        return [attach], []
+        return [attaching], []
     channels = np.zeros(world.nodes.shape, _CHANNEL)
-    return [attach], [bind(_interfere, world, take_turns, uplinks, loads, channels)]
+    return [attaching], [bind(_interfere, world, take_turns, uplinks, loads, channels)]
 
 
 @kernel
@@ -33,18 +35,23 @@ def _attach_nodes(world: World, shares_band: bool, uplinks: Records, loads: Ints
         links = world.links[env]
         loads[env] = 0
         for node_index, uplink in enumerate(uplinks[env]):
-            best, best_gain = NOBODY, -1.0
-            for index in range(len(links)):
-                link = links[index, node_index]
-                gain = link.gain if link.wanted else -1.0
-                best = index if gain > best_gain else best
-                best_gain = max(gain, best_gain)
-                link.wanted, link.in_use = link.wanted and shares_band, False
-            uplink.uav = best
+            uplink.uav = best = attach(links, node_index)
+            for index in range(0 if shares_band else len(links)):
+                links[index, node_index].wanted = index == best
             if best != NOBODY:
-                links[best, node_index].wanted = links[best, node_index].in_use = True
                 uplink.channel = loads[env, best]
                 loads[env, best] += 1
+
+
+@kernel
+def set_powers(world: World, actions: Floats, start: int) -> None:
+    """Each node sends at the power that its own UAV asks for, which scales all of its gains."""
+    for env in range(*world.span):
+        for index, links in enumerate(world.links[env]):
+            share = power_share(actions[env, index], start)
+            for node_index, link in enumerate(links):
+                for to_any in world.links[env, :, node_index]:
+                    to_any.gain *= share if link.in_use and to_any.wanted else 1.0
 
 
 @kernel

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from cosim.engine.actions import gives_scores, term_value
+from cosim.engine.links import powered_bps
 from cosim.engine.world import NOBODY, World
-from cosim.missions.aoi.schedulers import interrupt, pick, starts_afresh
+from cosim.missions.aoi.schedulers import OWN, interrupt, pick, starts_afresh
 from cosim.missions.aoi.service import Freshness, close_slot
-from cosim.physics.rates import net_gain, rate_bps
-from cosim.support.jit import Floats, Record, Records, inlined, kernel, record
+from cosim.physics.rates import rate_bps
+from cosim.support.jit import Floats, Ints, Record, Records, inlined, kernel, record
 
 CHANNEL = record(node=int, updates_per_s=float)
 _WHOLE = 1 - 1e-9
@@ -20,7 +22,21 @@ class Spectrum(NamedTuple):
     shares_band: bool
     uploads: Records  # [env, node] of UPLOAD
     channels: Records  # [env, uav, channel] of CHANNEL
-    ranks: Floats  # [env, uav, node], by the user's scheduler: 0 for the lowest score
+    ranks: Floats  # [env, uav, node], by the user's scheduler or scores; less than `nodes` apart
+    is_scored: Ints  # [env, uav]: whether the action's scores take the scheduler's place
+
+
+@kernel
+def take_scores(world: World, spectrum: Spectrum, actions: Floats, start: int) -> None:
+    """Rank the nodes by the action term `scores`, for each UAV that gives any."""
+    nodes = world.nodes.shape[1]
+    for env in range(*world.span):
+        for index, action in enumerate(actions[env]):
+            spectrum.is_scored[env, index] = gives_scores(action, start, nodes)
+            for node_index in range(nodes * spectrum.is_scored[env, index]):
+                spectrum.ranks[env, index, node_index] = (
+                    term_value(action, start, node_index, 0) / 3
+                )
 
 
 @kernel
@@ -81,7 +97,7 @@ def _run_channels(world: World, spectrum: Spectrum, env: int, tally: Record) -> 
             channel.node = NOBODY
     now_s = cut_s2 = 0.0
     while now_s < slot_s * _WHOLE:
-        _fill_channels(spectrum, env, now_s, tally)
+        _fill_channels(spectrum, env, now_s, slot_s, tally)
         span_s = slot_s - now_s
         for index, own_channels in enumerate(channels):
             for number, channel in enumerate(own_channels):
@@ -109,18 +125,21 @@ def _run_channels(world: World, spectrum: Spectrum, env: int, tally: Record) -> 
 
 
 @inlined
-def _fill_channels(spectrum: Spectrum, env: int, now_s: float, tally: Record) -> None:
+def _fill_channels(
+    spectrum: Spectrum, env: int, now_s: float, slot_s: float, tally: Record
+) -> None:
     uploads = spectrum.uploads[env]
     for index, own_channels in enumerate(spectrum.channels[env]):
         for channel in own_channels:
             if channel.node == NOBODY:
                 ranks = spectrum.ranks[env, index]
-                channel.node = pick(spectrum.scheduler, uploads, index, now_s, ranks)
+                scheduler = OWN if spectrum.is_scored[env, index] else spectrum.scheduler
+                channel.node = pick(scheduler, uploads, index, now_s, slot_s, ranks)
                 if channel.node == NOBODY:
                     break
                 upload = uploads[channel.node]
                 upload.uav, channel.updates_per_s = NOBODY, upload.updates_per_s
-                if starts_afresh(spectrum.scheduler, upload, now_s):
+                if starts_afresh(scheduler, upload, now_s):
                     tally.abandoned_bit += upload.done * spectrum.update_bit
                     upload.done, upload.sampled_s = 0.0, now_s
                 upload.going_on_s = 0.0
@@ -134,8 +153,7 @@ def _interfered(world: World, spectrum: Spectrum, env: int, index: int, number: 
         if other != index and channels[number].node != NOBODY:
             heard += links[channels[number].node].gain * links[channels[number].node].fading
     link = links[spectrum.channels[env, index, number].node]
-    gain = net_gain(world.channel, link.gain * link.fading, heard)
-    return rate_bps(world.channel, gain, link.is_blocked) / spectrum.update_bit
+    return powered_bps(world.channel, link, 1.0, heard) / spectrum.update_bit
 
 
 @inlined

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cosim.baselines.steering import PACED
-from cosim.engine.actions import Action
+from cosim.baselines.tours import TOUR
+from cosim.engine.actions import SCORES, Action
+from cosim.engine.flight.steering import PACED
 from cosim.engine.mission import Baseline, Mission, NodeColumn
 from cosim.engine.own_models import own_scheduler
 from cosim.engine.simulation import Simulation
@@ -22,6 +23,7 @@ from cosim.missions.wireless_power import (
     reward,
     scheduling,
     service,
+    touring,
     visiting,
 )
 from cosim.missions.wireless_power.harvesting import make_harvester
@@ -75,8 +77,9 @@ class WirelessPowerMission(Mission):
         _lesser("mean_charged_devices", "Devices charged per upload", "", "higher"),
     )
     node_columns = (NodeColumn("packets", "Backlog", "packets"),)
-    actions = (Action("trigger", optional=True, default=1),)
+    actions = (Action("trigger", optional=True, default=1), SCORES)
     observations, rich_terms = observation.TERMS, ("target",)
+    per_node_terms = ("nodes",)
     baselines = {
         "max-speed": _script(visiting.max_speed, "overhead each target at top speed"),
         "max-endurance": _script(visiting.max_endurance, "the same at the speed of least power"),
@@ -84,6 +87,12 @@ class WirelessPowerMission(Mission):
             planner.planner,
             "picks hover points that also charge neighbours",
             {"speed_mps": (PACED,), "harvest_price": (0.2, 0.05, 0.1, 0.4, 0.8, 1.6)},
+        ),
+        "tour": replace(
+            TOUR,
+            act=touring.tour,
+            parameters={**TOUR.parameters, "reach": (1, 0.5, 0), "slack_m": (6, 1, 3, 100)},
+            actions=("trigger", "scores"),
         ),
     }
     default_baseline = "max-speed"
@@ -113,6 +122,11 @@ class WirelessPowerMission(Mission):
         yield all_have_one, f"{own}.arrival_rates_pps", "every device has a rate of its own"
 
     @classmethod
+    def script_to_follow(cls, scenario: Scenario) -> str:
+        """Return the strongest script: the tour, unless there are vehicles, which it ignores."""
+        return "planner" if scenario.traffic else "tour"
+
+    @classmethod
     def hyperparameters(cls, scenario: Scenario, agent: str) -> dict[str, Any]:
         """Return this mission's changes to an agent's preset: steps, penalty knee and discount."""
         # This mission needs fewer steps. A higher knee leaves each slot's energy cost uncompressed.
@@ -135,16 +149,23 @@ class WirelessPowerMission(Mission):
         first_stages = [bind(service.fill_first_buffers, world, state), *schedule]
         self._begin_episode = functools.partial(_begin_episode, world, state, first_stages)
         is_fleet, shares_band = scenario.uav.count > 1, scenario.radio.bands == "shared"
-        actions = simulation.actions.reshape(*world.uavs.shape, -1)
-        trigger = simulation.action_layout.slices.get("trigger")
-        triggers = [actions[..., trigger.start]] if trigger else []
+        actions, start = simulation.uav_actions, simulation.action_layout.start
+        triggers = [actions[..., start("trigger")]] if start("trigger") else []
+        follow = []
+        if start("scores"):
+            given = actions, start("scores"), np.zeros(world.links.shape)
+            follow += [
+                bind(scheduling.follow_scores, world, simulation.flight.roadmap, state, *given)
+            ]
         terms = tuple(map(self.reward_index, _TERMS))
         self.shares_reward = False
         return [
             *(bind(service.set_triggers, world, state, each) for each in triggers),
             *([bind(fleet.share_harvest, world, state)] if is_fleet else []),
+            *follow,
             bind(service.serve, world, state),
             *schedule,
+            *follow,
             *([bind(fleet.cross_links, world, state, shares_band)] if is_fleet else []),
             *simulation.gain_stages(world),
             *simulation.fading_stages(world),

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cosim.baselines.steering import Policy, allowed_speed_mps, as_policy, blank_actions
-from cosim.engine.flight.steering import head_for, nearest_approach_m
+from cosim.baselines.scripts import Policy, as_policy
+from cosim.engine.flight.steering import allowed_speed_mps, head_for, nearest_approach_m
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import NOBODY, World, is_within
 from cosim.missions.wireless_power.harvesting import harvested_w
@@ -38,13 +38,13 @@ def planner(simulation: Simulation, speed_mps: float, harvest_price: float) -> P
     A point's score is its rate in Mbit/s, plus `harvest_price` for each µJ harvested, minus 0.8 for
     each second of flight and upload.
     """
-    world, state, actions = simulation.world, state_of(simulation), blank_actions(simulation)
+    world, state, actions = simulation.world, state_of(simulation), simulation.blank_actions()
     plans, scratch = np.zeros(world.uavs.shape, _PLAN), np.zeros((_CANDIDATES, 3))
     devices = simulation.nodes.device_count
     aims = _Aims(simulation.gain_table, speed_mps, harvest_price, scratch)
     roadmap, triggers = simulation.flight.roadmap, triggers_in(simulation, actions)
     decide = bind(_fly_plans, world, roadmap, state, devices, aims, plans, actions, triggers)
-    return as_policy(decide, actions)
+    return as_policy(decide, actions, plans)
 
 
 @kernel

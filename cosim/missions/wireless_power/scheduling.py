@@ -2,6 +2,7 @@
 
 import math
 
+from cosim.engine.actions import gives_scores, term_value
 from cosim.engine.flight.steering import nearest_approach_m
 from cosim.engine.world import NOBODY, World, ground_distance_m
 from cosim.missions.wireless_power.state import PowerState, can_serve
@@ -60,20 +61,45 @@ def choose_targets(
     """Give each UAV without a target the best-scored free node with data that it can fly to."""
     for env in range(*world.span):
         for index, task in enumerate(state.tasks[env]):
-            if task.target != NOBODY:
-                continue
-            uav, own_scores = world.uavs[env, index], scores[env, index]
-            _rule_out_taken(world, state, env, index, own_scores)
-            best = _best_with_data(state.buffers[env], own_scores)
-            if roadmap is not None:
-                while best != NOBODY and not _in_reach(
-                    world, roadmap, state, uav, world.nodes[env, best]
-                ):
-                    own_scores[best] = -math.inf
-                    best = _best_with_data(state.buffers[env], own_scores)
-            task.target = best
-            if best != NOBODY:
-                task.target_distance_m = ground_distance_m(uav, world.nodes[env, best])
+            if task.target == NOBODY:
+                _choose_target(world, roadmap, state, env, index, scores[env, index])
+
+
+@kernel
+def follow_scores(
+    world: World,
+    roadmap: Roadmap | None,
+    state: PowerState,
+    actions: Floats,
+    start: int,
+    scores: Floats,
+) -> None:
+    """Choose the target anew by the action term `scores`, for each UAV that gives any."""
+    for env in range(*world.span):
+        for index, action in enumerate(actions[env]):
+            own_scores = scores[env, index]
+            if gives_scores(action, start, len(own_scores)):
+                for node_index in range(len(own_scores)):
+                    own_scores[node_index] = term_value(action, start, node_index, 0.0)
+                _choose_target(world, roadmap, state, env, index, own_scores)
+
+
+@inlined
+def _choose_target(
+    world: World, roadmap: Roadmap | None, state: PowerState, env: int, index: int, scores: Floats
+) -> None:
+    uav, task, nodes = world.uavs[env, index], state.tasks[env, index], world.nodes[env]
+    _rule_out_taken(world, state, env, index, scores)
+    best = _best_with_data(state.buffers[env], scores)
+    if roadmap is not None:
+        while best not in (NOBODY, task.target) and not _in_reach(
+            world, roadmap, state, uav, nodes[best]
+        ):
+            scores[best] = -math.inf
+            best = _best_with_data(state.buffers[env], scores)
+    if best not in (NOBODY, task.target):
+        task.target_distance_m = ground_distance_m(uav, nodes[best])
+    task.target = best
 
 
 @inlined

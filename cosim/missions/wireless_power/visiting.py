@@ -1,6 +1,6 @@
 """The paper's two benchmark policies, which fly straight to each target."""
 
-from cosim.baselines.steering import Policy, as_policy, blank_actions
+from cosim.baselines.scripts import Policy, as_policy
 from cosim.engine.flight.steering import head_for
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import NOBODY, World
@@ -24,12 +24,12 @@ def max_endurance(simulation: Simulation) -> Policy:
 
 def triggers_in(simulation: Simulation, actions: Singles) -> Singles:
     """Return a view [env, uav] of the action term `trigger`, or a dummy array if there is none."""
-    where = simulation.action_layout.slices.get("trigger")
-    return actions[..., where.start] if where else actions.copy()[..., 0]
+    start = simulation.action_layout.start("trigger")
+    return (actions if start else actions.copy())[..., start]
 
 
 def _visit_at(simulation: Simulation, speed_mps: float) -> Policy:
-    world, state, actions = simulation.world, state_of(simulation), blank_actions(simulation)
+    world, state, actions = simulation.world, state_of(simulation), simulation.blank_actions()
     is_stated = simulation.mission.settings.trigger_radius_m
     overhead = 1.0 if is_stated else min(_OVERHEAD_M / state.trigger_radius_m, 1.0)
     devices, triggers = simulation.nodes.device_count, triggers_in(simulation, actions)
