@@ -1,0 +1,79 @@
+"""The classical ways to place base stations: k-means, and a local search on the objective."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cosim.kernels import Floats, Simulation, WorldView, bind
+from cosim.missions.coverage.downlink import blank_downlink, share_downlinks
+
+_LLOYD_ROUNDS = 10
+_HEADINGS = 8
+
+
+def k_means(world: WorldView, speed_mps: float, lead_s: float) -> NDArray[np.float32]:
+    """Fly to the centres that Lloyd's algorithm reaches from the UAVs' own positions."""
+    nodes_m = world.node_positions_m + lead_s * world.node_velocities_mps
+    centres_m = world.uav_positions_m[..., :2]
+    for _ in range(_LLOYD_ROUNDS if world.uavs > 1 else 1):
+        squares_m2 = np.square(nodes_m[:, None] - centres_m[:, :, None]).sum(axis=3)
+        is_own = squares_m2.argmin(axis=1)[:, None] == np.arange(world.uavs)[:, None]
+        members = is_own & world.present[:, None]
+        # A UAV without nodes heads for the middle of all, where it will find some.
+        members |= ~members.any(axis=2, keepdims=True) & world.present[:, None]
+        counts = members.sum(axis=2, keepdims=True)
+        before_m, centres_m = (
+            centres_m,
+            np.where(counts, members @ nodes_m / counts.clip(1), centres_m),
+        )
+        if (centres_m == before_m).all():
+            break
+    return world.towards(centres_m, speed_mps)
+
+
+def local_search(
+    simulation: Simulation, speed_mps: float, lead_s: float, step_m: float
+) -> Callable[[NDArray[np.float32]], NDArray[np.float32]]:
+    """Return a policy that moves each UAV in turn to the best of 25 points round it.
+
+    They lie 0, 1, 2 and 4 steps away, and are judged by the mission's own utility, on the true
+    channel, with the nodes `lead_s` ahead.
+    """
+    view, world = simulation.view, simulation.world
+    trial = world._replace(
+        uavs=world.uavs.copy(), nodes=world.nodes.copy(), links=world.links.copy()
+    )
+    downlink, actions = blank_downlink(simulation), simulation.blank_actions()
+    stages = [
+        *simulation.link_stages(trial),
+        bind(share_downlinks, trial, downlink, actions.astype(float)),
+    ]
+    turns = np.exp(2j * np.pi * np.arange(_HEADINGS) / _HEADINGS)
+    offsets_m = step_m * np.concatenate([[0], turns, 2 * turns, 4 * turns]).view(float).reshape(
+        -1, 2
+    )
+
+    def utilities(index: int, points_m: Floats) -> Floats:
+        trial.uavs["x_m"][:, index], trial.uavs["y_m"][:, index] = points_m.T
+        for stage in stages:
+            stage()
+        return np.array(downlink.utilities)
+
+    def policy(observations: NDArray[np.float32]) -> NDArray[np.float32]:
+        trial.uavs[:], trial.nodes[:] = world.uavs, world.nodes
+        trial.uavs["slot_energy_j"] += not view.time_s  # they have links from the start
+        nodes_m = view.node_positions_m + lead_s * view.node_velocities_mps
+        trial.nodes["x_m"], trial.nodes["y_m"] = nodes_m[..., 0], nodes_m[..., 1]
+        goals_m = view.uav_positions_m[..., :2].copy()
+        for index in range(view.uavs):
+            points_m = (goals_m[:, index] + offsets_m[:, None]).clip(
+                view.area_m[:2], view.area_m[2:]
+            )
+            best = np.argmax([utilities(index, each_m) for each_m in points_m], axis=0)
+            goals_m[:, index] = points_m[best, np.arange(view.envs)]
+            trial.uavs["x_m"][:, index], trial.uavs["y_m"][:, index] = goals_m[:, index].T
+        actions[..., :2] = view.towards(goals_m, speed_mps)
+        return actions.reshape(*observations.shape[:-1], -1).copy()
+
+    return policy
