@@ -12,6 +12,7 @@ import sys
 ON_ONE_CORE = [
     "stepping",
     "realistic",
+    "missions",
     "own_missions",
     "startup",
     "fleets",

@@ -25,6 +25,7 @@ from cosim_agents.training import Trainer
 OUT = Path(sys.argv[1] if len(sys.argv) > 1 else "agents-results")
 PENDULUM: dict[str, dict[str, Any]] = {
     "sac": {"steps": 60_000, "envs": 8, "steps_per_update": 8, "discount": 0.98},
+    "td3": {"steps": 60_000, "envs": 8, "steps_per_update": 8, "discount": 0.98},
     "ddpg": {"steps": 60_000, "envs": 8, "steps_per_update": 8, "discount": 0.98},
     "ppo": {"steps": 300_000, "envs": 16, "rollout_size": 3200, "epochs": 8, "batch_size": 256},
 }

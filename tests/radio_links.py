@@ -5,6 +5,7 @@ import numpy as np
 import cosim
 from cosim.engine.simulation import Simulation
 from cosim.mobility.resolving import resolve
+from helpers import make
 
 
 def simulate(nodes_m, altitude_m=50, seeds=1, start_m=(0, 0), settings=None, **radio):
@@ -32,3 +33,19 @@ def is_blocked(simulation):
 
 def eastward(distances_m):
     return [[distance_m, 0] for distance_m in distances_m]
+
+
+def channel_with(rates_mbps):
+    """A node at x = i gets the i-th rate, on 1 MHz with an SNR equal to its gain."""
+
+    def gains(uavs_m, nodes_m):
+        return 2.0 ** np.take(rates_mbps, nodes_m[:, 0].astype(int), mode="clip") - 1
+
+    radio = {"bandwidth_hz": 1e6, "uplink_power_dbm": 0, "noise_dbm": 0, "fading": "none"}
+    return {"radio": radio | {"max_bits_per_hz": None}, "models": {"channel": gains}}
+
+
+def field(rates_mbps, **overrides):
+    devices = {"positions_m": [[x, 0] for x in range(len(rates_mbps))]}
+    scenario = {"area_m": [-99, -99, 99, 99], "devices": devices, **channel_with(rates_mbps)}
+    return make(scenario, **{"duration_s": 120, **overrides})

@@ -13,7 +13,6 @@ from cosim_agents.catalogue import make_settings
 from cosim_agents.training import Trainer, lean_torch
 
 UPDATES = 200
-TASK: dict[str, Any] = {"scenario": "iot-field", "overrides": {"mission": "aoi"}}
 
 
 def ours(agent: Any) -> int:
@@ -33,14 +32,21 @@ def theirs(model: Any) -> int:
 
 def main() -> None:
     torch.set_num_threads(1)
-    for name, algorithm in [("sac", sb3.SAC), ("ddpg", sb3.DDPG)]:
+    for name, algorithm in [
+        ("sac", sb3.SAC),
+        ("td3", sb3.TD3),
+        ("ddpg", sb3.DDPG),
+        ("dqn", sb3.DQN),
+    ]:
+        overrides = {"mission": "aoi", "action": "compass" if name == "dqn" else "velocity"}
+        task: dict[str, Any] = {"scenario": "iot-field", "overrides": overrides}
         for width, batch_size in [(256, 64), (64, 128)]:
             sizes = {"hidden": (width, width), "batch_size": batch_size, "random_steps": 100}
             settings = make_settings(name, "paper", steps=200, **sizes)
-            envs = [gym.make_vec("cosim/UAV-v0", 1, **TASK) for _ in range(2)]
+            envs = [gym.make_vec("cosim/UAV-v0", 1, **task) for _ in range(2)]
             model = algorithm(
                 "MlpPolicy",
-                gym.make("cosim/UAV-v0", **TASK),
+                gym.make("cosim/UAV-v0", **task),
                 batch_size=batch_size,
                 buffer_size=5000,
                 policy_kwargs={"net_arch": [width, width]},

@@ -196,3 +196,22 @@ def test_wireless_power_passes_over_devices_that_a_zone_hides(policy):
     assert free["hovers"] > 15
     assert fenced["hovers"] > 0.7 * free["hovers"]
     assert fenced["harvested_uj"] > 0
+
+
+@pytest.mark.parametrize(("land", "leaves_at_j"), [(1, 60_000), (0, 30_000), (-1, None)])
+def test_the_action_land_sends_a_uav_to_its_charger_at_the_stated_charge(land, leaves_at_j):
+    overrides = {"physics": "realistic", "mission": "aoi", "duration_s": 250}
+    uav = {"start_m": [100, 100], "battery_j": 60_000, "chargers": [[130, 100]]}
+    env = make("iot-field", action=["velocity", "land"], uav=uav, **overrides)
+    env.reset(seed=0)
+    uav, charges_j = env.simulation.world.uavs[0, 0], []
+    while env.simulation.slots_left and not env.simulation.metrics()["recharges"][0]:
+        charges_j += [uav["battery_j"] - uav["energy_j"]] * (uav["mode"] == 0).item()
+        env.step(np.array([0, 0, land], np.float32))
+    if leaves_at_j:
+        assert leaves_at_j - 170 < charges_j[-1] <= leaves_at_j
+        assert (uav["x_m"], uav["y_m"], uav["altitude_m"]) == pytest.approx((130, 100, 0.5))
+    else:
+        assert len(charges_j) == 250
+    with pytest.raises(cosim.InputError, match=r"land needs uav\.chargers"):
+        make("city", action=["velocity", "land"])

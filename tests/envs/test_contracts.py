@@ -57,6 +57,8 @@ def steps(env, first, count):
     ("interface", "source", "mission"),
     [
         *itertools.product(OPENERS, ["field", "replay", "replayed fleet", "guarded"], MISSIONS),
+        ("vector", "guarded", "coverage"),
+        ("vector", "guarded", "offloading"),
         ("single", "live", "aoi"),
         ("vector", "live", "wireless-power"),
     ],
@@ -76,7 +78,7 @@ def test_a_copy_goes_on_exactly_as_its_original(city_trace, interface, source, m
             assert steps(each, 30, 30) == expected
 
 
-@pytest.mark.parametrize("mission", MISSIONS)
+@pytest.mark.parametrize("mission", [*MISSIONS, "coverage", "offloading"])
 def test_a_fleet_with_zones_wind_and_chargers_keeps_every_promise(city_trace, mission, physics):
     """Live, replayed, again, in a batch, and as a copy that is made while a UAV is charging."""
     overrides = GUARDED_FLEET | {"mission": mission, "physics": physics, "duration_s": 150}

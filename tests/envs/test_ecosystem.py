@@ -10,6 +10,7 @@ import minari
 import numpy as np
 import pandas as pd
 import pytest
+import stable_baselines3 as sb3
 
 import cosim
 from cosim.envs.sb3 import SB3VecEnv
@@ -56,6 +57,31 @@ def test_the_sb3_adapter_steps_like_a_single_environment():
         env.metrics,
     )
     assert (observations[1] == env.reset()[0]).all()
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "network", "overrides", "options"),
+    [
+        (sb3.DQN, "MlpPolicy", {"action": "compass"}, {"learning_starts": 32}),
+        (sb3.PPO, "MultiInputPolicy", {"observation": "dict"}, {"n_steps": 64}),
+        (sb3.PPO, "CnnPolicy", {"observation": ["map"]}, {"n_steps": 32, "n_epochs": 2}),
+    ],
+    ids=["dqn", "dict", "image"],
+)
+@pytest.mark.parametrize("is_batched", [False, True])
+def test_stable_baselines_trains_on_each_kind_of_space(
+    algorithm, network, overrides, options, is_batched
+):
+    overrides = {"mission": "coverage", "devices.count": 5, "duration_s": 20, **overrides}
+    envs = SB3VecEnv(2, scenario="iot-field", overrides=overrides)
+    envs = envs if is_batched else make("iot-field", **overrides)
+    model = algorithm(network, envs, seed=0, batch_size=32, device="cpu", **options)
+    first_layer = next(each for each in model.policy.parameters() if each.ndim > 1)
+    before = first_layer.detach().clone()
+    model.learn(128)
+    assert first_layer.isfinite().all()
+    assert (first_layer != before).any()
+    assert cosim.run("iot-field", model, episodes=2, overrides=overrides).mean["sum_rate_mbps"] > 0
 
 
 def test_mo_gymnasium():

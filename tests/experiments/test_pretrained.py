@@ -20,7 +20,7 @@ def test_each_shipped_policy_is_found_and_beats_an_untuned_script_under_its_own_
     assert f"cosim train {name} " in header.command
     assert ("uav.count=3" in header.command) == is_fleets
     script = "stalest" if is_fleets else "centroid:speed_mps=auto,lead_s=0"
-    script = "max-speed" if header.mission == "wireless-power" else script
+    script = {"aoi": script, "wireless-power": "max-speed"}.get(header.mission, "hover")
     overrides = {"mission": header.mission, "physics": physics, "uav.count": 3 if is_fleets else 1}
     comparison = cosim.compare(name, [script, "pretrained"], episodes=12, overrides=overrides)
     gain = comparison.differences["pretrained"]["return"]
@@ -35,7 +35,8 @@ def test_each_shipped_policy_is_found_and_beats_an_untuned_script_under_its_own_
 @pytest.mark.parametrize("name", cosim.builtin_names())
 def test_each_builtin_ships_a_policy_for_its_own_physics_and_for_the_papers(name):
     fleets = [False, True] if name in ("city", "iot-field") else [False]
-    both = {"paper", cosim.load_scenario(name).physics}
+    scenario = cosim.load_scenario(name)
+    both = {scenario.physics, *["paper"] * bool(scenario.mission_type.paper_settings)}
     wanted = {(name, physics, is_fleets) for physics in both for is_fleets in fleets}
     assert wanted <= set(map(kind_of, SHIPPED))
 

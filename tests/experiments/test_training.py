@@ -24,10 +24,12 @@ from helpers import cli, cli_json, eventually, make, snapshot, write_config
 CITY = cosim.load_scenario("city").traffic.config
 SMALL = {"duration_s": 150, "agent": {"envs": 4, "evaluate_every": 1000}}
 SMALL_PPO = {"duration_s": 150, "agent": SMALL["agent"] | {"rollout_size": 512}}
+COMPASS = {"action": "compass"}
 PENDULUM_OFF_POLICY = {"steps": 40_000, "envs": 8, "steps_per_update": 8, "discount": 0.98}
 PENDULUM = {
     "sac": PENDULUM_OFF_POLICY,
     "ddpg": PENDULUM_OFF_POLICY,
+    "td3": PENDULUM_OFF_POLICY | {"actor_learning_rate": 1e-3},
     "ppo": {
         "steps": 200_000,
         "envs": 16,
@@ -46,6 +48,7 @@ def _few_recordings(monkeypatch):
 
 def train(folder, agent="sac", scenario="iot-field", steps=2500, overrides=None, **options):
     overrides = (SMALL_PPO if agent == "ppo" else SMALL) | (overrides or {})
+    overrides |= COMPASS if agent == "dqn" else {}
     return cosim.train(scenario, agent, folder, steps=steps, overrides=overrides, **options)
 
 
@@ -64,6 +67,47 @@ def test_agents_solve_pendulum(agent):
         observations, rewards, *_ = unseen.step(policy(observations))
         returns += rewards
     assert returns.mean() > -250
+
+
+@pytest.mark.parametrize(
+    ("agent", "changes"),
+    [
+        ("dqn", {"steps": 80_000, "steps_per_update": 8, "return_steps": 3}),
+        ("ppo", {"steps": 80_000, "rollout_size": 2048, "batch_size": 256}),
+    ],
+)
+def test_agents_balance_the_cart_pole(agent, changes):
+    """Random pushes keep it up for 22 steps, and an episode ends after 500."""
+    settings = make_settings(agent, envs=16, evaluate_every=10_000, discount=0.99, **changes)
+    envs, selection, unseen = (gym.make_vec("CartPole-v1", n) for n in (settings.envs, 10, 30))
+    policy = Trainer(agent, settings, envs, selection).train().best
+    assert evaluate(policy, unseen, 0, [])[0].item() > 400
+
+
+def test_an_agent_refuses_an_action_space_that_it_cannot_take(tmp_path):
+    for agent, task, wanted in [("dqn", "Pendulum-v1", "Discrete"), ("td3", "CartPole-v1", "Box")]:
+        with pytest.raises(ValueError, match=f"needs a {wanted} action"):
+            Trainer(agent, make_settings(agent, envs=1), gym.make_vec(task), gym.make_vec(task))
+    with pytest.raises(cosim.InputError, match=r"action=compass.*continuous: velocity"):
+        cosim.train("city", "dqn", tmp_path / "run")
+
+
+@pytest.mark.parametrize(("agent", "uavs"), [("dqn", 1), ("ppo", 1), ("dqn", 2)])
+def test_a_discrete_learner_beats_hovering_and_chance_on_the_compass(tmp_path, agent, uavs):
+    overrides = COMPASS | {
+        "mission": "aoi",
+        "devices.count": 4,
+        "duration_s": 100,
+        "uav.count": uavs,
+    }
+    overrides |= {"uav.grid_cell_m": 25, "area_m": [0, 0, 700, 700]}
+    cosim.train("iot-field", agent, tmp_path, steps=300_000, overrides=overrides, evaluate=False)
+    for rival in ("hover", "random"):
+        comparison = cosim.compare("iot-field", [rival, tmp_path], episodes=60, overrides=overrides)
+        gain = comparison.differences[str(tmp_path)]["return"]
+        assert gain.mean > gain.ci95
+    with make("iot-field", **overrides) as env:
+        assert cosim.make_policy(tmp_path, env)(env.reset(seed=0)[0]) in env.action_space
 
 
 @pytest.mark.filterwarnings("ignore:.*(precision|WARN)")

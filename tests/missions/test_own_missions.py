@@ -311,3 +311,10 @@ def test_only_a_missions_folder_knows_its_name():
     outside = [path for path in sources if "missions" not in path.relative_to(ROOT).parts]
     assert len(outside) > 100
     assert [path for path in outside if branch.search(path.read_text(encoding="utf-8"))] == []
+
+
+@pytest.mark.parametrize("name", ["coverage", "offloading"])
+def test_the_newer_missions_import_only_what_users_may(name):
+    for path in (Path(cosim.__file__).parent / "missions" / name).glob("*.py"):
+        imported = re.findall(r"^ *(?:from|import) (cosim\S*)", path.read_text(), re.MULTILINE)
+        assert {x for x in imported if f".{name}" not in x} <= {"cosim", "cosim.kernels"}

@@ -5,25 +5,11 @@ import polars as pl
 import pytest
 
 import cosim
+from cosim.missions.aoi import schedulers
 from helpers import make, scripted_trace
+from radio_links import channel_with, field
 
 CHANCES = np.array([0.25, 0.5, 0.75, 1])
-
-
-def channel_with(rates_mbps):
-    """A node at x = i gets the i-th rate, on 1 MHz with an SNR equal to its gain."""
-
-    def gains(uavs_m, nodes_m):
-        return 2.0 ** np.take(rates_mbps, nodes_m[:, 0].astype(int), mode="clip") - 1
-
-    radio = {"bandwidth_hz": 1e6, "uplink_power_dbm": 0, "noise_dbm": 0, "fading": "none"}
-    return {"radio": radio | {"max_bits_per_hz": None}, "models": {"channel": gains}}
-
-
-def field(rates_mbps, **overrides):
-    devices = {"positions_m": [[x, 0] for x in range(len(rates_mbps))]}
-    scenario = {"area_m": [-99, -99, 99, 99], "devices": devices, **channel_with(rates_mbps)}
-    return make(scenario, **{"duration_s": 120, **overrides})
 
 
 def hover(env, slots=None):
@@ -96,7 +82,7 @@ def max_weight_index(simulation):
 
 def whittle_index(simulation):
     age = simulation.mission.columns["age_s"][:, None]
-    return CHANCES * age * (age + 2 / CHANCES - 1)
+    return np.vectorize(schedulers.whittle_index)(age, CHANCES, 1.0)
 
 
 @pytest.mark.parametrize(
@@ -144,7 +130,7 @@ def test_a_vehicle_enters_fresh_and_counts_as_unheard_if_it_leaves_without_an_up
     assert metrics["mean_aoi_s"] == pytest.approx((3 * 1.5 + (0.5 + 3 * 1.5) + 5 * 2.5) / 12)
 
 
-@pytest.mark.parametrize("scheduler", ["max-weight", "oldest-first", "round-robin", "best-link"])
+@pytest.mark.parametrize("scheduler", schedulers.NAMES)
 @pytest.mark.parametrize(
     "more",
     [{}, {"uav.count": 3, "radio.bands": "shared", "radio.channels": 2, "uav.battery_j": 3e4}],
@@ -205,10 +191,56 @@ def test_updates_too_small_to_simulate_are_refused():
         make("city", aoi__update_size_mbit=0.001)
 
 
-def test_lookahead_beats_the_scripts_among_buildings(city_trace):
-    overrides = {"duration_s": 200}
-    earned = {
-        policy: cosim.run(city_trace, policy, overrides=overrides).mean["return"]
-        for policy in ("hover", "centroid", "stalest", "pull", "lookahead")
+def test_whittle_waits_longer_for_a_good_link_than_max_weight():
+    """At the ages 2 and 5 with 1 and 1/8 of an update a slot, 6 < 12.5, but 4 > 3.1 for A² r."""
+    assert schedulers.whittle_index(2, 1, 1) == 2 * (2 + 1)
+    assert schedulers.whittle_index(5, 1 / 8, 1) == pytest.approx(5 / 8 * (5 + 16 - 1))
+    delivered = {
+        name: hover(field([16, 2], aoi__scheduler=name, duration_s=900))[1]["delivered_mbit"]
+        for name in ("max-weight", "whittle", "oldest-first")
     }
-    assert max(earned, key=earned.get) == "lookahead"
+    assert delivered["oldest-first"] <= delivered["whittle"] < delivered["max-weight"]
+
+
+def ages_after(env, action, slots=3):
+    env.reset(seed=0)
+    for _ in range(slots):
+        env.step(np.array(action, np.float32))
+    return env.simulation.mission.columns["age_s"][0].tolist()
+
+
+def test_scores_drive_the_scheduler_unless_they_are_equal():
+    env = field([16, 16, 16], action=["velocity", "scores"])
+    assert ages_after(env, [0, 0, -0.2, 0.1, -1]) == pytest.approx([3, 1, 3])
+    assert ages_after(env, [0, 0, 0, 0, 0.01]) == pytest.approx([3, 3, 1])
+    assert ages_after(env, [0, 0, 0.5, 0.5, 0.5]) == ages_after(field([16, 16, 16]), [0, 0])
+    with pytest.raises(cosim.InputError, match="nothing to schedule"):
+        make("z-road", action=["velocity", "scores"])
+
+
+def test_a_learner_that_scores_the_nodes_sees_the_rate_and_age_of_each():
+    env = field([1, 3], action=["velocity", "scores"])
+    env.reset(seed=0)
+    seen, *_ = env.step(np.zeros(4, np.float32))
+    assert seen[-4:] == pytest.approx([1 / 2, 1 / 31, 3 / 4, 1 / 31])
+
+
+@pytest.mark.parametrize(("power", "snr"), [(1, 1023), (0, 102.3), (-1, 10.23)])
+def test_power_sets_the_uplinks_snr(power, snr):
+    env = field([10], action=["velocity", "power"], aoi__update_size_mbit=0.01, duration_s=5)
+    ages_after(env, [0, 0, power], 5)
+    assert env.metrics["delivered_mbit"] == pytest.approx(5 * np.log2(1 + snr), abs=0.011)
+
+
+def test_less_power_interferes_less():
+    """The nodes have SNRs of 15 at their own UAV and 4 at the other. One falls by 10 dB."""
+
+    def gains(uavs_m, nodes_m):
+        return np.where(np.sign(uavs_m[:, 0]) == np.sign(nodes_m[:, 0] - 0.5), 15.0, 4.0)
+
+    fleet = {"uav__count": 2, "uav__start_m": [[-50, 0], [50, 0]], "models__channel": gains}
+    fleet |= {"radio__bands": "shared", "aoi__update_size_mbit": 0.01, "duration_s": 5}
+    env = field([0, 0], action=["velocity", "power"], **fleet)
+    ages_after(env, [0, 0, 1, 0, 0, 0], 5)
+    mbps = np.log2(1 + 15 / 1.4) + np.log2(1 + 1.5 / 5)
+    assert env.metrics["delivered_mbit"] == pytest.approx(5 * mbps, abs=0.021)

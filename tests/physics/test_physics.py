@@ -40,7 +40,7 @@ def test_best_speeds_respect_the_top_speed():
 @pytest.mark.parametrize(("ground_m", "mbps"), [(0, 87.726), (100, 78.439), (500, 61.094)])
 def test_free_space_rate(ground_m, mbps):
     gain = channel.mean_gain(channel.power_law(Z_ROAD.radio), ground_m, 50)
-    assert round(rates.rate_bps(rates.link_budget(Z_ROAD.radio), gain, False) / 1e6, 3) == mbps
+    assert round(rates.rate_bps(rates.link_budget(Z_ROAD.radio, 30), gain, False) / 1e6, 3) == mbps
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_free_space_rate(ground_m, mbps):
     ],
 )
 def test_line_of_sight_channel_and_harvester(ground_m, gain, mbps, harvested_uw):
-    law, link = channel.power_law(FIELD.radio, True), rates.link_budget(FIELD.radio)
+    law, link = channel.power_law(FIELD.radio, True), rates.link_budget(FIELD.radio, -20)
     harvester = harvesting.make_harvester(FIELD.wireless_power)
     actual_gain = channel.mean_gain(law, ground_m, 10)
     assert f"{actual_gain:e}" == gain

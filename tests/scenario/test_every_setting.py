@@ -114,6 +114,10 @@ CHANGES = {
     "aoi.update_size_mbit": [85],
     "aoi.scheduler": ["round-robin"],
     "aoi.share_bandwidth": [True],
+    "coverage.demand_mbps": [5],
+    "offloading.task_mbit": [2],
+    "offloading.cycles_per_bit": [[200, 300]],
+    "offloading.deadline_s": [1],
     "wireless_power.scheduler": ["route"],
     "wireless_power.collection_radius_m": [3],
     "wireless_power.trigger_radius_m": [3, 500],
@@ -188,6 +192,8 @@ UNDER_PAPER |= {"guarded fleet": GUARDED_FLEET, "al-hourani": LONE | {"radio": A
 UNDER_REALISTIC = {
     **{name: UNDER_PAPER[name] for name in ("field", "guarded fleet", "al-hourani", "recording")},
     "own models": LONE | {"models": OWN_MODELS},
+    "coverage": LONE | {"mission": "coverage"},
+    "offloading": LONE | {"mission": "offloading"},
     "free space": LONE | {"radio": {"channel": "free-space", "uplink_power_dbm": 0}},
 }
 BASES = {name: base | {"physics": "paper"} for name, base in UNDER_PAPER.items()} | {
@@ -260,7 +266,7 @@ def flown(base, overrides):
     """All that a policy and a reader of the results get to see."""
     scenario = cosim.load_scenario({"version": 2, **BASES[base]}, overrides)
     with make(scenario) as env:
-        script = "max-speed" if scenario.mission == "wireless-power" else "stalest"
+        script = scenario.mission_type.default_baseline
         act, (observation, _) = cosim.make_policy(script, env), env.reset(seed=0)
         seen = []
         for slot in range(env.simulation.scenario.slots):

@@ -1,0 +1,100 @@
+"""`mpc` and `lookahead`: what each may know, and that they improve on the scripts."""
+
+import numpy as np
+import pytest
+
+import cosim
+from cosim.baselines import baselines_in
+from helpers import make, scripted_trace
+
+
+@pytest.mark.parametrize("name", cosim.builtin_names())
+def test_lookahead_earns_more_than_each_script(name):
+    overrides = {"duration_s": 150, "uav.destination_m": None}
+    scripts = baselines_in(cosim.load_scenario(name)).keys() - {"mpc", "random", "straight"}
+    earned = {
+        x: cosim.run(name, x, episodes=2, overrides=overrides).mean["return"] for x in scripts
+    }
+    assert max(earned, key=earned.get) == "lookahead"
+
+
+def actions_of(policy, scenario, slots, **overrides):
+    with make(scenario, **overrides) as env:
+        act, (seen, _), actions = cosim.make_policy(policy, env), env.reset(seed=0), []
+        for _ in range(slots):
+            actions.append(act(seen))
+            seen, *_ = env.step(actions[-1])
+    return np.array(actions)
+
+
+def test_only_lookahead_knows_where_a_vehicle_will_turn(tmp_path):
+    def trace(side):
+        path = tmp_path / f"{side}.parquet"
+        return scripted_trace(
+            path, 80, car=lambda t: (15 * min(t, 20), side * 25 * max(t - 20, 0) / 2)
+        )
+
+    traces = trace(1), trace(-1)
+    for policy, is_causal in [("mpc", True), ("lookahead", False)]:
+        north, south = (actions_of(policy, each, 20, mission="coverage") for each in traces)
+        assert (north == south).all() == is_causal
+        assert north[:8, 0].mean() > 0.3
+
+
+class Lottery(cosim.Mission):
+    """In each slot, either the east or the west pays, by chance."""
+
+    objectives = ["won"]
+
+    def step(self, world):
+        is_east = world.uniform("side") < 0.5
+        return {"won": np.where(is_east, 1, -1) * world.uav_velocities_mps[:, 0, 0] / 20}
+
+
+def test_only_lookahead_knows_the_coming_random_draws():
+    overrides = {"mission": Lottery, "duration_s": 40, "devices.count": 1, "uav.max_speed_mps": 2}
+    mpc, lookahead = (
+        cosim.run("iot-field", f"{name}:horizon_s=10", episodes=30, overrides=overrides)
+        for name in ("mpc", "lookahead")
+    )
+    assert lookahead.mean["return"] > 2
+    assert abs(mpc.mean["return"]) < 0.3
+
+
+def test_mpc_improves_on_its_script_and_is_tuned_with_it(city_trace):
+    overrides = {"mission": "coverage", "duration_s": 60, "devices.seed": 1}
+    results = cosim.compare(
+        "iot-field", ["k-means", "mpc:trust_s=20"], episodes=4, overrides=overrides
+    ).results
+    script, planner = results.values()
+    assert planner.mean["return"] > script.mean["return"]
+    assert planner.parameters["follows"] in ("centroid", "k-means")
+    assert {key: planner.parameters[key] for key in script.parameters} == script.parameters
+
+
+def test_a_stated_script_and_its_stated_parameters_are_kept():
+    overrides = {"duration_s": 20, "devices.count": 9}
+    planners = ["hover", "lookahead:follows=planner,harvest_price=0.3,horizon_s=10"]
+    (*_, tuned) = cosim.compare(
+        "iot-field", planners, episodes=2, overrides=overrides
+    ).results.values()
+    assert (
+        tuned.parameters.items()
+        >= {"follows": "planner", "harvest_price": 0.3, "horizon_s": 10}.items()
+    )
+    assert tuned.scenario.action_names == ["velocity", "trigger"]
+
+
+@pytest.mark.parametrize(
+    ("policy", "message"),
+    [
+        ("mpc:follows=lookahead", "can follow no script 'lookahead'"),
+        ("mpc:follows=hover,lead_s=2", "hover: there is no parameter 'lead_s'"),
+        ("mpc:horizon_s=0", "horizon_s should be above 0"),
+        ("mpc:trust_s=0", "trust_s should be a number above 0"),
+        ("tour", "tour needs devices"),
+    ],
+)
+def test_a_mistake_is_named(z_trace, policy, message):
+    with pytest.raises(cosim.InputError, match=message):
+        cosim.run(z_trace, policy)
