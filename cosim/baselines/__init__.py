@@ -27,6 +27,7 @@ __all__ = [
     "spell_parameters",
 ]
 
+_QUICK = 10  # the highest cost of a script that a planner may choose to follow
 _SPEED_SHARES = (1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.35)
 GENERAL_BASELINES = {
     "random": Baseline(simple.random, "uniform random actions", is_compiled=True),
@@ -81,9 +82,9 @@ def baselines_of(mission: Any) -> dict[str, Baseline]:
 
 
 def baselines_in(scenario: Scenario) -> dict[str, Baseline]:
-    """Those of the mission's scripts that have what they need in this scenario."""
+    """Those of the mission's scripts that suit this scenario."""
     scripts = baselines_of(scenario.mission_type).items()
-    return {name: x for name, x in scripts if not x.needs or getattr(scenario, x.needs)}
+    return {name: x for name, x in scripts if x.suits(scenario)}
 
 
 def names_baseline(text: str, mission: Any) -> bool:
@@ -97,7 +98,7 @@ def find_baseline(text: str, scenario: Scenario) -> Script:
     name, _, assignments = text.partition(":")
     baseline = baselines_of(scenario.mission_type)[name]
     if name not in baselines_in(scenario):
-        raise InputError(f"{name} needs {baseline.needs}, and this scenario has none.")
+        raise InputError(f"{name} needs {baseline.needs}.")
     pairs = (each.partition("=") for each in assignments.split(",") if each)
     texts = {key.strip(): value.strip() for key, _, value in pairs}
     if baseline is not PLANNERS.get(name):
@@ -108,11 +109,14 @@ def find_baseline(text: str, scenario: Scenario) -> Script:
     follows = texts.get("follows", default if default in scripts else "centroid")
     if follows not in scripts:
         raise InputError(f"{name} can follow no script '{follows}'. {suggest(follows, scripts)}")
+    known = ["follows", *baseline.parameters, *scripts[follows].parameters]
+    for key in texts.keys() - known:
+        raise InputError(f"{name}: there is no parameter '{key}'. {suggest(key, known)}")
     its_texts = {key: texts[key] for key in texts.keys() - {"follows", *baseline.parameters}}
     script = _script(follows, scripts[follows], its_texts, scenario)
     own_texts = {key: texts[key] for key in texts.keys() & baseline.parameters.keys()}
     own = _script(name, baseline, own_texts, scenario)
-    quick = [key for key, each in scripts.items() if each.cost == 1 and key != "random"]
+    quick = [key for key, each in scripts.items() if each.cost <= _QUICK and key != "random"]
     return Script(
         functools.partial(_planner, baseline.act, list(own.parameters), script.make),
         {**own.parameters, "follows": follows, **script.parameters},

@@ -12,7 +12,7 @@ from cosim.engine.mission import Baseline
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import World, ground_distance_m
 from cosim.physics.roadmap import Roadmap
-from cosim.support.errors import InputError
+from cosim.scenario import Scenario
 from cosim.support.jit import Floats, Ints, Records, Singles, bind, kernel, record
 
 MOST_DEVICES = 5000  # the distance between each two is kept
@@ -32,8 +32,6 @@ class Tours(NamedTuple):
 def blank_tours(simulation: Simulation) -> Tours:
     """Return the arrays for `plan_tours` to fill."""
     shape, devices = simulation.world.uavs.shape, simulation.nodes.device_count
-    if devices > MOST_DEVICES:
-        raise InputError(f"tour plans for at most {MOST_DEVICES:,} devices, not {devices:,}.")
     return Tours(np.zeros((shape[0], devices), _STOP), np.zeros(shape, _LOOP))
 
 
@@ -124,12 +122,19 @@ def tour(simulation: Simulation, speed_mps: float, reach: float, slack_m: float)
     return as_policy(decide, actions, *tours)
 
 
+def _suits(scenario: Scenario) -> bool:
+    devices = scenario.devices
+    return devices is not None and (len(devices.positions_m or ()) or devices.count) <= MOST_DEVICES
+
+
 TOUR = Baseline(
     tour,
     "round a travelling salesman's tour of the devices",
     {"speed_mps": (PACED,), "reach": (0.5, 0, 0.25, 0.75, 1), "slack_m": (50, 20, 100, 150)},
     is_compiled=True,
-    needs="devices",
+    suits=_suits,
+    needs=f"devices, and at most {MOST_DEVICES:,} of them",
+    cost=10,  # for solving each episode's tour
 )
 
 

@@ -67,9 +67,10 @@ class Baseline:
         parameters: For each, the values to try in `compare`. The first is the default.
         actions: The optional action terms that it needs.
         is_compiled: Whether `act(simulation, **parameters)` instead returns a whole policy.
-        needs: The name of a setting without which it cannot fly, such as "devices".
+        suits: Whether it can fly a scenario.
+        needs: What it needs otherwise, in words, for the refusal.
         cost: How many times as long as with a simple script a slot takes, roughly. A costly
-            script is tuned on fewer episodes, and a planner follows it only when told to.
+            script is tuned on fewer episodes. Above 10, a planner follows it only when told to.
     """
 
     act: Callable[..., Any]
@@ -77,6 +78,7 @@ class Baseline:
     parameters: Mapping[str, Sequence[float]] = field(default_factory=dict)
     actions: Sequence[str] = ()
     is_compiled: bool = False
+    suits: Callable[[Scenario], bool] = lambda _: True
     needs: str = ""
     cost: float = 1
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cosim.engine.actions import ActionLayout
+from cosim.engine.flight.airframe import PILOTED
 from cosim.engine.flight.steering import allowed_speed_mps, head_for
 from cosim.engine.links import capacity_bps
 from cosim.engine.world import World, ground_distance_m
@@ -90,6 +91,11 @@ class WorldView:
     def time_s(self) -> float:
         """The time since the episode began."""
         return float(self._world.slot.item() * self.slot_s)
+
+    @_each_slot
+    def is_piloted(self) -> NDArray[np.bool_]:
+        """Whether a UAV follows its actions, and not the autopilot, [env, uav]."""
+        return np.asarray(self._world.uavs["mode"] == PILOTED)
 
     @_each_slot
     def distance_m(self) -> Floats:

@@ -89,7 +89,8 @@ def test_a_stated_script_and_its_stated_parameters_are_kept():
     ("policy", "message"),
     [
         ("mpc:follows=lookahead", "can follow no script 'lookahead'"),
-        ("mpc:follows=hover,lead_s=2", "hover: there is no parameter 'lead_s'"),
+        ("mpc:follows=hover,lead_s=2", "mpc: there is no parameter 'lead_s'"),
+        ("mpc:horizon=20", "mpc: there is no parameter 'horizon'.*horizon_s"),
         ("mpc:horizon_s=0", "horizon_s should be above 0"),
         ("mpc:trust_s=0", "trust_s should be a number above 0"),
         ("tour", "tour needs devices"),

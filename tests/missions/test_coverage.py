@@ -169,3 +169,38 @@ def test_a_stored_flight_has_the_rates(tmp_path):
     delivered_mbps = pl.read_parquet(tmp_path / "links.parquet")["delivered_mbps"].sum() / 20
     assert delivered_mbps == pytest.approx(results.mean["sum_rate_mbps"])
     assert cosim.view(tmp_path).exists()
+
+
+def test_a_stored_capacity_has_the_interference_and_the_power(tmp_path):
+    fleet = {"uav.count": 2, "radio.bands": "shared", "duration_s": 5, "devices.count": 6}
+    fleet |= {"mission": "coverage", "action": ["velocity", "power"]}
+    cosim.run("iot-field", "random", episodes=1, overrides=fleet, out=tmp_path)
+    links = pl.read_parquet(tmp_path / "links.parquet").with_columns(users=pl.len().over("slot", "uav"))
+    assert (links["capacity_mbps"] / links["users"]).to_list() == pytest.approx(links["delivered_mbps"].to_list())
+
+
+def test_k_means_leaves_no_nodes_to_a_uav_that_has_landed():
+    devices = {"positions_m": [[0, 0], [300, 300]]}
+    scenario = {"mission": "coverage", "devices": devices, "duration_s": 120, "area_m": [-9, -9, 400, 400]}
+    with make(scenario, uav__count=2, uav__start_m=devices["positions_m"], uav__battery_j=[1e5, 14_000]) as env:
+        policy, (seen, _) = cosim.make_policy("k-means", env), env.reset(seed=0)
+        for _ in range(120):
+            seen, *_ = env.step(policy(seen))
+        assert env.simulation.view.uav_positions_m[0, 0, :2] == pytest.approx([150, 150], abs=0.1)
+
+
+def test_the_local_search_climbs_if_it_may():
+    def gains(uavs_m, nodes_m):
+        return 1e4 / (100 + np.square(uavs_m[:, 2] - 80))
+
+    env = field([0], models__channel=gains, duration_s=30, action="velocity-3d")
+    policy, (seen, _) = cosim.make_policy("local-search", env), env.reset(seed=0)
+    for _ in range(30):
+        seen, *_ = env.step(policy(seen))
+    assert env.simulation.view.uav_positions_m[0, 0, 2] == pytest.approx(80, abs=4)
+
+
+def test_a_demand_that_is_never_met_is_noted():
+    crowd = {"mission": "coverage", "duration_s": 2, "physics": "realistic"}
+    assert "Lower coverage.demand_mbps" in cosim.run("iot-field", overrides=crowd).notes[0]
+    assert not cosim.run("iot-field", overrides=crowd | {"coverage.demand_mbps": 0.01}).notes

@@ -175,3 +175,22 @@ def test_neither_extreme_is_best_by_default(city_trace):
 def test_too_many_tasks_are_refused():
     with pytest.raises(cosim.InputError, match="limit is 100,000"):
         make(field([1], tasks_per_s=1e4))
+
+
+def test_a_flight_with_every_action_term_is_flown_again_from_its_folder(tmp_path):
+    settings = {"physics": "realistic", "mission": "offloading", "duration_s": 60, "devices.count": 5}
+    settings |= {"uav": {"battery_j": 40_000, "chargers": [[200, 200]]}}
+    terms = {"action": ["velocity", "land", "offload", "scores", "power"]}
+    stored = cosim.run("iot-field", "random", episodes=1, overrides=settings | terms, out=tmp_path)
+    assert stored.mean["recharges"] == 1
+    assert cosim.run("iot-field", tmp_path, overrides=settings).episodes == stored.episodes
+    with pytest.raises(cosim.InputError, match="another number of nodes"):
+        cosim.run("iot-field", tmp_path, overrides=settings | {"devices.count": 4})
+
+
+def test_a_policy_with_an_action_for_each_node_is_refused_on_other_nodes(tmp_path):
+    settings = {"mission": "offloading", "duration_s": 10, "devices.count": 5}
+    terms = {"action": ["velocity", "offload"]}
+    cosim.train("iot-field", "td3", tmp_path, steps=1200, overrides=settings | terms)
+    with pytest.raises(cosim.InputError, match="gives 7 numbers, and this scenario takes 8"):
+        cosim.run("iot-field", tmp_path, overrides=settings | {"devices.count": 6})

@@ -204,8 +204,8 @@ def _pretrained_path(scenario: Scenario) -> Path:
             if (header.mission, header.physics, header.observation == "fleet") == wanted:
                 return path
     raise InputError(
-        f"No policy is shipped for the {scenario.mission} mission with physics: "
-        f"{scenario.physics}. Train one."
+        f"No policy is shipped for {'a fleet in ' * wanted[2]}the {scenario.mission} mission with "
+        f"physics: {scenario.physics}. Train one."
     )
 
 
@@ -241,6 +241,11 @@ def _trained(name: str, path: Path, scenario: Scenario, allow_code: bool) -> Fou
         actions = simulation.action_layout
         size = len(actions.joint_choices()) if policy.choices else actions.width
         if (policy.choices or policy.action_size) != size:
+            if header.action_names == flown.action_names:
+                raise InputError(
+                    f"{path} gives {policy.action_size} numbers, and this scenario takes {size}: "
+                    "an action for each node fits only one number of nodes."
+                )
             raise _misfit(path, header, flown, "action")
         terms = header.observed_terms(flown.mission_type)
         if missing := [term for term in terms if term not in layout.columns]:

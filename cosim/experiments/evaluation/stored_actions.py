@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cosim.baselines import Policy
-from cosim.engine.actions import ActionLayout
+from cosim.engine.actions import LAND, ActionLayout
 from cosim.engine.simulation import Simulation
 from cosim.support.errors import InputError
 from cosim.support.jit import Singles
@@ -24,11 +24,10 @@ def action_columns(layout: ActionLayout, term: str) -> list[str]:
 
 
 def stored_terms(flight: "Flight", mission: Any) -> tuple[str, ...]:
-    """Those of the mission's action terms that the flight holds."""
+    """Those action terms beyond the way of moving that the flight holds."""
     columns = flight.table("actions", 0).columns
-    return tuple(
-        term.name for term in mission.actions if {term.name, f"{term.name}_0"} & set(columns)
-    )
+    names = (term.name for term in (LAND, *mission.actions))
+    return tuple(name for name in names if {name, f"{name}_0"} & set(columns))
 
 
 def stored_actions(flight: "Flight", simulation: Simulation) -> Policy:
@@ -38,8 +37,12 @@ def stored_actions(flight: "Flight", simulation: Simulation) -> Policy:
     names = [name for term in layout.terms for name in action_columns(layout, term.name)]
     rows = len(seeds) * world.slots * world.uavs.shape[1]
     fits = set(names) <= set(table.columns) and ("up" in names) == ("up" in table.columns)
-    if len(table) != rows or not fits:
-        raise InputError(f"{flight.folder} was flown with another duration, action type or fleet.")
+    beyond = {f"{term.name}_{world.nodes.shape[1]}" for term in layout.terms if term.per_node}
+    if len(table) != rows or not fits or beyond & set(table.columns):
+        raise InputError(
+            f"{flight.folder} was flown with another duration, action type or fleet, or with an "
+            "action for each of another number of nodes."
+        )
     actions = table.select(names).to_numpy().reshape(len(seeds), world.slots, -1)
     episodes = {seed: episode for episode, seed in enumerate(seeds)}
 

@@ -1,7 +1,7 @@
 """The coverage mission: its declarations, stages and metrics."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -131,6 +131,13 @@ class CoverageMission(cosim.Mission):
             }
 
     def flight_columns(self, simulation: Simulation) -> dict[str, dict[str, Floats]]:
-        """Return the first environment's delivered rates, [uav, node], in Mbit/s."""
-        is_served = simulation.world.links["in_use"][0]
-        return {"links": {"delivered_mbps": is_served * self.downlink.users["rate_mbps"][0]}}
+        """Return the first environment's link rates and delivered rates, [uav, node], in Mbit/s."""
+        delivered_mbps = simulation.world.links["in_use"][0] * self.downlink.users["rate_mbps"][0]
+        capacity_mbps = delivered_mbps * self.downlink.stations["users"][0, :, None]
+        return {"links": {"capacity_mbps": capacity_mbps, "delivered_mbps": delivered_mbps}}
+
+    def notes(self, world: WorldView, episodes: Sequence[Mapping[str, float]]) -> list[str]:
+        """Return a hint if nobody was ever covered."""
+        if any(episode["covered_share"] > 0 for episode in episodes):
+            return []
+        return ["No node's share ever met the demand. Lower coverage.demand_mbps, or add UAVs."]

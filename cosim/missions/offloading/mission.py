@@ -116,10 +116,11 @@ class OffloadingMission(cosim.Mission):
             }
 
     def flight_columns(self, simulation: Simulation) -> dict[str, dict[str, Floats]]:
-        """Return the first environment's mean uplink rates in the slot, [uav, node], in Mbit/s."""
+        """Return the first environment's link rates and mean used rates, [uav, node], in Mbit/s."""
         clients, is_own = self.queues.clients[0], simulation.world.links["in_use"][0]
-        sent_mbit = is_own * clients["rate_bps"] * clients["airtime_s"] / 1e6
-        return {"links": {"uplink_mbps": sent_mbit / simulation.scenario.slot_s}}
+        capacity_mbps = is_own * clients["rate_bps"] / 1e6
+        uplink_mbps = capacity_mbps * clients["airtime_s"] / simulation.scenario.slot_s
+        return {"links": {"capacity_mbps": capacity_mbps, "uplink_mbps": uplink_mbps}}
 
 
 def _rules(settings: OffloadingSettings, scenario: Scenario, nodes: int) -> Rules:

@@ -124,7 +124,7 @@ class WirelessPowerMission(Mission):
     @classmethod
     def script_to_follow(cls, scenario: Scenario) -> str:
         """Return the strongest script: the tour, unless there are vehicles, which it ignores."""
-        return "planner" if scenario.traffic else "tour"
+        return "tour" if TOUR.suits(scenario) and not scenario.traffic else "planner"
 
     @classmethod
     def hyperparameters(cls, scenario: Scenario, agent: str) -> dict[str, Any]:
