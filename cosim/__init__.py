@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from cosim.experiments.traces.tools import new_scenario as new_scenario
     from cosim.experiments.traces.tools import trace_info as trace_info
     from cosim.experiments.training.training import train as train
+    from cosim.formats.readers import register_reader as register_reader
     from cosim.scenario import builtin_names as builtin_names
     from cosim.scenario import load_scenario as load_scenario
     from cosim.scenario.fields import Settings as Settings
@@ -56,6 +57,7 @@ _HOMES = {
     "new_scenario": "cosim.experiments.traces.tools",
     "parallel_env": "cosim.envs.parallel",
     "record": "cosim.experiments.traces.recording",
+    "register_reader": "cosim.formats.readers",
     "reproduce": "cosim.experiments.papers.reproducing",
     "run": "cosim.experiments.evaluation.running",
     "sweep": "cosim.experiments.sweeps.sweeping",

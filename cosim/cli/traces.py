@@ -33,7 +33,7 @@ def record(
 
 
 Source = Annotated[
-    Path, typer.Argument(metavar="FILE", help="A recorded trace, FCD, ns-2 movements or a table.")
+    Path, typer.Argument(metavar="FILE", help="A trace in any format, or a folder of tables.")
 ]
 Out = Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")]
 
@@ -41,7 +41,7 @@ Out = Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")]
 def info(
     source: Source, assignments: options.Assignments = None, as_json: options.AsJson = False
 ) -> None:
-    """Summarise a trace."""
+    """Show how a trace was understood, and what it holds."""
     with progress_bar(f"reading {source}"):
         summary = cosim.trace_info(source, overrides=options.overrides(assignments))
     if as_json:
@@ -50,7 +50,10 @@ def info(
     if seeds := summary["seeds"]:
         summary["seeds"] = f"{seeds[0]} to {seeds[-1]}"
     summary["classes"] = ", ".join(f"{name}: {count}" for name, count in summary["classes"].items())
-    rows = [(key, str(value)) for key, value in summary.items() if value]
+    summary = (
+        {key: summary[key] for key in ("format", "source")} | summary.pop("understood") | summary
+    )
+    rows = [(key, str(value)) for key, value in summary.items() if value or value == 0]
     print_table(str(source), ["property", "value"], rows, text_columns=3)
 
 

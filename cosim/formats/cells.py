@@ -1,79 +1,59 @@
-"""Numbers and ids from a table's cells."""
+"""Numbers from a table's cells, with a decimal point or comma."""
 
 import polars as pl
 
 from cosim.formats.tables import LINE, Table
 from cosim.support.jit import Floats
 
-_GROUPED_BY = {
-    ",": r"^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$",
-    ".": r"^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$",
-}
 _EITHER_WAY = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
+# A number shows its decimal mark, or two groups of thousands show the other mark.
+_WITH_MARK = {
+    "point": r"^[-+]?(\d*|[1-9]\d{0,2}(,\d{3})+)\.\d*([eE][-+]?\d+)?$|^[-+]?[1-9]\d{0,2}(,\d{3})+$",
+    "comma": r"^[-+]?(\d*|[1-9]\d{0,2}(\.\d{3})+),\d*([eE][-+]?\d+)?$|^[-+]?[1-9]\d{0,2}(\.\d{3})+$",
+}
 
 
-class NumberReader:
-    """Parses a table's numbers, and learns from them whether it uses a decimal point or comma."""
+def read_numbers(table: Table, block: pl.DataFrame, role: str, optional: bool = False) -> Floats:
+    """Return the column with this role as finite floats, [row].
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        stated = table.options.decimal
-        self._marks = {"." if stated == "point" else ","} if stated else set()
-
-    def read(self, block: pl.DataFrame, role: str, optional: bool = False) -> Floats:
-        """Return the column with this role as finite floats, [row].
-
-        Blank cells become NaN if `optional`. Any other bad cell raises an InputError.
-        """
-        cells = self._table.cells(block, role)
-        numbers = cells.cast(pl.Float64, strict=False)
-        may_be_grouped = self._table.delimiter == ";" or "," in self._marks
-        has_failed = numbers.null_count() > cells.null_count()
-        if cells.dtype == pl.String and (has_failed or may_be_grouped):
-            numbers = self._spelled_otherwise(block, role, cells)
-        is_bad = ~numbers.is_finite().fill_null(False) & (cells.is_not_null() | (not optional))
-        self._table.refuse(block, role, is_bad, "which is not a finite number")
-        return numbers.to_numpy()
-
-    def _spelled_otherwise(self, block: pl.DataFrame, role: str, cells: pl.Series) -> pl.Series:
-        cells = cells.str.replace_many([" ", "\u00a0", "\u202f", "'", "−"], ["", "", "", "", "-"])
-        in_doubt = cells.str.contains(_EITHER_WAY).fill_null(False)
-        marks = self._marks
-        if in_doubt.any() and len(marks) != 1:
-            marks = self._learn_marks(block)
-            if len(marks) != 1:
-                mend = f"Pass --set {self._table.prefix}.decimal=point or comma"
-                self._table.refuse(block, role, in_doubt, f"which may group thousands. {mend}")
-        for mark, pattern in _GROUPED_BY.items():
-            may_group = ~in_doubt | (mark not in marks)
-            is_grouped = cells.str.contains(pattern).fill_null(False) & may_group
-            if is_grouped.any():
-                cells = cells.str.replace_all(mark, "", literal=True).zip_with(is_grouped, cells)
-        return cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-
-    def _learn_marks(self, block: pl.DataFrame) -> set[str]:
-        """Find the decimal mark from the cells that can be read in only one way.
-
-        A mark is decimal if it cannot be a thousands separator there, or if the other mark must be
-        one.
-        """
-        for role in ("x", "y", "time", "rate"):
-            cells = self._table.cells(block, role).cast(pl.String)
-            for mark, pattern in _GROUPED_BY.items():
-                is_number = cells.str.contains(rf"^[-+]?[\d.,]*\{mark}\d+$".replace("\\,", ","))
-                if (is_number & ~cells.str.contains(pattern)).any():
-                    self._marks.add(mark)
-                elif (cells.str.contains(pattern) & ~cells.str.contains(_EITHER_WAY)).any():
-                    self._marks.update(_GROUPED_BY.keys() - {mark})
-        return self._marks
+    Blank cells become NaN if `optional`. Any other bad cell raises an InputError.
+    """
+    cells = table.cells(block, role)
+    numbers = cells.cast(pl.Float64, strict=False)
+    may_be_grouped = table.sheet.delimiter == ";" or table.options.decimal == "comma"
+    if cells.dtype == pl.String and (numbers.null_count() > cells.null_count() or may_be_grouped):
+        cells = _tidy(cells)
+        has_comma = cells.str.contains(_WITH_MARK["comma"])
+        if table.roles[role][0] in table.roles["lon"] + table.roles["lat"]:  # below 1,000
+            has_comma = cells.str.contains(",")
+        elif (in_doubt := cells.str.contains(_EITHER_WAY)).any():
+            is_point = _decimal_mark(table, block, role, in_doubt) == "point"
+            has_comma &= ~in_doubt | (not is_point)
+        plain = cells.str.replace_many([".", ","], ["", "."]).zip_with(has_comma, cells)
+        is_grouped = ~has_comma & cells.str.contains(_WITH_MARK["point"])
+        numbers = cells.str.replace_all(",", "").zip_with(is_grouped, plain)
+        numbers = numbers.cast(pl.Float64, strict=False)
+    is_bad = ~numbers.is_finite().fill_null(False) & (cells.is_not_null() | (not optional))
+    table.refuse(block, role, is_bad, "which is not a finite number")
+    return numbers.to_numpy(writable=True)
 
 
-def read_ids(table: Table, block: pl.DataFrame) -> pl.Series:
-    """Return the id column as text. Reject blank ids, invalid UTF-8 and a last row of totals."""
-    ids = table.cells(block, "id").cast(pl.String)
-    is_garbled = ids.str.contains("\ufffd", literal=True).fill_null(True)
-    table.refuse(block, "id", is_garbled, "which is not UTF-8. Save the file as UTF-8")
-    is_last = block[LINE] == block[LINE][-1]
-    is_total = is_last & ids.str.contains(r"(?i)^((grand )?totals?|sum|summe|gesamt):?$")
-    table.refuse(block, "id", is_total, "which looks like a row of totals. Remove or rename it")
-    return ids
+def _tidy(cells: pl.Series) -> pl.Series:
+    return cells.cast(pl.String).str.replace_many(list(" \u00a0\u202f'−"), ["", "", "", "", "-"])
+
+
+def _decimal_mark(table: Table, block: pl.DataFrame, role: str, in_doubt: pl.Series) -> str:
+    """Learn the mark from the cells that can be read in only one way, or else ask for it."""
+    if table.options.decimal is None:
+        others = block.drop(LINE, *map(str, table.roles["id"])).select(pl.col(pl.String))
+        cells = _tidy(pl.concat(others.get_columns()))
+        clear = cells.filter(~cells.str.contains(_EITHER_WAY))
+        marks = [mark for mark, pattern in _WITH_MARK.items() if clear.str.contains(pattern).any()]
+        if len(marks) != 1:
+            line, value = block.filter(in_doubt).select(LINE, table.column(role)).row(0)
+            question = (
+                f"In line {line}, {table.name_of(role)} is '{value}', which may group thousands."
+            )
+            table.doubt(question, "decimal=point or comma")
+        table.options = table.options.model_copy(update={"decimal": (marks or ["point"])[0]})
+    return str(table.options.decimal)

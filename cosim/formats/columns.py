@@ -1,39 +1,111 @@
-"""Finds the role of each column of a table (time, id, x, y and so on) from its name."""
+"""What a column's name says: its role (time, id, x, y and so on) and its unit."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Mapping, Sequence
 
 from cosim.formats.table_options import TableOptions
 
-_WHO = "vehicle|veh|car|taxi|bus|truck|node|device|sensor|track|trip|trajectory|object|agent|user"
-_AXIS = "(vehicle|person|pos|position|coord|utm)?{}(pos|position|coord|coordinate)?(m|met[er]+s?)?"
+FOOT_M = 0.3048
+# The spellings of each unit, and its size in metres, seconds, or packets per second.
+METRES_IN = {
+    "m|met(er|re)s?": 1.0,
+    "ft|feet|foot": FOOT_M,
+    "usft|ftus": 1200 / 3937,
+    "yds?|yards?": 0.9144,
+    "km|kilomet(er|re)s?": 1000.0,
+    "mi|miles?": 1609.344,
+    "cm|centimet(er|re)s?": 0.01,
+    "mm|millimet(er|re)s?": 0.001,
+}
+SECONDS_IN = {
+    "ms|msecs?|millis?|milliseconds?": 1e-3,
+    "[uμ]s|usecs?|micros?|microseconds?": 1e-6,
+    "ns|nsecs?|nanos?|nanoseconds?": 1e-9,
+    "s|secs?|seconds?": 1.0,
+    "mins?|minutes?": 60.0,
+    "h|hrs?|hours?": 3600.0,
+    "days?": 86_400.0,
+}
+_PACKETS = "(1|p|pkts?|packets?|messages?|msgs?)?(per)?"
+PPS_IN = {"hz|pps": 1.0} | {
+    f"{_PACKETS}({unit})": 1 / s for unit, s in SECONDS_IN.items() if s >= 1
+}
+DEGREES_IN = {"deg|degrees?|dd|wgs84": 1.0, "e7": 1e-7, "e6": 1e-6}
+
+
+def _with_unit(pattern: str, *units: Mapping[str, float]) -> str:
+    spellings = "|".join(spelling for each in units for spelling in each)
+    return f"({pattern})(in)?(?P<unit>{spellings})?"
+
+
+_WHO = (
+    "vehicle|veh|car|taxi|cab|bus|truck|bike|driver|ship|vessel|drone|uav|animal|individual|person"
+    "|ped|pedestrian|user|agent|object|node|device|sensor|mote|tag|site|station|fahrzeug"
+)
+_TRIP = "track|trip|traj|trajectory|ride"
+_KEY = "id|ids|no|nr|num|number|code|identifier|localidentifier"
+_WHERE = (
+    f"({_WHO}|gps|gnss|pos|position|coords?|coordinates?|loc|location|point|cent(er|re)|utm|local"
+    "|global|world|map|decimal|koordinate|current)"
+)
+_CLOCK = (
+    "(timestep|gps|gnss|utc|unix|posix|epoch|sim|simulation|date|dateand|global|local|elapsed|fix"
+    "|event|record|sample|base|position|location|coord|rel|relative)*"
+    "(times?|timestamps?|t|ts|epoch)(utc|iso|gmt|local|unix|epoch)?"
+    "|timestep|seconds|secs?|utc|zeit|zeitstempel|uhrzeit|hora|heure|temps|时间|時刻"
+)
+# Several patterns for a role are in order of preference.
 _NAMES = {
-    "time": "(timestep|gps|utc|unix|epoch|sim|simulation|date)?(time|timestamp|t|ts|epoch)"
-    "(s|sec|secs|seconds|ms|us|ns|utc|iso)?|timestep|seconds",
-    "date": "date(utc)?",
-    "id": f"({_WHO}|person)?(id|name)|({_WHO})(no|number)?",
-    "x": f"{_AXIS.format('x')}|easting(m)?",
-    "y": f"{_AXIS.format('y')}|northing(m)?",
-    "lon": "(vehicle|gps|location)?(lon|lng|long|longitude)(deg|degrees)?",
-    "lat": "(vehicle|gps|location)?(lat|latitude)(deg|degrees)?",
-    "class": "(vehicle|person)?(class|type)|vclass|vtype",
-    "rate": "(mean)?(arrival|packet)?rate(pps|hz|1s|pers|pktss?|pkts|packetss)?|lambda|pps"
-    "|packetsper(s|sec|second)",
-    "lane": "(vehicle|person)?lane",
-    "edge": "(vehicle|person)?edge",
+    "time": [_with_unit(_CLOCK, SECONDS_IN)],
+    "date": ["(gps|utc|local)?date(utc)?|datum|fecha|日期"],
+    "frame": ["frames?(id|no|nr|num|number|idx|index)?"],
+    "id": [
+        f"id|({_WHO})({_KEY})|id({_WHO})|(licen[sc]e|number)?plate({_KEY})?|mmsi|icao24|imei|vin|uid",
+        _WHO,
+        f"({_TRIP})({_KEY})?",
+        f"({_WHO}|{_TRIP})?(name|label)|callsign",
+    ],
+    "x": [
+        _with_unit("x", METRES_IN, DEGREES_IN),
+        _with_unit(f"{_WHERE}*(x|east|easting|rechtswert|ostwert){_WHERE}?", METRES_IN, DEGREES_IN),
+    ],
+    "y": [
+        _with_unit("y", METRES_IN, DEGREES_IN),
+        _with_unit(
+            f"{_WHERE}*(y|north|northing|hochwert|nordwert){_WHERE}?", METRES_IN, DEGREES_IN
+        ),
+    ],
+    "lon": [_with_unit(f"{_WHERE}*(lon|lng|long|longitude?|langengrad|经度|経度)e?", DEGREES_IN)],
+    "lat": [_with_unit(f"{_WHERE}*(lat|latitude?|breitengrad|纬度|緯度)n?", DEGREES_IN)],
+    "shape": [
+        "(the)?(geom|geometry)(wkt)?|wkt(geom|geometry)?|polyline|linestring|polygon|footprint",
+        "point|shape|location|position|coordinates|coords|points|path|trajectory",
+    ],
+    "class": ["(vehicle|person|agent)?(class|type)|vclass|vtype"],
+    "rate": [
+        _with_unit("(mean)?(arrival|packet|pkt|message)?rates?|lambda", PPS_IN),
+        _with_unit("(?=pps|packets?per|pkts?per)", PPS_IN),
+    ],
+    "lane": ["(vehicle|person)?lane"],
+    "edge": ["(vehicle|person)?edge"],
+    "speed": ["(vehicle|person)?speed"],
+    "vx": ["xvelocity|vxmps"],
+    "vy": ["yvelocity|vymps"],
 }
 # Columns that cannot be ids, so the user is not asked about them.
 _MEASUREMENT = re.compile(
     "unnamed|index|[zv]|v[xy]|speed|velocity|alt|altitude|ele|elevation|height|heading|bearing"
     "|course|angle|acc|accuracy|acceleration|[hvp]dop|sats?|satellites|slope|pos|odometer"
+    "|lane|edge|occupied|occupancy|status|battery"
 )
 
 Roles = dict[str, list[int]]  # several columns in one role fill each other's blanks
 
 
 def plain(name: str) -> str:
-    """Return a name in lower case, with only its letters and digits."""
-    return re.sub(r"[^a-z0-9]", "", name.lower())
+    """Return a name in lower case, with only its letters and digits, and without accents."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name[:100]).lower()))
 
 
 def words(name: str) -> list[str]:
@@ -46,21 +118,45 @@ def is_measurement(name: str) -> bool:
     return any(map(_MEASUREMENT.fullmatch, words(name)))
 
 
-def match_roles(names: Sequence[str], options: TableOptions) -> Roles:
-    """Return the indices of the candidate columns for each role, by name or by `options`."""
-    plain_names = [plain(name) for name in names]
-    roles = {
-        role: [index for index, name in enumerate(plain_names) if re.fullmatch(pattern, name)]
-        for role, pattern in _NAMES.items()
-    }
+def is_unit(text: str) -> bool:
+    """Whether a cell could stand in a row of units below the header."""
+    units = [*METRES_IN, *SECONDS_IN, *PPS_IN, *DEGREES_IN, "", "kmh"]
+    return any(re.fullmatch(unit, plain(text)) for unit in units)
+
+
+def size_of_unit(name: str, role: str, units: Mapping[str, float]) -> float | None:
+    """Return the size of the unit that a column's name ends in, if it is one of `units`."""
+    known = filter(None, (re.fullmatch(pattern, plain(name)) for pattern in _NAMES[role]))
+    spelled = next((match["unit"] or "" for match in known), "".join(words(name)[-1:]))
+    return next((size for unit, size in units.items() if re.fullmatch(unit, spelled)), None)
+
+
+def candidates(names: Sequence[str], role: str) -> list[list[int]]:
+    """Return the columns whose names suit a role, in groups from the best names to the worst."""
+    plain_names = list(enumerate(map(plain, names)))
+    groups = ([i for i, name in plain_names if re.fullmatch(each, name)] for each in _NAMES[role])
+    return list(filter(None, groups))
+
+
+def named(names: Sequence[str], wanted: str) -> list[int]:
+    """Return the columns that have this name, in any letter case."""
+    return [
+        i for i, name in enumerate(names) if name.strip().casefold() == wanted.strip().casefold()
+    ]
+
+
+def names_a_position(names: Sequence[str], options: TableOptions) -> bool:
+    """Whether these could be the names in a header, since they tell where the positions are."""
+    roles = match_roles(names, names, options)
+    return bool((roles["x"] and roles["y"]) or roles["shape"])
+
+
+def match_roles(names: Sequence[str], meanings: Sequence[str], options: TableOptions) -> Roles:
+    """Return the best columns for each role, as `options` name them or else by `meanings`."""
+    roles = {role: next(iter(candidates(meanings, role)), []) for role in _NAMES}
     if not (options.x or options.y) and roles["lon"] and roles["lat"]:
         roles["x"], roles["y"] = roles["lon"], roles["lat"]
     for role in ("time", "id", "x", "y", "rate"):
         if (chosen := getattr(options, role)) is not None:
-            wanted = chosen.strip().casefold()
-            roles[role] = [i for i, name in enumerate(names) if name.strip().casefold() == wanted]
-    if not roles["time"] and options.time is None:
-        roles["time"], roles["date"] = roles["date"], []
-    if len(roles["id"]) > 1:  # prefer an id column to a name column
-        roles["id"] = [i for i in roles["id"] if "name" not in plain_names[i]] or roles["id"]
+            roles[role] = named(names, chosen)
     return roles

@@ -7,11 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from cosim.formats.cells import NumberReader, read_ids
-from cosim.formats.columns import words
+from cosim.formats.cells import read_numbers
+from cosim.formats.columns import PPS_IN, candidates, size_of_unit, words
 from cosim.formats.geography import is_in_degrees
+from cosim.formats.identities import choose_device_ids, read_ids
+from cosim.formats.layouts import all_match
+from cosim.formats.positions import STEP, PositionReader, one_row_for_each_point
 from cosim.formats.table_options import TableOptions
-from cosim.formats.tables import Table
+from cosim.formats.tables import LINE, Table, open_table
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats
 
@@ -31,55 +34,77 @@ class DeviceTable(NamedTuple):
 
 def read_device_table(path: Path, options: TableOptions, most_devices: int) -> DeviceTable:
     """Read one device from each row. Raise an InputError if the table is unclear or invalid."""
-    table = Table(path, options, PREFIX)
-    table.require("x", "y")
+    table = open_table(path, options, PREFIX)
+    with table.asking():
+        table.require("x", "y")
+    with table.asking():
+        choose_device_ids(table)
+        table.require("rate")
+        rows = _rows(table, most_devices)
+        if not (table.roles["id"] or options.id):
+            _check_is_no_track(table, rows)
+        if not (table.roles["rate"] or options.rate):
+            _check_has_no_rates(table)
+
+        positions, ids, rates_pps = PositionReader(table), None, None
+        x, y = positions.read(rows)
+        if table.roles["id"]:
+            names = read_ids(table, rows)
+            is_repeat = ~names.is_first_distinct()
+            table.refuse(rows, "id", is_repeat, f"as in an earlier row. {_IF_A_TRACE}")
+            ids = names.to_list()
+        if table.roles["rate"]:
+            rates = read_numbers(table, rows, "rate", optional=True)
+            table.refuse(rows, "rate", pl.Series(rates < 0), "which is negative")
+            rates *= size_of_unit(table.name_of("rate"), "rate", PPS_IN) or 1
+            rates_pps = [None if math.isnan(rate) else rate for rate in rates.tolist()]
+        in_degrees = is_in_degrees(x, y, positions.units, path, PREFIX)
+        has_no_fix = pl.Series(in_degrees & (x == 0) & (y == 0))
+        role = "shape" if table.roles["shape"] else "x"
+        table.refuse(rows, role, has_no_fix, "as from a GPS without a fix")
+    return DeviceTable(x, y, in_degrees, ids, rates_pps)
+
+
+def _rows(table: Table, most_devices: int) -> pl.DataFrame:
     blocks: list[pl.DataFrame] = []
     for block in table.blocks():
+        if table.roles["shape"]:
+            shapes = table.cells(block, "shape")
+            table.refuse(
+                block, "shape", ~shapes.str.contains(r"\d").fill_null(False), "which is no position"
+            )
+            # The file may hold roads and buildings too.
+            block = block.filter(~shapes.str.contains("(?i)polygon|linestring"))
+            block = one_row_for_each_point(table, block)
+            table.refuse(block, "shape", block[STEP] > 0, "a further point in one row")
         blocks.append(block)
         if sum(map(len, blocks)) > most_devices:
-            raise InputError(f"{path}: more than the limit of {most_devices:,} devices.")
-    if not blocks:
-        raise InputError(f"{path}: has a header and no devices.")
-    rows, numbers = pl.concat(blocks), NumberReader(table)
-    x, y = (numbers.read(rows, role).copy() for role in ("x", "y"))
-
-    ids = rates_pps = None
-    if table.roles["id"]:
-        names = read_ids(table, rows)
-        table.refuse(rows, "id", ~names.is_first_distinct(), f"as in an earlier row. {_IF_A_TRACE}")
-        ids = names.to_list()
-    elif not options.id:
-        _check_is_no_track(table, rows)
-    if table.roles["rate"]:
-        rates = numbers.read(rows, "rate", optional=True)
-        table.refuse(rows, "rate", pl.Series(rates < 0), "which is negative")
-        rates_pps = [None if math.isnan(rate) else rate for rate in rates.tolist()]
-    elif not options.rate:
-        _check_has_no_rates(table)
-    in_degrees = is_in_degrees(x, y, table.units(), path, PREFIX)
-    has_no_fix = pl.Series(in_degrees & (x == 0) & (y == 0))
-    table.refuse(rows, "x", has_no_fix, "as from a GPS without a fix")
-    return DeviceTable(x, y, in_degrees, ids, rates_pps)
+            raise InputError(f"{table.path}: more than the limit of {most_devices:,} devices.")
+    if not sum(map(len, blocks)):
+        raise InputError(f"{table.path}: has a header and no devices.")
+    rows = pl.concat(blocks)
+    if table.roles["id"]:  # without ids, two devices may share a mast
+        rows = rows.unique(
+            [name for name in rows.columns if name != LINE], keep="first", maintain_order=True
+        )
+    return rows
 
 
 def _check_has_no_rates(table: Table) -> None:
     for name in table.unexplained().values():
-        if not {"rate", "packets", "pps"}.isdisjoint(words(name)):
-            raise InputError(
-                f"{table.path}: does '{name}' hold packets per second? "
-                f"Pass --set {PREFIX}.rate with that name, or none."
-            )
+        if not {"rate", "rates", "packets", "pkts", "pps"}.isdisjoint(words(name)):
+            table.doubt(f"Does '{name}' hold packets per second?", "rate with that name, or none")
 
 
 def _check_is_no_track(table: Table, rows: pl.DataFrame) -> None:
-    """Reject a table with a column that looks like times: it may be one vehicle's log."""
-    for index, name in table.unexplained().items():
+    """Ask about a column that looks like times: the table may be one vehicle's log."""
+    guessed = [] if candidates(table.meanings, "time") else table.roles["time"]
+    for index in [*table.unexplained(), *guessed]:
         cells = rows[str(index)].cast(pl.String)
         values = cells.str.replace(",", ".").cast(pl.Float64, strict=False).to_numpy()
-        steps = np.diff(values)
+        with np.errstate(all="ignore"):
+            steps = np.diff(values)
         rises = len(steps) > 1 and (steps >= 0).all() and (steps > 0).mean() >= 0.5
-        if rises or cells.str.contains(r"\d:\d\d").fill_null(False).all():
-            raise InputError(
-                f"{table.path}: the column '{name}' could hold times. {_IF_A_TRACE}; "
-                f"if these are devices, pass --set {PREFIX}.id=none."
-            )
+        if rises or all_match(cells, r"\d:\d\d"):
+            question = f"The column '{table.names[index]}' could hold times. {_IF_A_TRACE}."
+            table.doubt(question, "id=none if these are devices")

@@ -8,11 +8,11 @@ from typing import Any, TextIO
 import polars as pl
 
 from cosim.formats.fcd import write_fcd
+from cosim.formats.fcd_tables import EXPORTED_COLUMNS
 from cosim.formats.ns2 import write_ns2
 from cosim.formats.opening import format_suffix
 from cosim.formats.spreadsheets import as_text
 from cosim.formats.trace import TraceHeader, read_rows
-from cosim.formats.trace_tables import EXPORTED_COLUMNS
 from cosim.support.errors import InputError
 from cosim.support.files import atomic_path
 

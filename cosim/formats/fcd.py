@@ -19,8 +19,8 @@ from cosim.formats.xml_files import is_true, parse_time_s, scan_xml
 from cosim.support.errors import InputError
 
 
-def read_fcd(path: Path, units: str | None) -> Samples:
-    """Read the vehicles and persons of an FCD file. `units` overrides what the file states."""
+def read_fcd(path: Path) -> Samples:
+    """Read the vehicles and persons of an FCD file."""
     xs, ys, codes = array("d"), array("d"), array("I")
     step_times_s, step_starts = array("d"), array("q")
     vehicles: dict[str, int] = {}
@@ -54,7 +54,7 @@ def read_fcd(path: Path, units: str | None) -> Samples:
         raise InputError(f"{path}: holds no vehicles.")
     times_s = np.repeat(step_times_s, np.diff(step_starts, append=len(xs)))
     columns = np.frombuffer(xs), np.frombuffer(ys), np.frombuffer(codes, np.uint32)
-    return Samples(times_s, *columns, list(vehicles), classes, units or _units(path), "regular")
+    return Samples(times_s, *columns, list(vehicles), classes, _units(path), "regular")
 
 
 def _units(path: Path) -> str | None:

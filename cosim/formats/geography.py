@@ -1,7 +1,7 @@
 """From longitude and latitude to metres."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,6 +38,27 @@ def project(georeference: Georeference, x: Floats, y: Floats) -> None:
         ) from None
     x += georeference.offset_m[0]
     y += georeference.offset_m[1]
+
+
+def to_degrees(crs: Any, x: Floats, y: Floats, path: Path) -> bool:
+    """Turn positions in a named coordinate system into longitudes and latitudes, in place.
+
+    Returns False for a local system with no place on the globe. They then become metres.
+    """
+    import pyproj
+
+    try:
+        system = pyproj.CRS.from_user_input(crs)
+        if system.is_engineering:
+            x *= system.axis_info[0].unit_conversion_factor
+            y *= system.axis_info[0].unit_conversion_factor
+            return False
+        pyproj.Transformer.from_crs(system, 4326, always_xy=True).transform(x, y, inplace=True)
+    except (pyproj.exceptions.ProjError, ValueError, TypeError):
+        raise InputError(f"{path}: its coordinate system {str(crs)[:60]!r} is unknown.") from None
+    if not (np.isfinite(x).all() and (np.abs(y) <= 90).all()):
+        raise InputError(f"{path}: has positions outside its coordinate system, {system.name}.")
+    return True
 
 
 def is_in_degrees(x: Floats, y: Floats, units: str | None, path: Path, prefix: str) -> bool:

@@ -1,4 +1,4 @@
-"""Converts FCD XML, ns-2 movements and tables into a trace file."""
+"""Converts a trace of any format into a trace file."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,15 +6,14 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from cosim.formats.fcd import read_fcd
+from cosim.formats.columns import FOOT_M
 from cosim.formats.geography import Georeference, is_in_degrees, local_georeference, project
-from cosim.formats.kinds import Kind, kind_of
-from cosim.formats.ns2 import read_ns2
+from cosim.formats.readers import Kind, kind_of, reader_of
 from cosim.formats.resampling import Resampled, resample
 from cosim.formats.samples import SUMO_INVALID_M, Samples
 from cosim.formats.table_options import TableOptions
 from cosim.formats.trace import TraceHeader, write_trace
-from cosim.formats.trace_tables import PREFIX, read_trace_table
+from cosim.formats.trace_tables import PREFIX, read_trace_tables
 from cosim.support.errors import InputError
 from cosim.support.files import fingerprint
 
@@ -37,9 +36,12 @@ def convert_trace(
     samples = _read(source, options)
     georeference = _to_metres(samples, source)
     start_time_s = float(samples.times_s.min())
+    if not np.isfinite(start_time_s + samples.times_s.max()):
+        raise InputError(f"{source}: has a time that is too large.")
     samples.times_s -= start_time_s
     resampled = resample(samples, source, slot_s, max_gap_s, max_speed_mps)
     ids, classes = pl.Series(samples.ids), pl.Series(samples.classes)
+    understood = samples.understood
     del samples
     if not len(resampled.vehicles):
         raise InputError(f"{source}: its samples are too far apart. Raise traffic.max_gap_s.")
@@ -51,19 +53,23 @@ def convert_trace(
         source_fingerprint=fingerprint(source),
         scenario={"slot_s": slot_s},
         georeference=georeference,
+        understood=understood,
     )
     write_trace(out, header, _parts(resampled, ids, classes, slot_s))
 
 
 def _read(path: Path, options: TableOptions) -> Samples:
-    match kind := kind_of(path):
-        case Kind.FCD:
-            return read_fcd(path, options.units)
-        case Kind.NS2:
-            return read_ns2(path)
-        case Kind.TABLE:
-            return read_trace_table(path, options)
-    raise InputError(f"{path}: a {kind.value}, and not a trace to import.")
+    kind, reader = kind_of(path), reader_of(path)
+    if kind in (Kind.TABLE, Kind.FOLDER):
+        return read_trace_tables(path, options)
+    if kind not in (Kind.FCD, Kind.MOVEMENTS):
+        raise InputError(f"{path}: no trace to import. Its format is: {reader.name}.")
+    samples: Samples = reader.read(path)
+    if kind == Kind.FCD and options.units:
+        scale, samples.units = (FOOT_M, "metres") if options.units == "feet" else (1, options.units)
+        samples.x, samples.y = scale * samples.x, scale * samples.y
+    samples.understood["positions"] = options.units or samples.units or "metres"
+    return samples
 
 
 def _to_metres(samples: Samples, path: Path) -> Georeference | None:

@@ -4,7 +4,7 @@ The format cannot store ids, or say that a node is absent. Exports keep both in 
 and ns-3 skip.
 """
 
-import io
+import itertools
 import json
 import math
 import re
@@ -15,15 +15,14 @@ from typing import Any, NamedTuple, TextIO
 
 import numpy as np
 
-from cosim.formats.opening import open_bytes
-from cosim.formats.samples import Samples, check_sample_count
+from cosim.formats.opening import open_text
+from cosim.formats.samples import INSTANT_S, Samples, check_sample_count, from_waypoints
 from cosim.support.errors import InputError
 
 _COMMAND = re.compile(r'(?:\$ns_\s+at\s+(\S+)\s+")?\s*\$(?:node_|g)\((\d+)\)\s+([^";]*)("?)')
 _LABEL = re.compile(r'\$node_\((\d+)\) is (\["(?:[^"\\]|\\.)*", "(?:[^"\\]|\\.)*"\])')
 _OWN_COMMENT = "#cosim "
 _ARGUMENTS = {"setdest": 3, "X_": 1, "Y_": 1, "Z_": 1, "start": 0, "stop": 0}
-_INSTANT_S = 1e-5
 
 
 class _Command(NamedTuple):
@@ -36,30 +35,54 @@ def read_ns2(path: Path) -> Samples:
     """Read each node's movement commands as waypoints, in seconds and metres."""
     commands: dict[str, list[_Command]] = defaultdict(list)
     labels: dict[str, list[str]] = {}
-    with open_bytes(path) as file:
-        text = io.TextIOWrapper(file, "utf-8-sig", "replace")  # type: ignore[type-var]
-        for number, line in enumerate(text, 1):
+    with open_text(path) as file:
+        for number, line in enumerate(file, 1):
             check_sample_count(number, path)
             try:
                 _read_line(line.strip().removeprefix(_OWN_COMMENT), commands, labels)
             except ValueError as error:
                 raise InputError(f"{path}, line {number}: {error}.") from None
 
-    paths = {}
-    for node, own in commands.items():
-        paths[node] = list(_waypoints(sorted(own, key=lambda command: command.time_s)))
-        if all(math.isnan(x + y) for _, x, y in paths[node]):
-            raise InputError(f"{path}: node {node} has no position. Set its X_ and Y_.")
-    if not paths:
+    if not commands:
         raise InputError(f"{path}: holds no nodes.")
-    end_s = max(points[-1][0] for points in paths.values())
-    for points in paths.values():
-        if points[-1][0] < end_s:
-            points.append((end_s, *points[-1][1:]))
-    times_s, x, y = np.concatenate(list(paths.values())).T.copy()
-    vehicles = np.repeat(np.arange(len(paths), dtype=np.uint32), list(map(len, paths.values())))
-    ids, classes = zip(*(labels.get(node, [node, "passenger"]) for node in paths), strict=True)
-    return Samples(times_s, x, y, vehicles, list(ids), list(classes), "metres", "waypoints")
+    if not labels and (samples := _as_sumo_exports(commands)):
+        return samples
+    paths, classes = {}, []
+    for node, own in commands.items():
+        name, vehicle_class = labels.get(node, [node, "passenger"])
+        if name in paths:
+            raise InputError(f"{path}: two nodes have the name '{name}'.")
+        paths[name] = list(_waypoints(sorted(own, key=lambda command: command.time_s)))
+        classes.append(vehicle_class)
+        if all(math.isnan(x + y) for _, x, y in paths[name]):
+            raise InputError(f"{path}: node {node} has no position. Set its X_ and Y_.")
+    return from_waypoints(paths, classes)
+
+
+def _as_sumo_exports(commands: dict[str, list[_Command]]) -> Samples | None:
+    """Read the output of SUMO's traceExporter.py, or return None for any other file.
+
+    At each step it sends a vehicle to where that is already, starting with its first position. So
+    each command is a sample, and a vehicle exists only from its first to its last.
+    """
+    tracks = []
+    for own in commands.values():
+        start, moves = own[:3], [each for each in own[3:] if each.name not in ("start", "stop")]
+        if [each.name for each in start] != ["X_", "Y_", "Z_"] or not moves:
+            return None
+        is_at_start = moves[0].values[:2] == start[0].values + start[1].values
+        if not is_at_start or any(move.name != "setdest" for move in moves):
+            return None
+        tracks.append([(move.time_s, *move.values[:2]) for move in moves])
+    steps_s = np.concatenate([np.diff([time_s for time_s, *_ in track]) for track in tracks])
+    if not len(steps_s) or np.isclose(steps_s, np.median(steps_s)).mean() < 0.9:
+        return None
+    times_s, x, y = np.array(list(itertools.chain(*tracks))).T.copy()
+    vehicles = np.repeat(np.arange(len(tracks), dtype=np.uint32), list(map(len, tracks)))
+    classes = ["passenger"] * len(tracks)
+    samples = Samples(times_s, x, y, vehicles, list(commands), classes, "metres", "regular")
+    samples.understood["written by"] = "SUMO's traceExporter.py"
+    return samples
 
 
 def _read_line(
@@ -104,13 +127,13 @@ def _waypoints(commands: list[_Command]) -> Iterator[tuple[float, float, float]]
             arrival_s = now_s + (abs(goal - position) / values[2] if values[2] else 0)
         elif name in ("X_", "Y_"):
             if is_active and now_s > 0:  # a jump, which is not to be interpolated
-                points.setdefault(now_s - _INSTANT_S, points[now_s])
+                points.setdefault(now_s - INSTANT_S, points[now_s])
             x, y = (values[0], position.imag) if name == "X_" else (position.real, values[0])
             position = goal = complex(x, y)
             arrival_s = now_s
         elif name == "stop":
             is_active = False
-            points[now_s + _INSTANT_S] = away
+            points[now_s + INSTANT_S] = away
         is_active |= name == "start"
         if is_active:
             points[now_s] = position

@@ -2,13 +2,14 @@
 
 import itertools
 import math
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cosim.formats.samples import Samples, check_sample_count
+from cosim.formats.samples import MAX_SAMPLES, Samples
 from cosim.formats.trace import MAX_FRAMES
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Ints, inlined, kernel
@@ -18,6 +19,9 @@ _LANE_CHANGE_M = 10.0  # SUMO moves a vehicle sideways in no time, and a GPS fix
 _GAP_IN_INTERVALS = {"regular": 1.5, "uneven": 5.0, "waypoints": math.inf}
 _SLOWEST_PACE_S = 300.0
 _MOST_JUMPS = 0.2
+_MOST_TWINS = 0.02
+# Beyond this many rows, a trace may have only so many for each of its own samples.
+_FEW_ROWS, _MOST_ROWS_PER_SAMPLE = 10_000_000, 300
 
 
 class Resampled(NamedTuple):
@@ -45,8 +49,8 @@ def resample(
 ) -> Resampled:
     """Interpolate each vehicle's position linearly at every multiple of `slot_s`.
 
-    It never interpolates across a gap or a jump. `samples` must be in metres and start at time 0,
-    and is sorted in place.
+    It never interpolates across a gap or a jump. The positions of `samples` must have been turned
+    into metres, and its times start at 0. It is sorted in place.
     """
     duration_s = samples.times_s.max()
     if not 1 <= (duration_s + _ON_TIME_S) / slot_s <= MAX_FRAMES:
@@ -65,6 +69,7 @@ def resample(
         samples.cadence == "uneven" and max_gap_s is None,
         math.inf if is_exact else max_speed_mps,
     )
+    _check_swelling(tracks, path, slot_s)
     cursors = np.zeros(int((duration_s + _ON_TIME_S) / slot_s) + 1, np.int64)
     jumps = _interpolate(tracks, slot_s, cursors, np.zeros((0, 2)), np.zeros(0, np.uint32))
     if jumps > max(_MOST_JUMPS * (len(samples.x) - len(samples.ids)), 2):
@@ -74,7 +79,6 @@ def resample(
         )
     frame_starts = np.concatenate([[0], np.cumsum(cursors)])
     rows = int(frame_starts[-1])
-    check_sample_count(rows, path)
     resampled = Resampled(frame_starts, np.empty((rows, 2)), np.empty(rows, np.uint32))
     _interpolate(
         tracks, slot_s, frame_starts[:-1].copy(), resampled.positions_m, resampled.vehicles
@@ -82,22 +86,63 @@ def resample(
     return resampled
 
 
+def _check_swelling(tracks: _Tracks, path: Path, slot_s: float) -> None:
+    count = len(tracks.times_s)
+    covered_s, intervals = _covered(tracks)
+    most_rows = min(max(_FEW_ROWS, _MOST_ROWS_PER_SAMPLE * count), MAX_SAMPLES)
+    if (rows := covered_s / slot_s) > most_rows:
+        interval_s = covered_s / intervals
+        units = [("day", 86_400), ("h", 3600), ("min", 60), ("s", 1)]
+        unit, size_s = next((each for each in units if interval_s > 0.95 * each[1]), units[-1])
+        raise InputError(
+            f"{path}: the interval between its {count:,} samples is about "
+            f"{interval_s / size_s:.2g} {unit}. With slot_s {slot_s:g} they would become "
+            f"{rows:,.0f}, more than the limit of {most_rows:,}. Set slot_s to "
+            f"{math.ceil(covered_s / most_rows)} or more, or cut out a shorter time."
+        )
+
+
 def _sort(samples: Samples, path: Path) -> Ints:
+    _renumber(samples)
     order = np.lexsort((samples.times_s, samples.vehicles)).astype(np.uint32)
-    for name in ("times_s", "x", "y", "vehicles"):
-        setattr(samples, name, getattr(samples, name)[order])
+    _select(samples, order)
     times_s, vehicles = samples.times_s, samples.vehicles
     twins = np.flatnonzero((times_s[1:] == times_s[:-1]) & (vehicles[1:] == vehicles[:-1]))
-    if len(twins):
-        first, place = twins[0], f"{times_s[twins[0]]:g} s after the start"
+    moves_m = np.hypot(*(each[twins + 1] - each[twins] for each in (samples.x, samples.y)))
+    clashes = twins[moves_m > 0]
+    # Public GPS logs now and then have two fixes within one second of their clock.
+    if len(clashes) > _MOST_TWINS * len(order) * (samples.units == "degrees"):
+        first, place = clashes[0], f"{times_s[clashes[0]]:g} s after the start"
         if samples.lines is not None:
             place = "lines {} and {}".format(*samples.lines[order[first : first + 2]])
         raise InputError(
-            f"{path}, {place}: two samples of '{samples.ids[vehicles[first]]}' have the same time. "
-            "Remove one, or name the column of ids with --set traffic.table.id=NAME."
+            f"{path}, {place}: two samples of '{samples.ids[vehicles[first]]}' have the same time "
+            "and different positions. Remove one, or name the column of ids with "
+            "--set traffic.table.id=NAME."
         )
+    if len(twins):
+        samples.understood["left out"] = f"repeats of a vehicle's time: {len(twins):,}"
+        _select(samples, np.delete(np.arange(len(order), dtype=np.uint32), twins + 1))
     samples.lines = None
-    return np.searchsorted(vehicles, np.arange(len(samples.ids) + 1, dtype=np.uint32))
+    return np.searchsorted(samples.vehicles, np.arange(len(samples.ids) + 1, dtype=np.uint32))
+
+
+def _select(samples: Samples, rows: NDArray[np.uint32]) -> None:
+    for name in ("times_s", "x", "y", "vehicles"):
+        setattr(samples, name, getattr(samples, name)[rows])
+
+
+def _renumber(samples: Samples) -> None:
+    """Order the vehicles by departure, then id. The draw of whom to track goes by that order."""
+    firsts_s = np.full(len(samples.ids), np.inf)
+    np.minimum.at(firsts_s, samples.vehicles, samples.times_s)
+    names = [re.sub(r"\d+", lambda digits: digits[0].zfill(20), name) for name in samples.ids]
+    keys = list(zip(firsts_s.round(3).tolist(), names, strict=True))
+    order = sorted(range(len(keys)), key=keys.__getitem__)
+    samples.ids, samples.classes = (
+        [each[i] for i in order] for each in (samples.ids, samples.classes)
+    )
+    samples.vehicles = np.argsort(order).astype(np.uint32)[samples.vehicles]
 
 
 def _longest_gaps_s(
@@ -118,6 +163,18 @@ def _longest_gaps_s(
     # A vehicle that logs more slowly than the others uses its own interval, given 4 or more.
     pace_s: Floats = np.where(intervals >= 4, np.fmax(own_s, usual_s), usual_s)
     return np.maximum(factor * pace_s, 2 * slot_s)
+
+
+@kernel
+def _covered(tracks: _Tracks) -> tuple[float, int]:
+    """Return the total length of the intervals to interpolate across, and their number."""
+    covered_s, intervals = 0.0, 0
+    for vehicle in range(len(tracks.longest_gaps_s)):
+        for at in range(tracks.starts[vehicle], tracks.starts[vehicle + 1] - 1):
+            if _is_drivable(tracks, at) and not _is_gap(tracks, vehicle, at):
+                covered_s += tracks.times_s[at + 1] - tracks.times_s[at]
+                intervals += 1
+    return covered_s, intervals
 
 
 @kernel

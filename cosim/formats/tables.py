@@ -1,85 +1,195 @@
-"""Delimited text and Parquet tables as people save them, read a block at a time."""
+"""A table of any format, with the role of each column and the doubts that are left."""
 
-import csv
-import io
-import re
-from collections.abc import Iterator, Sequence
+import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
 
-from cosim.formats.columns import Roles, is_measurement, match_roles, plain
-from cosim.formats.opening import open_bytes, read_head
-from cosim.formats.parquet import collect
+from cosim.formats.columns import candidates, is_measurement, match_roles, names_a_position, plain
+from cosim.formats.layouts import SHAPE, all_match, guess_meanings, holds_times, options_of_data_set
+from cosim.formats.readers import Kind, reader_of
+from cosim.formats.sheets import Sheet, numbered
 from cosim.formats.table_options import TableOptions
 from cosim.support.errors import InputError, suggest
 
 LINE = "line"
-MAX_LINE_BYTES = 100_000
-_BLOCK_BYTES = 4_000_000
-_BLOCK_ROWS = 250_000
-_HEADER_LINES = 100
-_SPACES = " "
-_WORD = r""""[^"]*"|\d{1,4}[-./]\d\d?[-./]\d{1,4} \d\d?:\S+|\S+"""  # a date and time is one word
+_SAMPLE_ROWS = 50_000
+
+
+def read_sheets(path: Path, options: TableOptions) -> list[Sheet]:
+    """Return the sheets or layers of a file. Most formats have one."""
+    if (reader := reader_of(path)).kind != Kind.TABLE:
+        raise InputError(f"{path}: holds no table. Its format is: {reader.name}.")
+    sheets: list[Sheet] = [sheet for sheet in reader.read(path, options) if sheet.names]
+    if not sheets:
+        raise InputError(f"{path}: holds no table.")
+    return sheets
+
+
+def open_table(path: Path, options: TableOptions, prefix: str) -> "Table":
+    """Open the sheet that `options` name, or else the one that holds points."""
+    sheets = read_sheets(path, options)
+    if options.sheet is not None:
+        titles = [sheet.title for sheet in sheets if sheet.title]
+        sheets = [sheet for sheet in sheets if sheet.title.casefold() == options.sheet.casefold()]
+        if not sheets:
+            hint = suggest(options.sheet, titles) if titles else "This format has none."
+            raise InputError(f"{path}: there is no sheet or layer '{options.sheet}'. {hint}")
+    sheets = [sheet for sheet in sheets if names_a_position(sheet.names, options)] or sheets
+    tables = [Table(path, sheet, options, prefix) for sheet in sheets]
+    for shape in ("(?i)polygon", "(?i)linestring"):
+        tables = [table for table in tables if not table.has_shapes(shape)] or tables
+    if len(tables) > 1:
+        titles = [table.sheet.title for table in tables]
+        raise InputError(
+            f"{path}: which of {titles} is meant? Say so with --set {prefix}.sheet=NAME."
+        )
+    return tables[0]
 
 
 class Table:
-    """A delimited text or Parquet file, with its header and the roles of its columns.
+    """A sheet with the roles of its columns.
 
     In `blocks`, column i is named str(i), and the column LINE numbers the rows.
+
+    Attributes:
+        prefix: The section of settings that messages name, such as "traffic.table".
+        options: Those given, and those that the format or the data set settles.
+        meanings: The columns' names or, without a header, the names that their values suggest.
+        sample: The first rows, by which the columns are judged.
+        doubts: Questions for the user. They are gathered, so that one message can ask them all.
     """
 
-    def __init__(self, path: Path, options: TableOptions, prefix: str) -> None:
-        self.path, self.options, self.prefix = path, options, prefix
-        self.is_parquet = read_head(path, 4) == b"PAR1"
-        self.delimiter, self._header_line = "", 0
-        if self.is_parquet:
-            self.names = collect(path, pl.scan_parquet(path, glob=False).head(0)).columns
+    def __init__(self, path: Path, sheet: Sheet, options: TableOptions, prefix: str) -> None:
+        self.path, self.sheet, self.prefix, self.names = path, sheet, prefix, sheet.names
+        self.doubts: list[str] = []
+        self.has_header = self.names != numbered(len(self.names))
+        self._blocks = self._tidy_blocks()
+        indices = [str(index) for index in range(len(self.names))]
+        self._first = next(self._blocks, pl.DataFrame(schema=dict.fromkeys([LINE, *indices], str)))
+        self.sample = self._first.head(_SAMPLE_ROWS)
+        columns = self.sample.select(indices)
+        self.meanings = self.names if self.has_header else guess_meanings(columns, sheet.delimiter)
+        implied = {**options_of_data_set(self.meanings, self.names), **sheet.implied}
+        self.options = TableOptions(**implied | options.model_dump(exclude_none=True))
+        self.roles = roles = match_roles(self.names, self.meanings, self.options)
+
+        shapes = [i for i, cells in enumerate(columns) if all_match(cells, SHAPE)]
+        has_axes = options.x or options.y or (roles["x"] and roles["y"] and sheet.crs is None)
+        if shapes and not has_axes:
+            named = [i for i in roles["shape"] if i in shapes]
+            roles["shape"], roles["x"], roles["y"] = (named or shapes)[:1], [], []
         else:
-            self._find_header()
-        self.roles: Roles = match_roles(self.names, options)
+            roles["shape"] = []
+        if options.time is None:
+            self._find_time(columns)
+
+    def _find_time(self, columns: pl.DataFrame) -> None:
+        roles = self.roles
+        if len(roles["time"]) > 1 and not self.is_pair("time"):  # one clock in several forms
+            dated = [i for i in roles["time"] if all_match(columns[:, i], r"\d{4}.*:|^1\d{9}")]
+            is_same_clock = len({columns[:, i].n_unique() for i in roles["time"]}) == 1
+            roles["time"] = (dated or roles["time"])[:1] if is_same_clock else roles["time"]
+        if not (roles["time"] or roles["frame"]):
+            ids = {i for group in candidates(self.meanings, "id") for i in group}
+            others = [i for i in self.unexplained() if i not in ids and holds_times(columns[:, i])]
+            roles["time"] = [i for i in others if not plain(self.names[i]).endswith("id")]
+        if not roles["time"]:
+            roles["time"], roles["date"] = roles["frame"] or roles["date"], []
+
+    def blocks(self) -> Iterator[pl.DataFrame]:
+        """Yield the rows in blocks, once. Blank cells are null, and blank rows are left out."""
+        if len(self._first):
+            yield self._first
+            yield from self._blocks
+
+    def _tidy_blocks(self) -> Iterator[pl.DataFrame]:
+        line, beyond = self.sheet.header_line + 1, str(len(self.names))
+        is_header = pl.all_horizontal(
+            pl.col(str(i)).cast(pl.String).eq_missing(name or None)
+            for i, name in enumerate(self.names[:3])
+        )
+        for block in self.sheet.blocks():
+            block = block.rename({name: str(index) for index, name in enumerate(block.columns)})
+            block = block.with_columns(pl.col(pl.String).str.strip_chars().replace("", None))
+            rows = block.with_row_index(LINE, line)
+            line += len(block)
+            is_kept = pl.any_horizontal(pl.exclude(LINE).is_not_null())
+            rows = rows.filter(is_kept & ~is_header if self.has_header else is_kept)
+            if beyond in rows.columns and len(wide := rows.drop_nulls(beyond)):
+                raise InputError(
+                    f"{self.place(wide[LINE][0])}: has more values than the header's {beyond} "
+                    "columns. With decimal commas, separate the columns with ; or tabs."
+                )
+            if len(rows):
+                yield rows
+
+    def has_shapes(self, pattern: str) -> bool:
+        """Whether the positions are shapes in a cell, and the first ones all fit a pattern."""
+        return all_match(self.cells(self.sample, "shape"), pattern)
+
+    def is_pair(self, role: str) -> bool:
+        """Whether a role has one column for vehicles and one for persons, as from xml2csv.py."""
+        owners = sorted(plain(self.names[index])[:6] for index in self.roles[role])
+        return owners == ["person", "vehicl"]
 
     def require(self, *needed: str) -> None:
-        """Raise an InputError if a needed role has no column, or a role in use is ambiguous."""
-        place = self.place(self._header_line) if self._header_line else str(self.path)
-        for role in dict.fromkeys([*needed, "id", "rate"]):
+        """Note a doubt for each of these roles that has no column, or more than one."""
+        for role in needed:
             found = [self.names[index] for index in self.roles[role]]
-            chosen, mend = getattr(self.options, role), f"with --set {self.prefix}.{role}=NAME"
-            if chosen not in (None, "none") and not found:
-                hint = suggest(chosen, self.names)
-                raise InputError(f"{place}: there is no column '{chosen}'. {hint}")
-            if role in needed and not found:
-                raise InputError(
-                    f"{place}: which of {self.names} is the {role} column? Say so {mend}."
-                )
-            is_fcd_pair = sorted(name.partition("_")[0] for name in found) == ["person", "vehicle"]
-            if len(found) > 1 and not is_fcd_pair:
-                raise InputError(
-                    f"{place}: each of {found} could be the {role} column. Choose {mend}."
-                )
+            if (chosen := getattr(self.options, role)) not in (None, "none") and not found:
+                self.doubts.append(f"There is no column '{chosen}'. {suggest(chosen, self.names)}")
+            elif len(found) > 1 and not self.is_pair(role):
+                self.doubt(f"Each of {found} could be the {role} column.", f"{role}=NAME")
+                del self.roles[role][1:]
+            elif not (found or role in ("id", "rate") or (role != "time" and self.roles["shape"])):
+                self.doubt(f"Which of {self.names[:30]} is the {role} column?", f"{role}=NAME")
+
+    def doubt(self, question: str, answer: str) -> None:
+        """Note a question, with the setting that answers it. Each setting is asked for once."""
+        mend = f"Pass --set {self.prefix}.{answer}."
+        if not any(mend in earlier for earlier in self.doubts):
+            self.doubts.append(f"{question} {mend}")
+
+    @contextlib.contextmanager
+    def asking(self) -> Iterator[None]:
+        """Raise all the doubts as one InputError at the end, or with an error that comes first."""
+        try:
+            yield
+        except InputError as error:
+            if not self.doubts:
+                raise
+            self.doubts.append(str(error).removeprefix(str(self.path)).lstrip(",: "))
+        if self.doubts:
+            joint = "\n- " if len(self.doubts) > 1 else " "
+            raise InputError(joint.join([f"{self.path}:", *self.doubts]))
 
     def unexplained(self) -> dict[int, str]:
         """Return the names, by index, of columns with no role that are no known measurement."""
         used = {index for indices in self.roles.values() for index in indices}
-        others = ((index, name) for index, name in enumerate(self.names) if index not in used)
-        return {index: name for index, name in others if name and not is_measurement(name)}
+        return {
+            index: name
+            for index, name in enumerate(self.names)
+            if index not in used and name and not is_measurement(self.meanings[index])
+        }
 
-    def units(self) -> str | None:
-        """Return "degrees" or "metres" if the options or the x column's name say which."""
-        if self.options.units:
-            return self.options.units
-        if (x := self.roles["x"][0]) in self.roles["lon"]:
-            return "degrees"
-        return "metres" if re.search("(m|meters?|metres?|ing)$", plain(self.names[x])) else None
+    def name_of(self, role: str) -> str:
+        """Return the name of the first column with this role."""
+        return self.names[self.roles[role][0]]
 
     def place(self, line: int) -> str:
-        """Return "path, line N" for an error message, or "path, row N" for Parquet."""
-        return f"{self.path}, {'row' if self.is_parquet else 'line'} {line}"
+        """Return "path, line N" for an error message, or "path, row N" if the file is no text."""
+        return f"{self.path}, {'line' if self.sheet.delimiter else 'row'} {line}"
 
     def column(self, role: str) -> pl.Expr:
         """Return an expression for this role's values in a block. Null if it has no column."""
         indices = self.roles[role]
-        values = pl.coalesce(map(str, indices)) if indices else pl.lit(None, pl.String)
+        values = (
+            pl.coalesce(map(str, indices))
+            if indices
+            else pl.repeat(None, pl.len(), dtype=pl.String)
+        )
         return values.alias(role)
 
     def cells(self, block: pl.DataFrame, role: str) -> pl.Series:
@@ -91,134 +201,5 @@ class Table:
         if is_bad.any():
             line, value = block.filter(is_bad).select(LINE, self.column(role)).row(0)
             problem = "has no value" if value is None else f"is '{str(value)[:50]}', {cause}"
-            raise InputError(f"{self.place(line)}: {self.names[self.roles[role][0]]} {problem}.")
-
-    def _find_header(self) -> None:
-        head = next(self._raw_blocks(), b"")
-        if b"\0" in head[:1000]:
-            raise InputError(f"{self.path}: not UTF-8 text. Save it as CSV in UTF-8.")
-        lines = head.decode("utf-8-sig", "replace").split("\n", _HEADER_LINES)[:_HEADER_LINES]
-        splits = [
-            (number, delimiter, _split(line, delimiter))
-            for number, line in enumerate(lines, 1)
-            for delimiter in ("\t", ";", ",", "|", _SPACES)
-        ]
-        filled = [split for split in splits if sum(map(bool, split[2])) > 1]
-        if not filled:
-            raise InputError(f"{self.path}: holds no table.")
-
-        # The header is the last line that names x and y before the data; a title may do so too.
-        first_data = next((line for line, _, words in filled if _is_data(words)), len(lines) + 1)
-        for line, delimiter, names in sorted(filled, key=lambda split: -split[0]):
-            roles = match_roles(names, self.options)
-            if line < first_data and roles["x"] and roles["y"]:
-                self._header_line, self.delimiter, self.names = line, delimiter, names
-                return
-        # No such line: the one above the data is a header of unknown names, or there is none.
-        data = [split for split in filled if split[0] == first_data and _is_data(split[2])]
-        _, self.delimiter, words = (data or filled)[0]
-        above = [
-            s
-            for s in filled
-            if s[0] < first_data and s[1] == self.delimiter and len(s[2]) == len(words)
-        ]
-        self._header_line = above[-1][0] if above else first_data - 1
-        self.names = above[-1][2] if above else [str(i + 1) for i in range(len(words))]
-
-    def _raw_blocks(self) -> Iterator[bytes]:
-        with open_bytes(self.path) as file:
-            # Latin-1 passes bytes through unchanged, and a text reader evens out the line ends.
-            text = io.TextIOWrapper(file, "latin-1")  # type: ignore[type-var]
-            while block := text.read(_BLOCK_BYTES):
-                rest = text.readline(MAX_LINE_BYTES)
-                if len(rest) == MAX_LINE_BYTES:
-                    raise InputError(
-                        f"{self.path}: a line is longer than {MAX_LINE_BYTES:,} bytes."
-                    )
-                yield (block + rest).encode("latin-1")
-
-    def blocks(self) -> Iterator[pl.DataFrame]:
-        """Yield the data in blocks, without blank rows, comments and repeated headers.
-
-        Blank cells are null.
-        """
-        line = 1
-        for block in self._parquet_blocks() if self.is_parquet else self._text_blocks():
-            numbered = block.with_columns(
-                pl.col(pl.String).str.strip_chars().replace("", None)
-            ).with_row_index(LINE, line)
-            line += len(block)
-            keep = pl.any_horizontal(pl.exclude(LINE).is_not_null())
-            if not self.is_parquet:
-                x_column = self.roles["x"][0]
-                keep &= pl.col(str(x_column)).ne_missing(self.names[x_column])
-            if len(kept := numbered.filter(keep)):
-                self._check_width(kept)
-                yield kept
-
-    def _check_width(self, block: pl.DataFrame) -> None:
-        beyond = str(len(self.names))
-        if beyond in block.columns and len(wide := block.filter(pl.col(beyond).is_not_null())):
-            raise InputError(
-                f"{self.place(wide[LINE][0])}: has more values than the header's {beyond} columns. "
-                "With decimal commas, separate the columns with ; or tabs."
-            )
-
-    def _parquet_blocks(self) -> Iterator[pl.DataFrame]:
-        rows = pl.scan_parquet(self.path, glob=False).cast({pl.Categorical: pl.String})
-        for name, kind in rows.collect_schema().items():
-            if kind.is_nested() or kind == pl.Binary:  # which cannot be read as text
-                rows = rows.with_columns(pl.lit(None, pl.String).alias(name))
-        numbered = rows.rename({name: str(index) for index, name in enumerate(self.names)})
-        start = 0
-        while len(block := collect(self.path, numbered.slice(start, _BLOCK_ROWS))):
-            yield block
-            start += len(block)
-
-    def _text_blocks(self) -> Iterator[pl.DataFrame]:
-        schema = {str(index): pl.String for index in range(len(self.names) + 1)}
-        for number, block in enumerate(self._raw_blocks()):
-            if number == 0:  # a title's stray quote must not swallow the data
-                data = (block + b"\n").split(b"\n", self._header_line)[-1].removesuffix(b"\n")
-                block = b"\n" * self._header_line + data
-            if b"#" in block:
-                block = re.sub(rb"(?m)^#(?:\s.*|[^,;\t\n]*)$", b"", block)
-            if self.delimiter == _SPACES:
-                lines = pl.Series(
-                    block.decode("utf-8-sig", "replace").removesuffix("\n").split("\n")
-                )
-                words = lines.str.extract_all(_WORD).list.to_struct(fields=list(schema))
-                yield words.struct.unnest().select(pl.all().str.strip_chars('"'))
-                continue
-            header = self.delimiter.join(schema).encode() + b"\n"
-            if self.delimiter.encode() + b' "' in block:
-                block = block.replace(
-                    self.delimiter.encode() + b' "', self.delimiter.encode() + b'"'
-                )
-            try:
-                yield pl.read_csv(
-                    header + block.removeprefix(b"\xef\xbb\xbf"),
-                    separator=self.delimiter,
-                    infer_schema=False,
-                    encoding="utf8-lossy",
-                    truncate_ragged_lines=True,
-                )
-            except pl.exceptions.PolarsError:
-                raise InputError(f'{self.path}: a quotation mark (") is not closed.') from None
-
-
-def _split(line: str, delimiter: str) -> list[str]:
-    line = line[:MAX_LINE_BYTES].strip(" ").removeprefix("#").strip(" ")
-    if delimiter == _SPACES:
-        return [word.strip('"') for word in re.findall(_WORD, line)]
-    words = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-    return [word.strip() for word in words]
-
-
-def _is_data(words: Sequence[str]) -> bool:
-    """Whether a line is data: at least two values, and a third of all, are numbers or times."""
-    numbers = sum(
-        bool(re.fullmatch(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?|\d[-\d./T :+]+:[\d.]+Z?", word))
-        for word in words
-    )
-    return numbers >= max(2, sum(map(bool, words)) / 3)
+            name = self.name_of(role) if self.has_header else f"column {self.name_of(role)}"
+            raise InputError(f"{self.place(line)}: {name} {problem}.")

@@ -1,6 +1,4 @@
-"""Seconds from a table's column of times."""
-
-from __future__ import annotations
+"""What a table's column of times means: a unit, frames, a clock, or dates in some order."""
 
 import re
 from array import array
@@ -8,166 +6,146 @@ from array import array
 import numpy as np
 import polars as pl
 
-from cosim.formats.cells import NumberReader
-from cosim.formats.columns import words
+from cosim.formats import dates
+from cosim.formats.cells import read_numbers
+from cosim.formats.columns import SECONDS_IN, size_of_unit
+from cosim.formats.layouts import all_match
 from cosim.formats.tables import Table
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats
 
 _DAY_S = 86_400
-_SECONDS_IN = {"s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60, "h": 3600, "days": _DAY_S}
-_UNIT_WORDS = {
-    "ms": "ms|msecs?|milli.*",
-    "us": "us|micro.*",
-    "ns": "ns|nano.*",
-    "min": "mins?|minutes?",
-    "h": "h|hrs?|hours?",
-}
-_COMPACT = r"^((?:19|20)\d\d)(\d\d)(\d\d)T?(\d\d)(\d\d)(\d\d)(\D|$)"  # 20240305T083000
-_CLOCK_12 = "%I:%M:%S%.f %p"
 _MIDNIGHT_GAP_S = 600
-_CLOCK = r"^(?:(\d+):)?(\d+):(\d\d):(\d\d(?:\.\d*)?)$"
-_DATES = ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y"]
-_DATES += ["%d %b %Y", "%d-%b-%Y", "%b %d, %Y"]
-_DAY_TIMES = [" %H:%M:%S%.f", " %H:%M:%S%.f%#z", " %H:%M", " %I:%M:%S%.f %p", " %I:%M %p"]
+_NUMBER = r"^[-+−]?[\d ,]*[.,]?\d*([eE][-+]?\d+)?$|^\d{1,3}(\.\d{3})+(,\d+)?$"
 
 
 class TimeReader:
-    """Parses a column of times, block by block.
+    """Parses the times of one table or of several, block by block.
 
-    It keeps every format that has fitted so far, such as both day first and month first.
+    Dates are read both day first and month first, for as long as both fit.
     """
 
-    def __init__(self, table: Table, numbers: NumberReader) -> None:
-        self._table, self._numbers = table, numbers
-        self._readings: dict[str, array[float]] = {}
-        self._mend = f"--set {table.prefix}.time_format"
+    def __init__(self) -> None:
+        self._readings = {first: array("d") for first in dates.ORDERS}
+        self._alike = array("d")  # the times before the first date that the order may change
+        self._table: Table | None = None
+        self._unit_s: float | None = None
+        self.form = ""  # what was understood, in words
 
-    def add(self, block: pl.DataFrame) -> None:
-        """Parse a block's times, and drop the formats that do not fit them."""
-        table = self._table
+    def add(self, table: Table, block: pl.DataFrame) -> None:
+        """Parse a block's times. Raise an InputError for one that cannot be read."""
         cells = table.cells(block, "time")
-        if cells.dtype.is_temporal() or table.roles["date"]:
-            cells = _temporal_as_text(table, block, cells)
         table.refuse(block, "time", cells.is_null(), "")
-        if not self._readings:
-            self._readings = {form: array("d") for form in self._possible_forms(cells)}
-        for form, parts in list(self._readings.items()):
-            seconds = self._parse(block, cells, form)
-            if seconds.has_nulls() and len(self._readings) > 1:
-                del self._readings[form]
+        if table is not self._table:
+            self._table, self._unit_s = table, _unit_s(table, block, cells)
+        if self._unit_s:
+            self.form = f"units of {self._unit_s:g} s"
+            found = {"": pl.Series(read_numbers(table, block, "time") * self._unit_s)}
+        else:
+            self.form, found = "dates or clock times", self._parse(table, block, cells)
+        for first, seconds in sorted(found.items(), key=lambda each: -each[1].null_count()):
+            if seconds.has_nulls() and first and len(self._readings) > 1:
+                del self._readings[first]
                 continue
-            cause = f"which is no time of a known form. Give its pattern with {self._mend}=PATTERN"
-            table.refuse(block, "time", seconds.is_null(), cause)
-            parts.frombytes(seconds.to_numpy().tobytes())
+            mend = f"Give its pattern with --set {table.prefix}.time_format=PATTERN"
+            table.refuse(
+                block, "time", seconds.is_null(), f"which is no time of a known form. {mend}"
+            )
+            is_alike = not (first or any(self._readings.values()))
+            kept = [self._readings[first]] if first else self._readings.values()
+            for times in [self._alike] if is_alike else kept:
+                times.frombytes(seconds.to_numpy().tobytes())
 
-    def _possible_forms(self, cells: pl.Series) -> list[str]:
-        stated = self._table.options.time_format
-        if stated:
-            return ["number" if stated in _SECONDS_IN else stated]
-        first = _tidy_times(cells.head(1))
-        if cells.dtype.is_float() or ":" not in first[0]:
-            return ["number"]
-        dates = [date for date in _DATES if not _dated(first, date).has_nulls()]
-        return dates or [_CLOCK_12 if first[0].upper().endswith("M") else "clock"]
-
-    def _parse(self, block: pl.DataFrame, cells: pl.Series, form: str) -> pl.Series:
-        if form == "number":
-            return pl.Series(self._numbers.read(block, "time"))
-        if form in _DATES:
-            return _dated(_tidy_times(cells), form)
-        if form != "clock":
+    def _parse(self, table: Table, block: pl.DataFrame, cells: pl.Series) -> dict[str, pl.Series]:
+        """Return the seconds under "", or for each order of day and month that still fits."""
+        if cells.dtype == pl.Duration:
+            return {"": cells.dt.total_microseconds() / 1e6}
+        cells = cells.cast(pl.String)
+        if table.roles["date"] and all_match(cells, r"^\d\d?:\d\d"):
+            days = table.cells(block, "date").cast(pl.String).str.replace("[ T]00:00:00.*", "")
+            cells = days + " " + cells
+        if pattern := table.options.time_format:
             try:
-                return _by_pattern(cells.cast(pl.String), form)
+                return {"": dates.by_pattern_s(cells, pattern)}
             except pl.exceptions.PolarsError:
                 raise InputError(
-                    f"{self._mend}: '{form}' is no pattern of a date and time."
+                    f"{table.prefix}.time_format: '{pattern}' is no pattern of a date and time."
                 ) from None
-        parts = _tidy_times(cells).str.extract_groups(_CLOCK).struct.unnest().cast(pl.Float64)
-        days, hours, minutes, seconds = parts.get_columns()
-        return ((days.fill_null(0) * 24 + hours) * 60 + minutes) * 60 + seconds
+        if all_match(cells.head(1), r"^[\d:.,]*:[\d:.,]*$|^\d+ day"):
+            return {"": dates.duration_s(cells)}
+        hours, after_s = dates.split_off_hours(cells)
+        texts, found = hours.unique().drop_nulls(), {}
+        for first in self._readings:
+            starts_s = pl.Series([dates.hour_s(text, first) for text in texts], dtype=pl.Float64)
+            found[first] = hours.replace_strict(texts, starts_s, default=None) + after_s
+        one, *others = found.values()
+        return {"": one} if all(map(one.equals, others)) and not one.has_nulls() else found
 
-    def seconds(self) -> Floats:
-        """Return all the times in seconds, [row]. Call it once, after the last `add`.
+    def add_zeros(self, count: int) -> None:
+        """Add rows that have no times, and so all begin together."""
+        for times in self._readings.values() if any(self._readings.values()) else [self._alike]:
+            times.frombytes(bytes(8 * count))
 
-        Raises an InputError if the date format or the unit is ambiguous.
-        """
-        (form, parts), *others = self._readings.items()
-        times = np.asarray(parts)
-        for other_form, other_parts in others:
-            if np.ptp(np.asarray(other_parts) - times) > 1e-3:
-                raise InputError(
-                    f"{self._table.path}: the dates may be {form} or {other_form}. "
-                    f"Choose as in {self._mend}='{form} %H:%M:%S'."
-                )
-        self._readings.clear()
-        if form == "number":
-            times *= _SECONDS_IN[self._unit(times)]
-        elif _is_time_of_day(form):
-            _join_at_midnight(times)
-        return times
-
-    def _unit(self, times: Floats) -> str:
-        table = self._table
-        if table.options.time_format:
-            return table.options.time_format
-        named = words(table.names[table.roles["time"][0]])
-        for unit, pattern in _UNIT_WORDS.items():
-            if any(re.fullmatch(f"(time|timestamp|t)?({pattern})", word) for word in named):
-                return unit
-        for unit, least_epoch in [("ns", 1e17), ("us", 1e14), ("ms", 1e11)]:
-            if times.min() > least_epoch:
-                return unit
-        distinct = np.unique(times[:100_000])
-        steps, seconds = np.diff(distinct), np.floor(distinct) % 100
-        is_sixty_based = (seconds < 60).all() and len(set(seconds)) > 5 and np.ptp(distinct) > 100
-        if is_sixty_based and len(distinct) > 20 and distinct[0] > 1000 and distinct[-1] < 240_000:
-            raise InputError(
-                f"{table.path}: the times look like hours, minutes and seconds run together. "
-                f"Say what they are with {self._mend}='%H%M%S%.f' or s."
-            )
-        if 25_000 < times.min() < 60_000 and len(steps) and np.median(steps) < 0.009:
-            raise InputError(
-                f"{table.path}: the times look like a spreadsheet's day numbers. "
-                f"Say what they are with {self._mend}=days or s."
-            )
-        return "s"
+    def seconds(self, table: Table) -> Floats:
+        """Return all the times in seconds, [row]. Notes a doubt if the dates allow two orders."""
+        one, *others = map(np.asarray, self._readings.values())
+        times_s = np.concatenate([self._alike, one]) if len(one) else np.asarray(self._alike)
+        for other in others if len(one) else ():
+            if np.ptp(np.concatenate([self._alike, other]) - times_s) > 1e-3:
+                question = "The dates may be {} or {}.".format(*dates.ORDERS.values())
+                table.doubt(question, "time_format='%d/%m/%Y %H:%M:%S', or the like")
+        if len(times_s) and not self._unit_s and times_s.max() < _DAY_S:
+            _join_at_midnight(times_s)
+        return times_s
 
 
-def _temporal_as_text(table: Table, block: pl.DataFrame, cells: pl.Series) -> pl.Series:
-    if cells.dtype == pl.Duration:
-        cells = cells.dt.total_nanoseconds().cast(pl.Time)
-    cells = cells.cast(pl.String)
-    if table.roles["date"] and cells.str.contains(r"^\d\d?:\d\d").any():
-        return table.cells(block, "date").cast(pl.String) + " " + cells
-    return cells
+def _unit_s(table: Table, block: pl.DataFrame, cells: pl.Series) -> float | None:
+    """Return the seconds in one unit of a column of numbers, or None for dates and clock times."""
+    options, name = table.options, table.meanings[table.roles["time"][0]]
+    if options.time_format:
+        sizes = (
+            size for unit, size in SECONDS_IN.items() if re.fullmatch(unit, options.time_format)
+        )
+        return next(sizes, None)
+    is_compact = all_match(cells, r"^(19|20)\d\d[01]\d[0-3]\d([0-2]\d{5}(\.\d*)?)?$")
+    if is_compact or not all_match(cells.head(1), _NUMBER):
+        return None
+    if options.interval_s and not table.roles["shape"]:
+        return options.interval_s
+    times = read_numbers(table, block, "time")
+    if table.roles["time"][0] in table.roles["frame"]:
+        return _frame_s(table, block, times)
+    if named_s := size_of_unit(name, "time", SECONDS_IN):
+        return named_s
+    for unit_s in (1e-9, 1e-6, 1e-3):
+        if times.min() * unit_s > 1e8:  # since 1970
+            return unit_s
+    distinct = np.unique(times[:100_000])
+    steps, seconds = np.diff(distinct), np.floor(distinct) % 100
+    is_sixty_based = (seconds < 60).all() and len(set(seconds)) > 5 and np.ptp(distinct) > 100
+    if is_sixty_based and len(distinct) > 20 and distinct[0] > 1000 and distinct[-1] < 240_000:
+        question = "The times look like hours, minutes and seconds run together."
+        table.doubt(question, "time_format='%H%M%S%.f' or s")
+    if 25_000 < times.min() < 60_000 and len(steps) and np.median(steps) < 0.009:
+        table.doubt("The times look like a spreadsheet's day numbers.", "time_format=days or s")
+    return 1.0
 
 
-def _tidy_times(cells: pl.Series) -> pl.Series:
-    cells = cells.cast(pl.String).str.replace(_COMPACT, "$1-$2-$3 $4:$5:$6$7")
-    cells = cells.str.replace(r"(\d)(?:T|,? +)(\d\d?:)", "$1 $2")
-    return cells.str.replace(r"(:\d\d),", "$1.").str.replace(r" ?(UTC|GMT)$", "Z")
-
-
-def _dated(cells: pl.Series, date: str) -> pl.Series:
-    """Seconds since 1970. A time without a zone counts as UTC."""
-    seconds = _by_pattern(cells, date + _DAY_TIMES[0])
-    for day_time in [*_DAY_TIMES[1:], ""]:
-        if seconds.has_nulls():
-            seconds = seconds.fill_null(_by_pattern(cells, date + day_time))
-    if date.startswith("%Y"):  # or 01/02/24 would pass for a day in the year 1
-        return seconds.set(seconds.fill_null(0) < -3e9, None)
-    return seconds
-
-
-def _by_pattern(cells: pl.Series, pattern: str) -> pl.Series:
-    if _is_time_of_day(pattern):
-        cells, pattern = "1970-01-01 " + cells, "%F " + pattern
-    return cells.str.to_datetime(pattern, time_unit="us", strict=False).dt.epoch("us") / 1e6
-
-
-def _is_time_of_day(form: str) -> bool:
-    return form == "clock" or (form.startswith("%") and not re.search("%-?[YymbBdeFDjs+]", form))
+def _frame_s(table: Table, block: pl.DataFrame, frames: Floats) -> float:
+    """Tell the frame rate from the velocities that highD and its kin give in m/s, or ask."""
+    if table.roles["x"] and table.roles["y"] and table.roles["vx"] and table.roles["vy"]:
+        x, y, vx, vy = (read_numbers(table, block, role) for role in ("x", "y", "vx", "vy"))
+        order = np.lexsort((frames, table.cells(block, "id").rank("dense").fill_null(0).to_numpy()))
+        steps, speeds_mps = np.diff(frames[order]), np.hypot(vx, vy)[order][1:]
+        moves_m = np.hypot(np.diff(x[order]), np.diff(y[order]))
+        tells = (steps > 0) & (speeds_mps > 0.5) & (moves_m > 0)
+        if tells.any():
+            rate_hz = np.median(speeds_mps[tells] * steps[tells] / moves_m[tells])
+            if rate_hz >= 1 and abs(rate_hz / np.round(rate_hz) - 1) < 0.02:
+                return float(1 / np.round(rate_hz))
+    question = f"'{table.name_of('time')}' counts frames. What is the frame rate?"
+    table.doubt(question, "interval_s=SECONDS, such as 0.04 for 25 frames a second")
+    return 1.0
 
 
 def _join_at_midnight(times_s: Floats) -> None:

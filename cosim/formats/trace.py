@@ -52,6 +52,7 @@ class TraceHeader(BaseModel):
     roads: Roads = []
     buildings: list[Building] = []
     georeference: Georeference | None = None
+    understood: dict[str, str] = {}  # how an imported file was read, in words
 
     @property
     def episodes(self) -> int:

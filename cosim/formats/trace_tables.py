@@ -1,94 +1,178 @@
-"""Traces from tables: GPS logs, plain tables, and SUMO's FCD as CSV or Parquet."""
+"""Traces from tables: GPS logs, data sets, SUMO's FCD as CSV or Parquet, and folders of them."""
 
+import re
 from array import array
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from cosim.formats.cells import NumberReader, read_ids
-from cosim.formats.columns import plain
-from cosim.formats.people import PEDESTRIAN, PERSON_PREFIX
-from cosim.formats.samples import Samples, check_sample_count
-from cosim.formats.spreadsheets import from_text
+from cosim.formats.fcd_tables import EXPORTED_COLUMNS, PersonFinder
+from cosim.formats.geography import is_in_degrees
+from cosim.formats.identities import choose_vehicle_ids, read_ids
+from cosim.formats.opening import format_suffix, plain_name, read_head
+from cosim.formats.positions import (
+    STEP,
+    PositionReader,
+    has_lines,
+    has_listed_times,
+    one_row_for_each_point,
+)
+from cosim.formats.readers import Kind, reader_for_suffix, reader_of
+from cosim.formats.samples import Cadence, Samples, check_sample_count
 from cosim.formats.table_options import TableOptions
-from cosim.formats.tables import LINE, Table
+from cosim.formats.tables import LINE, Table, open_table
 from cosim.formats.times import TimeReader
 from cosim.support.errors import InputError
+from cosim.support.files import parts_of
+from cosim.support.jit import Floats
 
 PREFIX = "traffic.table"
-EXPORTED_COLUMNS = ["time_s", "id", "vehicle_class", "x_m", "y_m"]
+_NOTES = re.compile(r"(?i)_|~\$|(readme|licen[sc]e|labels|notes|source|citation)\b")
 
 
-def read_trace_table(path: Path, options: TableOptions) -> Samples:
-    """Read one sample from each row. Time, x and y columns are required, id and class are not."""
-    table = Table(path, options.model_copy(update={"rate": "none"}), PREFIX)
-    table.require("time", "x", "y")
-    if not table.roles["id"] and not options.id and (others := table.unexplained()):
-        raise InputError(
-            f"{path}: does one of {list(others.values())} tell the vehicles "
-            f"apart? Name it with --set {PREFIX}.id=NAME, or pass none for a single vehicle."
-        )
-    names = {plain(name) for name in table.names}
-    is_fcd = "timesteptime" in names or names >= {"angle", "type", "pos", "slope"}
-
-    numbers = NumberReader(table)
-    times = TimeReader(table, numbers)
-    vehicles: dict[str, int] = {}
-    classes: list[str] = []
-    # These grow in place, where joining blocks would hold everything twice.
-    xs, ys, codes, lines = array("d"), array("d"), array("I"), array("I")
-    for block in table.blocks():
-        # A step without vehicles is a row with nothing but its time.
-        is_given = (table.column(role).is_not_null() for role in ("id", "x", "y"))
-        block = block.filter(pl.any_horizontal(is_given))
-        if block.is_empty():
-            continue
-        xs.frombytes(numbers.read(block, "x").tobytes())
-        ys.frombytes(numbers.read(block, "y").tobytes())
-        times.add(block)
-        lines.frombytes(block[LINE].to_numpy().astype(np.uint32).tobytes())
-        check_sample_count(len(lines), path)
-        who = _who(table, block, is_fcd)
-        for name, vehicle_class in who.unique("id", keep="first", maintain_order=True).iter_rows():
-            if vehicles.setdefault(name, len(vehicles)) == len(classes):
-                classes.append(vehicle_class)
-        present = who["id"].unique()
-        indices = [vehicles[name] for name in present]
-        numbered = who["id"].replace_strict(present, indices, return_dtype=pl.UInt32)
-        codes.frombytes(numbered.to_numpy().tobytes())
-    if not vehicles:
+def read_trace_tables(path: Path, options: TableOptions) -> Samples:
+    """Read a table, or all the tables in a folder and below it, as one trace."""
+    rows = _Rows()
+    files = tables_in(path) if path.is_dir() else [path]
+    for file in files:
+        table = open_table(file, options.model_copy(update={"rate": "none"}), PREFIX)
+        name = plain_name(file.relative_to(path)).with_suffix("").as_posix() if file != path else ""
+        with table.asking():
+            rows.add(table, name)
+            if file == files[-1] or table.doubts:
+                samples = rows.samples(table)
+    if samples is None:
         raise InputError(f"{path}: has a header and no samples.")
-
-    return Samples(
-        times.seconds(),
-        np.asarray(xs),
-        np.asarray(ys),
-        np.asarray(codes),
-        list(vehicles),
-        classes,
-        units=table.units(),
-        cadence="regular" if is_fcd or table.names == EXPORTED_COLUMNS else "uneven",
-        lines=np.asarray(lines),
-    )
+    return samples
 
 
-def _who(table: Table, block: pl.DataFrame, is_fcd: bool) -> pl.DataFrame:
-    """Each row's id and class."""
-    ids = read_ids(table, block) if table.roles["id"] else pl.Series(["0"] * len(block))
-    kind = table.column("class").cast(pl.String).fill_null("passenger")
-    is_person = kind.is_in([PEDESTRIAN, "DEFAULT_PEDTYPE"])
-    if len(table.roles["id"]) == 2:  # xml2csv gives vehicles and persons their own columns
-        own = next(i for i in table.roles["id"] if table.names[i].startswith("person"))
-        is_person = pl.col(str(own)).is_not_null()
-    elif is_fcd:  # a person is on an edge, and a vehicle on a lane unless the model has none
-        has_lane = table.column("lane").is_not_null()
-        is_person |= has_lane.any() & ~has_lane & table.column("edge").is_not_null()
-    name = pl.lit(ids)
-    if table.names == EXPORTED_COLUMNS:
-        name, kind = from_text(name), from_text(kind)
-    marked = PERSON_PREFIX + name.str.strip_prefix(PERSON_PREFIX)
-    return block.with_columns(
-        id=pl.when(is_person).then(marked).otherwise(name),
-        vehicle_class=pl.when(is_person).then(pl.lit(PEDESTRIAN)).otherwise(kind),
-    ).select("id", "vehicle_class")
+def tables_in(folder: Path) -> list[Path]:
+    """Return the files that a reader claims, less empty ones, notes and imported traces."""
+    files = []
+    for path in parts_of(folder):
+        suffix = format_suffix(path)
+        is_claimed = reader_for_suffix(suffix) or suffix in ("", ".parquet")
+        if is_claimed and not _NOTES.match(path.name) and read_head(path).strip():
+            files += [path] * (reader_of(path).kind != Kind.TRACE)
+    if not files:
+        raise InputError(
+            f"{folder} is a folder without a scenario.yaml or tables. Name a file in it."
+        )
+    return files
+
+
+class _Rows:
+    """Gathers samples. Its arrays grow in place, where joining blocks would hold them twice."""
+
+    def __init__(self) -> None:
+        self._times = TimeReader()
+        self._x, self._y, self._later_s = array("d"), array("d"), array("d")
+        self._codes, self._lines = array("I"), array("I")
+        self._vehicles: dict[tuple[str, str], int] = {}  # by file and id
+        self._classes: list[str] = []
+        self._units: set[str | None] = set()
+        self._understood: dict[str, str] = {}
+        self._is_regular = False
+
+    def add(self, table: Table, file: str) -> None:
+        """Add a table's samples. `file` is its name within a folder, or empty."""
+        is_lines = has_lines(table)
+        interval_s = table.options.interval_s
+        if is_lines and not (interval_s or has_listed_times(table)):
+            table.doubt(
+                "How long does it take from one point of a line to the next?", "interval_s=SECONDS"
+            )
+        table.require(*["time"] * (not is_lines or bool(table.options.time)), "x", "y")
+        choose_vehicle_ids(table, is_one_of_many=bool(file))
+        positions, people = PositionReader(table), PersonFinder(table)
+        has_positions = table.roles["shape"] or (table.roles["x"] and table.roles["y"])
+        count = len(self._lines)
+        for block in table.blocks():
+            # A step without vehicles is a row with nothing but its time.
+            is_given = (table.column(role).is_not_null() for role in ("id", "x", "y", "shape"))
+            block = block.filter(pl.any_horizontal(is_given) | (not has_positions))
+            block = one_row_for_each_point(table, block) if table.roles["shape"] else block
+            if block.is_empty():
+                continue
+            if has_positions:
+                for kept, values in zip((self._x, self._y), positions.read(block), strict=True):
+                    kept.frombytes(values.tobytes())
+            if table.roles["time"]:
+                self._times.add(table, block)
+            elif is_lines:
+                self._times.add_zeros(len(block))
+            if is_lines and not has_listed_times(table):
+                self._later_s.frombytes(bytes(8 * (len(self._lines) - len(self._later_s))))
+                self._later_s.frombytes((block[STEP].to_numpy() * (interval_s or 1.0)).tobytes())
+            self._lines.frombytes(block[LINE].to_numpy().astype(np.uint32).tobytes())
+            check_sample_count(len(self._lines), table.path)
+            if table.roles["id"]:
+                ids = read_ids(table, block)
+            else:
+                ids = (
+                    block[LINE].cast(pl.String)
+                    if is_lines
+                    else pl.repeat(file or "0", len(block), eager=True)
+                )
+            self._add_vehicles(people.marked(block, ids), file)
+            if table.doubts:
+                break
+        if len(self._lines) > count:
+            self._units.add(positions.units)
+            self._understood = self._understood or _understood(table, positions, self._times)
+            self._is_regular = people.is_fcd or table.names == EXPORTED_COLUMNS
+
+    def _add_vehicles(self, who: pl.DataFrame, file: str) -> None:
+        present = who.unique("id", keep="first", maintain_order=True)
+        indices = []
+        for name, vehicle_class in present.iter_rows():
+            indices.append(self._vehicles.setdefault((file, name), len(self._vehicles)))
+            self._classes += [vehicle_class] * (indices[-1] == len(self._classes))
+        codes = who["id"].replace_strict(present["id"], indices, return_dtype=pl.UInt32)
+        self._codes.frombytes(codes.to_numpy().tobytes())
+
+    def samples(self, last: Table) -> Samples | None:
+        """Return all the samples, if any. Doubts about them go to the `last` table."""
+        if len(self._units) > 1 and "degrees" in self._units:
+            raise InputError(
+                f"{last.path.parent}: some of its files are in degrees, and some are not."
+            )
+        times_s, x, y = self._times.seconds(last), np.asarray(self._x), np.asarray(self._y)
+        units = next(filter(None, self._units), None)
+        if len(x):
+            is_in_degrees(x, y, units, last.path, PREFIX)
+        if last.doubts or not len(x):
+            return None
+        times_s[: len(self._later_s)] += self._later_s
+        codes, ids, classes = self._joined(times_s)
+        cadence: Cadence = "regular" if self._is_regular else "uneven"
+        lines = np.asarray(self._lines)
+        return Samples(times_s, x, y, codes, ids, classes, units, cadence, lines, self._understood)
+
+    def _joined(self, times_s: Floats) -> tuple[NDArray[np.uint32], list[str], list[str]]:
+        """An id in several files is one vehicle, unless any id is in two files at the same time."""
+        codes, ids = np.asarray(self._codes), [name for _, name in self._vehicles]
+        if len(set(ids)) == len(ids):
+            return codes, ids, self._classes
+        spans = pl.DataFrame({"code": codes, "t": times_s}).group_by("code")
+        firsts = (
+            spans.agg(first=pl.min("t"), last=pl.max("t"))
+            .sort("code")
+            .with_columns(id=pl.Series(ids))
+        )
+        overlaps = (pl.col("first") < pl.col("last").shift()).over("id").any()
+        if firsts.sort("first").select(overlaps).item():
+            return codes, [f"{file} {name}" for file, name in self._vehicles], self._classes
+        names, first, joined = np.unique(ids, return_index=True, return_inverse=True)
+        return joined.astype(np.uint32)[codes], names.tolist(), [self._classes[i] for i in first]
+
+
+def _understood(table: Table, positions: PositionReader, times: TimeReader) -> dict[str, str]:
+    roles = {"position": "shape"} if table.roles["shape"] else {"x": "x", "y": "y"}
+    roles = {"time": "time", "date": "date", "id": "id", **roles, "class": "class"}
+    columns = [
+        f"{word}: {table.name_of(role)}" for word, role in roles.items() if table.roles[role]
+    ]
+    return {"columns": ", ".join(columns), "positions": positions.form, "times": times.form}

@@ -1,4 +1,4 @@
-"""Streams the elements of an XML file, gzipped or not, without expanding entities."""
+"""Streams the elements of an XML file, packed or not, without expanding entities."""
 
 import contextlib
 import math
@@ -43,10 +43,16 @@ def parse_time_s(text: str) -> float:
     raise ValueError(f"'{text}' is not a time")
 
 
-def scan_xml(path: Path, on_element: Callable[[str, dict[str, str]], None]) -> None:
+def scan_xml(
+    path: Path,
+    on_element: Callable[[str, dict[str, str]], None],
+    on_text: Callable[[str], None] | None = None,
+    on_end: Callable[[str], None] | None = None,
+) -> None:
     """Call `on_element(tag, attributes)` for each element, in file order.
 
-    A ValueError or KeyError from it becomes an InputError that names the file and line.
+    `on_text` gets the text between tags, perhaps in pieces, and `on_end` each closing tag.
+    A ValueError or KeyError from them becomes an InputError that names the file and line.
     """
 
     def refuse_entity(name: str, *_: object) -> None:
@@ -54,6 +60,7 @@ def scan_xml(path: Path, on_element: Callable[[str, dict[str, str]], None]) -> N
 
     parser = expat.ParserCreate()
     parser.StartElementHandler = on_element
+    parser.CharacterDataHandler, parser.EndElementHandler = on_text, on_end
     parser.EntityDeclHandler = refuse_entity
     with open_bytes(path) as file:
         try:
@@ -69,6 +76,6 @@ def scan_xml(path: Path, on_element: Callable[[str, dict[str, str]], None]) -> N
             raise
         except KeyError as error:
             cause = f"the attribute {error} is missing"
-        except ValueError as error:
+        except (ValueError, LookupError) as error:  # the latter for an unknown encoding
             cause = str(error)
     raise InputError(f"{path}, line {parser.CurrentLineNumber}: {cause}.")

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from cosim.formats.buildings import Building, Footprints, read_osm, read_polygons
+from cosim.formats.buildings import Building, Footprints, buildings_of, read_polygons
 from cosim.formats.geography import Georeference, local_georeference, project
-from cosim.formats.kinds import Kind, kind_of
-from cosim.formats.xml_files import root_element
+from cosim.formats.readers import Kind, kind_of, reader_of
 from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.sumo.preparation import config_as_given, file_beside, network_of
 from cosim.scenario import Scenario
@@ -152,12 +151,20 @@ def _traffics_files(scenario: Scenario) -> list[Path]:
 
 
 def _footprints(path: Path, scenario: Scenario) -> Footprints:
-    return _read_file(path, scenario.buildings.types)
+    return read_footprints(path, scenario.buildings.types)
 
 
 @per_file_version
-def _read_file(path: Path, types: Sequence[str]) -> Footprints:
-    return read_osm(path) if root_element(path)[0] == "osm" else read_polygons(path, types)
+def read_footprints(path: Path, types: Sequence[str] | None) -> Footprints:
+    """Read the buildings of a file in any format or, with `types` None, its no-fly zones."""
+    reader = reader_of(path)
+    if reader.kind == Kind.TABLE:
+        from cosim.formats.polygon_tables import read_polygon_table
+
+        return read_polygon_table(path, are_zones=types is None)
+    if reader.kind == Kind.OSM and types is not None:
+        return buildings_of(reader.read(path))
+    return read_polygons(path, types)
 
 
 def _read(scenario: Scenario, files: Iterable[Path]) -> list[Building]:
@@ -166,14 +173,16 @@ def _read(scenario: Scenario, files: Iterable[Path]) -> list[Building]:
     ]
 
 
-def in_metres(scenario: Scenario, path: Path, footprints: Footprints) -> list[Building]:
-    """Return all of a file's polygons in the coordinates of the nodes."""
+def in_metres(
+    scenario: Scenario, path: Path, footprints: Footprints, known: Georeference | None = None
+) -> list[Building]:
+    """Return a file's polygons in the coordinates of the nodes. Their projection may be `known`."""
     if not footprints.in_degrees:
         return footprints.in_metres
-    if (georeference := map_georeference(scenario)) is None:
+    if (georeference := known or map_georeference(scenario)) is None:
         raise InputError(
-            f"{path} is in degrees, and the traffic has no place on the globe. "
-            "Give it as SUMO polygons in the traffic's own metres."
+            f"{path} is in degrees, and the nodes have no place on the globe. "
+            "Give its polygons in the nodes' own metres."
         )
     return [*footprints.in_metres, *_projected(footprints.in_degrees, georeference)]
 

@@ -16,6 +16,8 @@ CELL_M = 50
 DEFAULT_DURATION_S = 500
 _WIDEST_AREA_M = 2000  # about a minute's flight; in a wider area, a few nodes are too sparse
 _FARTHEST_DEVICE_M = 50_000
+_NEVER_STRAY_M = 3000
+_STRAY_FACTOR = 5  # times the reach of all the nearer nodes
 _USUAL_WARMUP_LIMIT_S = 600
 _SMOOTHING_S = 60
 
@@ -78,15 +80,28 @@ def outside_zones(scenario: Scenario, area_m: Area, point_m: Point) -> Point:
 
 
 def _devices_m(scenario: Scenario, cells: Cells) -> Sequence[tuple[float, float]]:
-    positions_m = (scenario.devices and scenario.devices.positions_m) or ()
-    middle_m = np.reshape(_busiest_area(cells), (2, 2)).mean(axis=0)
-    farthest_m = max(positions_m, key=lambda at: math.dist(at, middle_m), default=middle_m)
-    if math.dist(farthest_m, middle_m) > _FARTHEST_DEVICE_M:
+    """The devices' positions. Refuses any so far off that the area would be mostly empty."""
+    devices = scenario.devices
+    if not (devices and devices.positions_m):
+        return ()
+    corners_m = np.reshape(_busiest_area(cells), (2, 2))
+    distances_m = np.hypot(*(devices.positions_m - corners_m.mean(axis=0)).T)
+    order = np.argsort(distances_m)
+    reaches_m = np.maximum([0, *distances_m[order[:-1]]], math.dist(*corners_m) / 2)
+    is_apart = distances_m[order] > np.maximum(_NEVER_STRAY_M, _STRAY_FACTOR * reaches_m)
+    if not scenario.traffic:  # a sparse field has wide gaps too, but not round most of its devices
+        is_apart[: (len(order) + 1) // 2] = False
+    is_apart |= distances_m[order] > _FARTHEST_DEVICE_M
+    if is_apart.any():
+        far, *others = order[is_apart.argmax() :][::-1]
+        name = f"'{devices.ids[far]}'" if devices.ids else f"number {far + 1}"
+        more = f", and {len(others)} more are far off" * bool(others)
         raise InputError(
-            f"A device at {list(farthest_m)} is {math.dist(farthest_m, middle_m) / 1000:,.0f} km "
-            "from the other nodes. Check its coordinates, or set area_m if that is meant."
+            f"The device {name} at {np.round(devices.positions_m[far], 1).tolist()} is "
+            f"{distances_m[far] / 1000:,.0f} km from the other nodes{more}. "
+            "Check its coordinates, or set area_m if that is meant."
         )
-    return positions_m
+    return devices.positions_m
 
 
 def _busiest_area(cells: Cells) -> Area:

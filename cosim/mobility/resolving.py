@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from cosim.formats.geography import local_georeference, project
+from cosim.formats.geography import Georeference, local_georeference, project
 from cosim.mobility.buildings import choose_buildings, idle_without_buildings, map_georeference
 from cosim.mobility.census import (
     DEFAULT_DURATION_S,
@@ -57,8 +57,7 @@ def resolve(scenario: Scenario) -> ResolvedScenario:
     if found.radio.channel != scenario.radio.channel:  # as only buildings that the user names may
         chosen["radio.channel"] = scenario.radio.channel
         found = with_changes(scenario, chosen)
-    scenario = _with_devices_read(found)
-    scenario = with_zones_read(scenario)
+    scenario = with_zones_read(*_with_devices_read(found))
     config = load_config(scenario) if scenario.is_live else None
     if left_open := _left_open(scenario):
         choices = _choices(scenario, config)
@@ -161,11 +160,14 @@ def _from_sumo(scenario: Scenario, config: SumoConfig) -> SettingsDict:
     }
 
 
-def _with_devices_read(scenario: Scenario) -> Scenario:
-    """Copy a device table into the settings, so that stored traces and runs need no file."""
-    devices = scenario.devices
+def _with_devices_read(scenario: Scenario) -> tuple[Scenario, Georeference | None]:
+    """Copy a device table into the settings, so that stored traces and runs need no file.
+
+    Also returns the projection, if the table is in degrees.
+    """
+    devices, georeference = scenario.devices, None
     if devices is None or devices.file is None:
-        return scenario
+        return scenario, None
     from cosim.formats.device_tables import read_device_table
 
     table = read_device_table(devices.file, devices.table, MAX_NODES)
@@ -187,6 +189,6 @@ def _with_devices_read(scenario: Scenario) -> Scenario:
         "rates_pps": table.rates_pps,
     }
     try:
-        return with_changes(scenario, {"devices": read})
+        return with_changes(scenario, {"devices": read}), georeference
     except InputError as error:
         raise InputError(f"{devices.file}: {error}") from None

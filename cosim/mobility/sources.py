@@ -5,6 +5,7 @@ from pathlib import Path
 from cosim.mobility.sumo.preparation import config_as_given
 from cosim.scenario import Scenario
 from cosim.scenario.nesting import FILE_SETTINGS, flatten
+from cosim.support.files import parts_of
 
 
 def files_read_by(scenario: Scenario) -> list[Path]:
@@ -12,7 +13,8 @@ def files_read_by(scenario: Scenario) -> list[Path]:
     paths: list[Path] = []
     for key, value in flatten(scenario.given).items():
         if key in FILE_SETTINGS and value and not (key == "no_fly" and scenario.zones):
-            paths += map(Path, [value] if isinstance(value, str) else value)
+            names = [value] if isinstance(value, str) else value
+            paths += (part for name in names for part in parts_of(Path(name)))
     if scenario.is_live and scenario.traffic:
         config = config_as_given(scenario.traffic)
         if scenario.traffic.config:

@@ -4,11 +4,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cosim.formats import trace
-from cosim.formats.kinds import Kind, kind_of
+from cosim.formats.readers import Kind, kind_of, own_readers
 from cosim.formats.trace import TraceHeader
 from cosim.scenario import Scenario
 from cosim.support.cache import cached_file
+from cosim.support.code import source_files
 from cosim.support.files import fingerprint, per_file_version
+
+_READING_VERSION = 2  # raised whenever the same file is understood otherwise
 
 
 class TraceFile(NamedTuple):
@@ -32,9 +35,17 @@ def open_trace(scenario: Scenario) -> TraceFile:
 
             convert_trace(source, out, scenario.slot_s, traffic.table, *limits)
 
-        key = fingerprint(source, source.name, scenario.slot_s, traffic.table.model_dump(), limits)
+        settings = scenario.slot_s, traffic.table.model_dump(), limits
+        key = fingerprint(_READING_VERSION, source, source.name, settings, _own_code())
         path = cached_file("imported", key, ".parquet", convert)
     return TraceFile(path, _header(path))
+
+
+def _own_code() -> list[object]:
+    """What tells when a user's reader has changed: its files or, in a notebook, its code."""
+    import cloudpickle
+
+    return [source_files(read) or cloudpickle.dumps(read).hex() for read in own_readers()]
 
 
 _header = per_file_version(trace.read_header)

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import sumo_scenarios
-from cosim.formats.kinds import Kind, has_times, kind_of
 from cosim.formats.opening import read_head
+from cosim.formats.readers import Kind, kind_of, reader_of
 from cosim.scenario.nesting import SettingsDict, flatten, map_files, merge, nest, refuse_code
+from cosim.scenario.parts import part_with_section
 from cosim.scenario.physics import version_of
 from cosim.scenario.settings import FORMAT_VERSION, Scenario
 from cosim.scenario.validating import changed_keys, validated
@@ -24,6 +25,7 @@ _SETTING_BY_KIND = {
     Kind.SUMO_CONFIG: "traffic.config",
     Kind.NETWORK: "traffic.network",
     Kind.OSM: "traffic.network",
+    Kind.OPENDRIVE: "traffic.network",
 }
 
 
@@ -129,20 +131,23 @@ class _Reader:
         """Return the settings of a built-in name, or of a file relative to `folder`."""
         names = builtin_names()
         path = BUILTIN_FOLDER / name if name in names else folder / Path(name).expanduser()
-        if path.is_dir():
-            if not (path / "scenario.yaml").is_file():
-                raise InputError(f"{path} is a folder without a scenario.yaml. Name a file in it.")
+        if (path / "scenario.yaml").is_file():
             path /= "scenario.yaml"
-        if not path.is_file():
+        if not (path.is_file() or path.is_dir()):
             if path.suffix:
                 raise InputError(f"{path}: no such file.")
             raise InputError(f"No scenario or file is named '{name}'. {suggest(name, names)}")
-        if path.suffix.lower() in (".yaml", ".yml", ".json"):
+        suffix = path.suffix.lower()
+        if suffix in (".yaml", ".yml") or (suffix == ".json" and reader_of(path).name == "table"):
             return self._read_yaml(path)
         return nest({self._setting_for(path): path.absolute()})
 
     def _setting_for(self, path: Path) -> str:
-        if (kind := kind_of(path)) != Kind.TABLE:
+        if (kind := kind_of(path)) == Kind.FOLDER:
+            from cosim.formats.trace_tables import tables_in
+
+            tables_in(path)  # which says so at once if this is a folder of something else
+        if kind != Kind.TABLE:
             return _SETTING_BY_KIND.get(kind, "traffic.trace")
         for section, key in [
             ("traffic.table.", "traffic.trace"),
@@ -150,13 +155,21 @@ class _Reader:
         ]:
             if key not in self._overridden and any(k.startswith(section) for k in self._overridden):
                 return key
-        return "traffic.trace" if has_times(path) else "devices.file"
+        from cosim.formats.identities import is_trace
+
+        return "traffic.trace" if is_trace(path) else "devices.file"
 
     def _read_yaml(self, path: Path) -> SettingsDict:
         if path.resolve() in self.opened:
             raise InputError(f"{path}: its 'extends' leads back to itself.")
         self.opened.append(path.resolve())
-        settings, lines = parse_yaml(read_head(path, MAX_BYTES + 1), str(path))
+        content, is_json = read_head(path, MAX_BYTES + 1), path.suffix.lower() == ".json"
+        # JSON may be indented with tabs, and YAML may not.
+        settings, lines = parse_yaml(
+            content.replace(b"\t", b" ") if is_json else content, str(path)
+        )
+        if is_json:
+            _check_is_scenario(settings, path)
         if not isinstance(settings, dict):
             raise InputError(f"{path}: should hold settings, one 'name: value' to a line.")
         where = f"{path}, line {lines['version']}" if "version" in lines else path
@@ -185,6 +198,16 @@ class _Reader:
         settings = _anchor_files(settings, folder)
         self.changed = changed_keys(inherited, settings)
         return merge(inherited, settings)
+
+
+def _check_is_scenario(content: object, path: Path) -> None:
+    """Many programs write JSON, so one that is mostly unknown to us is not ours with mistakes."""
+    keys = list(nest(content)) if isinstance(content, dict) else []
+    known = [
+        key for key in keys if key in (*Scenario.model_fields, "extends") or part_with_section(key)
+    ]
+    if not isinstance(content, dict) or len(keys) - len(known) > max(len(known), 1):
+        raise InputError(f"{path}: this JSON is no scenario, and no GeoJSON.")
 
 
 def _anchor_files(settings: SettingsDict, folder: Path) -> SettingsDict:

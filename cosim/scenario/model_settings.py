@@ -149,7 +149,7 @@ class Buildings(Settings):
     """Buildings, which block links and flight."""
 
     file: Annotated[tuple[Path, ...], BeforeValidator(listed), Field(min_length=1)] | None = None
-    """SUMO polygon or OpenStreetMap files. Default: the buildings of the SUMO files or trace."""
+    """SUMO polygon, OpenStreetMap or GIS files. Default: those of the SUMO files or trace."""
     types: Annotated[tuple[str, ...], BeforeValidator(listed), Field(min_length=1)] = ("building*",)
     """The types of SUMO polygon that are buildings, with * and ? as wildcards."""
     default_height_m: Positive = 15

@@ -40,7 +40,7 @@ class Traffic(Settings):
     config: Path | None = None
     """A SUMO configuration to run live."""
     network: Path | None = None
-    """A SUMO network or an OpenStreetMap extract to run live, instead of a configuration."""
+    """A SUMO, OpenStreetMap or OpenDRIVE map to run live, instead of a configuration."""
     routes: Annotated[tuple[Path, ...], BeforeValidator(listed)] | None = None
     """Route files. Default: the configuration's, or NAME.rou.xml beside NAME.net.xml."""
     density_per_km: Annotated[Positive, Field(le=200)] | None = None
@@ -48,7 +48,7 @@ class Traffic(Settings):
     left_hand: bool | None = None
     """Vehicles drive on the left. This applies only to an OpenStreetMap extract."""
     trace: Path | None = None
-    """A trace to replay instead of running SUMO: a recording, FCD, ns-2 movements or a table."""
+    """A trace to replay instead of running SUMO: a recording, another format, or a folder."""
     backend: Literal["libsumo", "child", "traci", "gui"] = "libsumo"
     """How SUMO runs: libsumo (this process), child (another one), or traci or gui (a socket)."""
     tracked: Annotated[int | tuple[str, ...] | Literal["all"], BeforeValidator(_tracked)] = 5
@@ -120,7 +120,7 @@ class Devices(Settings):
     rates_pps: tuple[ArrivalRate | None, ...] | None = None
     """Mean packets per second of each device in positions_m. null gives a random rate."""
     file: Path | None = None
-    """A table file with the devices' positions, and optionally their ids and packet rates."""
+    """A table or GIS file with the devices' positions, and optionally their ids and rates."""
     table: TableOptions = TableOptions()
 
     @model_validator(mode="after")

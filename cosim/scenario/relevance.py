@@ -3,9 +3,8 @@
 import fnmatch
 from collections.abc import Iterable, Iterator
 
-from cosim.formats.kinds import Kind, kind_of
 from cosim.formats.people import PEDESTRIAN
-from cosim.formats.xml_files import root_element
+from cosim.formats.readers import Kind, kind_of, reader_of
 from cosim.scenario.nesting import flatten
 from cosim.scenario.node_settings import Devices, Traffic
 from cosim.scenario.parts import IdleRule
@@ -101,8 +100,8 @@ def _of_radio(scenario: Scenario) -> Iterator[IdleRule]:
     replaced = {*_OF_SOME_CHANNELS, "radio.channel", f"{scenario.channel_type.section()}.*"}
     replaced -= {"radio.channel", "radio.nlos_attenuation"} if has_buildings else set()
     yield scenario.models.channel, " ".join(replaced), "models.channel takes its place"
-    are_extracts = files and all(root_element(path)[0] == "osm" for path in files)
-    yield are_extracts, "buildings.types", "OpenStreetMap marks buildings by a tag of its own"
+    have_no_types = files and all(reader_of(path).kind != Kind.OTHER_XML for path in files)
+    yield have_no_types, "buildings.types", "only SUMO's polygons have such types"
 
 
 def _of_devices(devices: Devices) -> Iterator[IdleRule]:
@@ -112,7 +111,7 @@ def _of_devices(devices: Devices) -> Iterator[IdleRule]:
     of_list = "devices.positions_m devices.ids devices.rates_pps"
     yield devices.file, of_list, "the devices come from devices.file"
     yield not devices.file, "devices.table.*", "there is no devices.file to read"
-    yield True, "devices.table.time*", "devices stand still"
+    yield True, "devices.table.time* devices.table.interval_s", "devices stand still"
 
 
 def _of_traffic(traffic: Traffic) -> Iterator[IdleRule]:
@@ -132,7 +131,6 @@ def _of_traffic(traffic: Traffic) -> Iterator[IdleRule]:
         return
     of_sumo = named("routes density_per_km left_hand begin_s warmup_s scale backend timeout_s")
     yield True, of_sumo, "the traffic is a trace, and no SUMO runs"
-    kind, of_columns = kind_of(traffic.trace), "table.time* table.id table.x table.y table.decimal"
-    is_no_table = kind in (Kind.TRACE, Kind.NS2)
-    yield is_no_table, of_import + " traffic.table.*", f"it is a {kind.value} file"
-    yield kind == Kind.FCD, named(of_columns), "it is FCD XML"
+    kind, reason = kind_of(traffic.trace), f"its format is {reader_of(traffic.trace).name}"
+    yield kind in (Kind.TRACE, Kind.MOVEMENTS), of_import + " traffic.table.*", reason
+    yield kind == Kind.FCD, "traffic.table.[!u]*", reason

@@ -76,7 +76,7 @@ class Scenario(Settings):
     area_m: Area | None = None
     """The flight area [x_min, y_min, x_max, y_max]. Default: where the nodes are."""
     no_fly: Zones = None
-    """Where no UAV may be: a list of polygons, each a list of [x, y], or a SUMO polygon file."""
+    """Where no UAV may be: a list of polygons, each a list of [x, y], or a file of polygons."""
     wind_mps: Annotated[Point, AfterValidator(_below_storm)] = (0, 0)
     """The air's velocity [east, north]: [5, 0] blows from the west."""
     observation: Names = "rich"

@@ -65,12 +65,25 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
+def parts_of(path: Path) -> list[Path]:
+    """Return the files that make up an input: those below a folder, a Shapefile's, or itself."""
+    if path.is_dir():
+        below = (each for each in sorted(path.rglob("*")) if each.is_file())
+        return [each for each in below if "/." not in "/" + each.relative_to(path).as_posix()]
+    if path.suffix.lower() == ".shp":
+        beside = (
+            path.with_suffix(case(end)) for end in (".dbf", ".prj") for case in (str, str.upper)
+        )
+        return [path, *filter(Path.is_file, beside)]
+    return [path]
+
+
 def file_version(path: Path) -> tuple[int, ...]:
-    """Return a file's inode, size and times, which change when the file does."""
-    if not path.is_file():
+    """Return the inode, size and times of an input's files, which change when those do."""
+    if not (path.is_file() or path.is_dir()):
         raise InputError(f"{path}: no such file.")
-    status = path.stat()
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    statuses = map(Path.stat, parts_of(path))
+    return tuple(n for s in statuses for n in (s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns))
 
 
 def per_file_version(read: Callable[..., Result]) -> Callable[..., Result]:
@@ -81,6 +94,12 @@ def per_file_version(read: Callable[..., Result]) -> Callable[..., Result]:
 
 @per_file_version
 def _content_hash(path: Path) -> str:
+    if path.is_dir():  # where a file's name may be a vehicle's id
+        return fingerprint({each.relative_to(path).as_posix(): each for each in parts_of(path)})
+    return "".join(map(_file_hash, parts_of(path)))
+
+
+def _file_hash(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -12,7 +12,7 @@ import pyproj
 import pytest
 
 import cosim
-from cosim.formats import tables
+from cosim.formats import delimited, geodata
 from cosim.mobility.sumo.install import binary, sumo_home
 from helpers import cli, cli_json, make, snapshot, write_config
 
@@ -63,6 +63,16 @@ SAVED_AS = {
     ),
     "spaces after commas": as_text(delimiter=", "),
     "BOM and CRLF": "\ufeff" + as_text(end="\r\n"),
+    "UTF-16": as_text(delimiter="\t", end="\r\n").encode("utf-16"),
+    "Windows-1252": ("Brücke, Süd\n" + as_text()).encode("cp1252"),
+    "Excel's hint": "sep=;\n" + as_text(delimiter=";"),
+    "a row of units": as_text([HEADER, ["s", "", "m", "[m]"], *ROWS]),
+    "each row twice": as_text([HEADER, *ROWS, *ROWS]),
+    "a row number as id": as_text(
+        [["id", "time", "Kfz", "x", "y"], *([str(n), *row] for n, row in enumerate(ROWS))]
+    ),
+    "points in a cell": "time,id,where\n"
+    + "".join(f"{t},{name},POINT Z ({x} {y} 3)\n" for t, name, x, y in ROWS),
     "CR": as_text(end="\r"),
     "no last newline": as_text().strip(),
     "other header": as_text([["Time (s)", "Vehicle ID", "X [m]", "Y [m]"], *ROWS]),
@@ -81,6 +91,17 @@ SAVED_AS = {
     ),
     "German dates": with_times(lambda t: f"{t:%d.%m.%Y %T}"),
     "US dates": with_times(lambda t: f"{t:%m/%d/%Y %I:%M:%S %p}"),
+    "day first": with_times(lambda t: f"{t:%d/%m/%y %T}"),
+    "names of months": with_times(lambda t: f"{t:%a, %d %b %Y %T} GMT"),
+    "C's ctime": with_times(datetime.ctime),
+    "JavaScript's dates": with_times(
+        lambda t: f"{t + timedelta(hours=t.second % 2):%a %b %d %Y %T} GMT+0{t.second % 2}00 (X)"
+    ),
+    "the change to summer time": with_times(
+        lambda t: f"{t + timedelta(hours=t.day % 2):%F %T} {['CET', 'CEST'][t.day % 2]}"
+    ),
+    "pandas' durations": with_times(lambda t: f"{t.day} days {t:%T}"),
+    "an unknown name for dates": with_times(datetime.isoformat).replace("time", "seen_at"),
     "date and time apart": with_times(lambda t: f"{t:%F;%T}").replace("time", "date;time"),
     "run-together dates": with_times(lambda t: f"{t:%Y%m%d%H%M%S}"),
     "basic ISO": with_times(lambda t: f"{t:%Y%m%dT%H%M%SZ}"),
@@ -100,8 +121,8 @@ def test_tables_as_people_save_them(tmp_path, form):
 
 
 def test_gzip_parquet_and_small_blocks(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "_BLOCK_BYTES", 130)
-    monkeypatch.setattr(tables, "_BLOCK_ROWS", 3)
+    monkeypatch.setattr(delimited, "_BLOCK_CHARACTERS", 130)
+    monkeypatch.setattr(geodata, "_BLOCK_ROWS", 3)
     assert (
         positions(tmp_path, gzip.compress(SAVED_AS["ISO times"].encode()), "t.csv.gz") == EXPECTED
     )
@@ -118,18 +139,23 @@ AMBIGUOUS = [
         "degrees or metres",
         {"units": "degrees"},
     ),
-    ("time,account,x,y\n0,a,0,0\n1,a,9,0\n", "'account'", {"id": "account"}),
+    ("time,account,x,y\n0,a,0,0\n1,a,9,0\n2,b,0,50\n", "'account'", {"id": "account"}),
     ("time\tx\ty\n0\t1,200\t0\n1\t1,205\t0\n", "x is '1,200'", {"decimal": "point"}),
-    ("time,plate,x,y\n0,a,0,0\n1,a,9,0\n", "tell the vehicles apart", {"id": "plate"}),
-    ("time,taxi_id,trip_id,x,y\n0,a,b,0,0\n1,a,b,9,0\n", "could be the id", {"id": "taxi_id"}),
-    ("zeit,id,x,y\n0,a,0,0\n1,a,9,0\n", "If this is a trace", {"time": "zeit"}),
-    ("zeit,x,y\n0,0,0\n1,9,0\n2,9,0\n", "could hold times", {"time": "zeit"}),
+    (
+        "time,taxi_id,driver_id,x,y\n0,a,b,0,0\n1,a,b,9,0\n2,a,c,18,0\n",
+        "could be the id",
+        {"id": "taxi_id"},
+    ),
+    ("frame,id,x,y\n0,a,0,0\n25,a,9,0\n", "frame rate", {"interval_s": 0.04}),
+    ('id,path\na,"[[0,0],[9,0]]"\n', "one point of a line", {"interval_s": 2}),
+    ("tid,id,x,y\n0,a,0,0\n1,a,9,0\n", "If this is a trace", {"time": "tid"}),
+    ("tid,x,y\n0,0,0\n1,9,0\n2,9,0\n", "could hold times", {"time": "tid"}),
     ("0,a,0,0\n1,a,9,0\n", "name no x and y", {"time": 1, "id": 2, "x": 3, "y": 4}),
-    ("time;id;x;y\n0;a;995;0\n1;a;1.005;0\n", "line 3: x is '1.005'", {"decimal": "comma"}),
+    ("time;id;x;y\n0;a;995;0\n1;a;1.005;0\n", "line 3, x is '1.005'", {"decimal": "comma"}),
     ("time,x,y\n45000.5,0,0\n45000.50002,9,0\n", "day numbers", {"time_format": "days"}),
     (
         "time,x,y\n01/02/2024 23:59:59,0,0\n02/02/2024 00:00:01,9,0\n",
-        "the dates may be",
+        "The dates may be",
         {"time_format": "%d/%m/%Y %H:%M:%S"},
     ),
 ]
@@ -162,7 +188,9 @@ FCD = '<fcd-export>\n<timestep time="0">\n<vehicle id="a" x="{}" y="500"/>\n{}'
         (as_text() + "4,7,10,5,2,5\n", "line 10: has more values"),
         (as_text() + "1e12,7,10,5\n", "stray time"),
         (as_text([HEADER]), "no samples"),
-        (as_text().encode("utf-16"), "not UTF-8"),
+        (as_text().replace("007", "Мост").encode("cp1251"), "line 2: .*neither UTF-8 nor"),
+        (bytes(range(256)), "not text"),
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:1\nsize 9\n", "git lfs pull"),
         ("", "empty"),
         ("time,lon,lat\n0,35.6,139.7\n1,35.6,139.7\n", "swapped"),
         ("time,x,y\n" + "".join(f"{t},{t * 1500},0\n" for t in range(9)), "max_speed_mps"),
@@ -347,6 +375,7 @@ def test_the_worked_example_from_a_plain_table_by_one_command(tmp_path):
     )
     before = snapshot(tmp_path)
     settings = ["--set", "radio.fading=none", "--set", "uav.start_m=[0,0]"]
+    settings += ["--set", "physics=paper"]
     mean = cli_json("run", "t.csv", "--policy", "hover", *settings, cwd=tmp_path)["mean"]
     assert (mean["mean_aoi_s"], round(mean["return"], 3)) == (1.3, round(30 * 0.782911, 3))
     assert snapshot(tmp_path) == before

@@ -13,8 +13,8 @@ from scipy import stats
 
 import cosim
 from benchmarks.sight_oracle import blocked_by_cosim, blocked_by_shapely, random_links
-from cosim.formats.buildings import Building, read_osm, read_polygons
-from cosim.mobility.buildings import buildings_to_record
+from cosim.formats.buildings import Building, read_polygons
+from cosim.mobility.buildings import buildings_to_record, read_footprints
 from cosim.mobility.sumo.preparation import config_as_given, network_of
 from cosim.scenario.loading import BUILTIN_FOLDER
 from helpers import PAPER, make, osm, way, write_config
@@ -150,7 +150,7 @@ def test_openstreetmap_ways_and_multipolygons(tmp_path):
         *(f"<member type='way' ref='{ref}' role='{role}'/>" for ref, role in members),
         "<tag k='building' v='yes'/><tag k='building:levels' v='5'/></relation>",
     )
-    shed, palace = read_osm(path).in_degrees
+    shed, palace = read_footprints(path, ()).in_degrees
     assert (shed.height_m, palace.height_m) == (pytest.approx(9.144), 15)
     areas = sorted(shapely.Polygon(ring).area * 1e6 for ring in palace.rings)
     assert areas == pytest.approx([1, 9])
@@ -256,7 +256,7 @@ def test_unused_buildings_that_cannot_be_read_stop_no_recording(own_city):
     config, short = write_config(own_city), PAPER | {"duration_s": 5}
     assert cosim.record(config, own_city / "t.parquet", episodes=1, overrides=short).exists()
     for using_them in ({}, PAPER | {"radio.channel": "buildings"}):
-        with pytest.raises(cosim.InputError, match="cut short"):
+        with pytest.raises(cosim.InputError, match="is empty"):
             make(config, **using_them)
 
 

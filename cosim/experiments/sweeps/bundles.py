@@ -31,7 +31,7 @@ def pack(scenario: Scenario) -> tuple[SettingsDict, Files]:
     root = posixpath.commonpath([_portable(path.parent) for path in paths] or ["/"])
 
     def below_root(path: Path) -> Path:
-        return Path(posixpath.relpath(_portable(path), root) if path.is_file() else path.name)
+        return Path(posixpath.relpath(_portable(path), root) if path.exists() else path.name)
 
     files = {below_root(path).as_posix(): _content(path) for path in paths}
     if scenario.is_live and scenario.traffic and scenario.traffic.config:

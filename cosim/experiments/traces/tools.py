@@ -9,8 +9,8 @@ from typing import Any
 import polars as pl
 
 from cosim.formats.exporting import write_episode
-from cosim.formats.kinds import kind_of
 from cosim.formats.parquet import collect
+from cosim.formats.readers import reader_of
 from cosim.formats.trace import read_rows, scan_rows
 from cosim.mobility.resolving import resolve
 from cosim.mobility.trace_files import TraceFile, open_trace
@@ -20,12 +20,13 @@ from cosim.scenario.nesting import flatten
 from cosim.scenario.relevance import refuse, without_effect
 from cosim.scenario.writing import scenario_text
 from cosim.support.errors import InputError
-from cosim.support.files import atomic_path, write_text
+from cosim.support.files import atomic_path, parts_of, write_text
 from cosim.support.outputs import reserved_file
 
 AnyPath = str | os.PathLike[str]
 
 _READ = ("slot_s", "traffic.trace", "traffic.table.*", "traffic.max_gap_s", "traffic.max_speed_mps")
+_SPEED_ROWS = 2_000_000
 _WORTH_EDITING = ("mission", "physics", "traffic.tracked", "uav.destination_m", "uav.battery_j")
 
 
@@ -51,8 +52,8 @@ def _open_checked(source: AnyPath, overrides: Overrides) -> TraceFile:
 def import_trace(
     source: AnyPath, out: AnyPath, *, overrides: Overrides = None, overwrite: bool = False
 ) -> Path:
-    """Turn FCD, ns-2 movements or a table into a trace file, resampled to `slot_s`."""
-    with reserved_file(Path(out), overwrite, [Path(source)]):
+    """Turn a trace of any format into a trace file, resampled to `slot_s`."""
+    with reserved_file(Path(out), overwrite, parts_of(Path(source))):
         trace = _open_checked(source, overrides)
         with atomic_path(Path(out)) as partial:
             shutil.copyfile(trace.path, partial)
@@ -69,13 +70,13 @@ def export_trace(
     overwrite: bool = False,
 ) -> Path:
     """Write one episode as "fcd", "csv" or "ns2". By default the name of `out` tells which."""
-    with reserved_file(Path(out), overwrite, [Path(source)]):
+    with reserved_file(Path(out), overwrite, parts_of(Path(source))):
         write_episode(*_open(source, overrides), episode, Path(out), form)
     return Path(out)
 
 
 def trace_info(source: AnyPath, *, overrides: Overrides = None) -> dict[str, Any]:
-    """Summarise a trace: its format, episodes, duration, vehicles and bounds in metres."""
+    """Summarise a trace: how it was understood, and its duration, vehicles, speed and bounds."""
     path, header = _open_checked(source, overrides)
     rows, x_m, y_m = scan_rows(path), pl.col("x_m"), pl.col("y_m")
     corners = rows.select(x_m.min(), y_m.min(), x_max=x_m.max(), y_max=y_m.max())
@@ -83,8 +84,9 @@ def trace_info(source: AnyPath, *, overrides: Overrides = None) -> dict[str, Any
     classes = rows.select("episode", "id", "vehicle_class").unique().group_by("vehicle_class").len()
     by_class = dict(collect(path, classes.sort("vehicle_class")).iter_rows())
     return {
-        "format": kind_of(Path(source)).value,
+        "format": reader_of(Path(source)).name,
         "source": header.source,
+        "understood": header.understood,
         "episodes": header.episodes,
         "seeds": header.seeds,
         "duration_s": round(header.slots * header.slot_s, 6),
@@ -92,11 +94,22 @@ def trace_info(source: AnyPath, *, overrides: Overrides = None) -> dict[str, Any
         "rows": counts.sum(),
         "vehicles": sum(by_class.values()),
         "most_at_once": counts.max(),
+        "mean_at_once": round(counts.sum() / (header.episodes * (header.slots + 1)), 2),
+        "typical_speed_mps": _typical_speed_mps(path, header.slot_s),
         "classes": by_class,
         "bounds_m": [value and round(value, 2) for value in collect(path, corners).row(0)],
         "projection": header.georeference and header.georeference.projection,
         "sumo_version": header.sumo_version,
     }
+
+
+def _typical_speed_mps(path: Path, slot_s: float) -> float | None:
+    """The median speed from one slot to the next, among the first rows."""
+    steps = (pl.col(name).diff().over("episode", "id") for name in ("time_s", "x_m", "y_m"))
+    moves = scan_rows(path).head(_SPEED_ROWS).select(steps).filter(pl.col("time_s") < 1.5 * slot_s)
+    speeds_mps = (pl.col("x_m") ** 2 + pl.col("y_m") ** 2).sqrt() / slot_s
+    speed_mps: float | None = collect(path, moves.select(speeds_mps.median().round(2))).item()
+    return speed_mps
 
 
 def new_scenario(folder: AnyPath, source: AnyPath, *, overrides: Overrides = None) -> Path:

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-from cosim.formats.kinds import Kind, kind_of
 from cosim.formats.network import read_network
+from cosim.formats.readers import Kind, kind_of, reader_of
 from cosim.mobility.sumo.config import SumoConfig, read_config
+from cosim.mobility.sumo.converting import network_from_opendrive, network_from_osm
 from cosim.mobility.sumo.demand import default_density_per_km, generated_routes
 from cosim.mobility.sumo.install import check_loads
-from cosim.mobility.sumo.osm import network_from_osm
 from cosim.scenario import Scenario
 from cosim.scenario.nesting import SettingsDict
 from cosim.scenario.node_settings import Traffic
@@ -56,8 +56,10 @@ def config_as_given(traffic: Traffic) -> SumoConfig:
         network, kind = traffic.network, kind_of(traffic.network)
         if kind == Kind.OSM:
             network = network_from_osm(network, bool(traffic.left_hand))
+        elif kind == Kind.OPENDRIVE:
+            network = network_from_opendrive(network)
         elif kind != Kind.NETWORK:
-            raise InputError(f"{network}: a {kind.value}, and not a network.")
+            raise InputError(f"{network}: not a network. Its format is: {reader_of(network).name}.")
         config = SumoConfig(traffic.network, {}, {"net-file": [network]}, 0, None, 1)
     if traffic.routes is not None:
         config.files["route-files"] = list(traffic.routes)

@@ -1,0 +1,64 @@
+"""The rows that every reader of tables returns, and where a table's header stands."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from cosim.formats.columns import is_unit, names_a_position
+from cosim.formats.table_options import TableOptions
+
+HEAD_ROWS = 100
+Row = Sequence[str]
+
+
+class Sheet(NamedTuple):
+    """Columns with their names, before anything is known of what they mean."""
+
+    names: list[str]  # "1", "2" and so on, if there is no header
+    blocks: Callable[[], Iterable[pl.DataFrame]]  # the rows after the header, in parts
+    header_line: int = 0
+    title: str = ""  # of a workbook's sheet or a GeoPackage's layer
+    delimiter: str = ""  # if it is a text file
+    crs: Any = None  # the coordinate system that the file names, in a form that PROJ knows
+    implied: Mapping[str, Any] = {}  # the `TableOptions` that the format settles
+
+
+def sheet_of(columns: Mapping[str, Sequence[Any]] | pl.DataFrame, **more: Any) -> Sheet:
+    """Make a sheet of columns that are all in memory. `more` are its other fields."""
+    rows = pl.DataFrame(columns, strict=False)
+    return Sheet(rows.columns, lambda: [rows], **more)
+
+
+def numbered(count: int) -> list[str]:
+    """Return the names of the columns of a table without a header."""
+    return [str(index + 1) for index in range(count)]
+
+
+def find_header(rows: Sequence[Row], options: TableOptions) -> tuple[int, list[str]]:
+    """Return how many of these first rows stand before the data, and the columns' names."""
+    data = [at for at, row in enumerate(rows) if _is_data(row)]
+    named = [at for at, row in enumerate(rows) if at not in data and names_a_position(row, options)]
+    start = next((at for at in data if not named or at > named[0]), len(rows))
+    if not named:
+        # The header has unknown names, or there is none.
+        width = len(rows[start]) if data else max(map(len, rows), default=0)
+        filled = sum(map(bool, rows[start])) if data else 2
+        above = [at for at in range(start) if sum(map(bool, rows[at])) >= filled]
+        named = [at for at in above if len(rows[at]) <= width + 1][:: 1 if data else -1]
+        if not named:
+            return start, numbered(width)
+    header = max(at for at in named if at < start)  # a title may name x and y too
+    names, below = list(rows[header]), rows[header + 1] if header + 1 < start else []
+    if any(below) and len(below) <= len(names) and all(map(is_unit, below)):
+        names[: len(below)] = (f"{a} {b}".strip(" -") for a, b in zip(names, below, strict=False))
+        header += 1
+    return header + 1, names
+
+
+def _is_data(row: Row) -> bool:
+    """Whether a row holds a shape, or at least two numbers or times among a third of its values."""
+    numbers = sum(bool(re.fullmatch(r"[-+−]?\d[-\d./,:+ TZeE]*", cell)) for cell in row)
+    has_shape = any(re.search(r"[(\[] *-?[\d.]+[ ,]+-?\d", cell) for cell in row)
+    return has_shape or numbers >= max(2, sum(map(bool, row)) / 3)
