@@ -8,8 +8,9 @@ from cosim.support.jit import Floats
 _EITHER_WAY = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 # A number shows its decimal mark, or two groups of thousands show the other mark.
 _WITH_MARK = {
-    "point": r"^[-+]?(\d*|[1-9]\d{0,2}(,\d{3})+)\.\d*([eE][-+]?\d+)?$|^[-+]?[1-9]\d{0,2}(,\d{3})+$",
-    "comma": r"^[-+]?(\d*|[1-9]\d{0,2}(\.\d{3})+),\d*([eE][-+]?\d+)?$|^[-+]?[1-9]\d{0,2}(\.\d{3})+$",
+    name: rf"^[-+]?((\d*|{grouped})[{mark}]\d*([eE][-+]?\d+)?|{grouped})$"
+    for name, mark, other in [("point", ".", ","), ("comma", ",", ".")]
+    for grouped in [rf"[1-9]\d{{0,2}}([{other}]\d{{3}})+"]
 }
 
 
@@ -39,7 +40,7 @@ def read_numbers(table: Table, block: pl.DataFrame, role: str, optional: bool = 
 
 
 def _tidy(cells: pl.Series) -> pl.Series:
-    return cells.cast(pl.String).str.replace_many(list(" \u00a0\u202f'−"), ["", "", "", "", "-"])
+    return cells.cast(pl.String).str.replace_many(list(" \u00a0\u202f'°−"), [*[""] * 5, "-"])
 
 
 def _decimal_mark(table: Table, block: pl.DataFrame, role: str, in_doubt: pl.Series) -> str:

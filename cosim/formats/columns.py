@@ -12,6 +12,7 @@ METRES_IN = {
     "m|met(er|re)s?": 1.0,
     "ft|feet|foot": FOOT_M,
     "usft|ftus": 1200 / 3937,
+    "in|inch|inches": 0.0254,
     "yds?|yards?": 0.9144,
     "km|kilomet(er|re)s?": 1000.0,
     "mi|miles?": 1609.344,
@@ -36,12 +37,12 @@ DEGREES_IN = {"deg|degrees?|dd|wgs84": 1.0, "e7": 1e-7, "e6": 1e-6}
 
 def _with_unit(pattern: str, *units: Mapping[str, float]) -> str:
     spellings = "|".join(spelling for each in units for spelling in each)
-    return f"({pattern})(in)?(?P<unit>{spellings})?"
+    return f"({pattern})(in)??(?P<unit>{spellings})?"
 
 
 _WHO = (
     "vehicle|veh|car|taxi|cab|bus|truck|bike|driver|ship|vessel|drone|uav|animal|individual|person"
-    "|ped|pedestrian|user|agent|object|node|device|sensor|mote|tag|site|station|fahrzeug"
+    "|ped|pedestrian|user|agent|object|node|device|sensor|mote|tag|site|station|cell|fahrzeug"
 )
 _TRIP = "track|trip|traj|trajectory|ride"
 _KEY = "id|ids|no|nr|num|number|code|identifier|localidentifier"
@@ -53,13 +54,14 @@ _CLOCK = (
     "(timestep|gps|gnss|utc|unix|posix|epoch|sim|simulation|date|dateand|global|local|elapsed|fix"
     "|event|record|sample|base|position|location|coord|rel|relative)*"
     "(times?|timestamps?|t|ts|epoch)(utc|iso|gmt|local|unix|epoch)?"
-    "|timestep|seconds|secs?|utc|zeit|zeitstempel|uhrzeit|hora|heure|temps|时间|時刻"
+    "|(?=(elapsed)?(secs?|seconds|minutes|hours|ms|millis|milliseconds|micros|nanos)$)|elapsed"
+    "|timestep|utc|zeit|zeitstempel|uhrzeit|hora|heure|temps|时间|時刻"
 )
 # Several patterns for a role are in order of preference.
 _NAMES = {
     "time": [_with_unit(_CLOCK, SECONDS_IN)],
     "date": ["(gps|utc|local)?date(utc)?|datum|fecha|日期"],
-    "frame": ["frames?(id|no|nr|num|number|idx|index)?"],
+    "frame": ["(time(in)?)?frames?(id|no|nr|num|number|idx|index)?"],
     "id": [
         f"id|({_WHO})({_KEY})|id({_WHO})|(licen[sc]e|number)?plate({_KEY})?|mmsi|icao24|imei|vin|uid",
         _WHO,
@@ -68,16 +70,24 @@ _NAMES = {
     ],
     "x": [
         _with_unit("x", METRES_IN, DEGREES_IN),
-        _with_unit(f"{_WHERE}*(x|east|easting|rechtswert|ostwert){_WHERE}?", METRES_IN, DEGREES_IN),
+        _with_unit(
+            f"{_WHERE}*(x|utme|east|easting|rechtswert|ostwert){_WHERE}?", METRES_IN, DEGREES_IN
+        ),
     ],
     "y": [
         _with_unit("y", METRES_IN, DEGREES_IN),
         _with_unit(
-            f"{_WHERE}*(y|north|northing|hochwert|nordwert){_WHERE}?", METRES_IN, DEGREES_IN
+            f"{_WHERE}*(y|utmn|north|northing|hochwert|nordwert){_WHERE}?", METRES_IN, DEGREES_IN
         ),
     ],
-    "lon": [_with_unit(f"{_WHERE}*(lon|lng|long|longitude?|langengrad|经度|経度)e?", DEGREES_IN)],
-    "lat": [_with_unit(f"{_WHERE}*(lat|latitude?|breitengrad|纬度|緯度)n?", DEGREES_IN)],
+    "lon": [
+        _with_unit(f"{_WHERE}*(lon|lng|long|longitude?|langengrad|经度|経度)e?", DEGREES_IN),
+        _with_unit(".+(lon|lng|longitude)|lange|laenge", DEGREES_IN),
+    ],
+    "lat": [
+        _with_unit(f"{_WHERE}*(lat|latitude?|breitengrad|纬度|緯度)n?", DEGREES_IN),
+        _with_unit(".+(lat|latitude)|breite", DEGREES_IN),
+    ],
     "shape": [
         "(the)?(geom|geometry)(wkt)?|wkt(geom|geometry)?|polyline|linestring|polygon|footprint",
         "point|shape|location|position|coordinates|coords|points|path|trajectory",
@@ -90,8 +100,9 @@ _NAMES = {
     "lane": ["(vehicle|person)?lane"],
     "edge": ["(vehicle|person)?edge"],
     "speed": ["(vehicle|person)?speed"],
-    "vx": ["xvelocity|vxmps"],
-    "vy": ["yvelocity|vymps"],
+    "vx": ["xvel(ocity)?|(v|vel|velocity)x(mps|ms)?"],
+    "vy": ["yvel(ocity)?|(v|vel|velocity)y(mps|ms)?"],
+    "unit": ["(length|position)?units?"],
 }
 # Columns that cannot be ids, so the user is not asked about them.
 _MEASUREMENT = re.compile(
@@ -116,6 +127,11 @@ def words(name: str) -> list[str]:
 def is_measurement(name: str) -> bool:
     """Whether a column's name is that of a known measurement, like speed."""
     return any(map(_MEASUREMENT.fullmatch, words(name)))
+
+
+def is_key(name: str) -> bool:
+    """Whether a column's name ends like that of an id, such as "MAST_ID" or "Cust. no."."""
+    return bool(re.fullmatch(f"{_KEY}|fid", "".join(words(name)[-1:]))) or name.endswith("编号")
 
 
 def is_unit(text: str) -> bool:
@@ -145,16 +161,22 @@ def named(names: Sequence[str], wanted: str) -> list[int]:
     ]
 
 
-def names_a_position(names: Sequence[str], options: TableOptions) -> bool:
-    """Whether these could be the names in a header, since they tell where the positions are."""
+def names_axes(names: Sequence[str], options: TableOptions) -> bool:
+    """Whether these names include x and y, or longitude and latitude."""
     roles = match_roles(names, names, options)
-    return bool((roles["x"] and roles["y"]) or roles["shape"])
+    return bool(roles["x"] and roles["y"])
 
 
 def match_roles(names: Sequence[str], meanings: Sequence[str], options: TableOptions) -> Roles:
     """Return the best columns for each role, as `options` name them or else by `meanings`."""
     roles = {role: next(iter(candidates(meanings, role)), []) for role in _NAMES}
-    if not (options.x or options.y) and roles["lon"] and roles["lat"]:
+    is_sure = any(re.fullmatch(_NAMES["lon"][0], plain(meanings[i])) for i in roles["lon"])
+    if (
+        not (options.x or options.y)
+        and roles["lon"]
+        and roles["lat"]
+        and (is_sure or not roles["x"])
+    ):
         roles["x"], roles["y"] = roles["lon"], roles["lat"]
     for role in ("time", "id", "x", "y", "rate"):
         if (chosen := getattr(options, role)) is not None:

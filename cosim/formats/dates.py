@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import polars as pl
 from dateutil import parser
 
-_COMPACT = r"^((?:19|20)\d\d)(\d\d)(\d\d)T?(\d\d)(\d\d)(\d\d)(\D|$)"  # 20240305T083000
+_NO_COLONS = r"^((?:19|20)\d\d)-?(\d\d)-?(\d\d)[T_ -]?(\d\d)[-.]?(\d\d)[-.]?(\d\d)(\D|$)"
 _STAMP = r"^([^:]*\d):([0-5]\d)(?::([0-6]\d(?:[.,]\d+)?))?($|[^\d.,:].*$)"
 _DURATION = r"^(?:(\d+)(?::| days?,? ))?(\d+):(\d\d):(\d\d(?:[.,]\d*)?)$"
 _EITHER_ORDER = re.compile(r"(?<![\d/.-])(\d\d?)[/-]\d\d?[/-]\d\d")
@@ -19,7 +19,7 @@ def split_off_hours(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
 
     Even a long log has few hours, so that the slow `hour_s` has little to do.
     """
-    cells = cells.str.replace(_COMPACT, "$1-$2-$3 $4:$5:$6$7")
+    cells = cells.str.replace(_NO_COLONS, "$1-$2-$3 $4:$5:$6$7")
     before, minutes, seconds, after = cells.str.extract_groups(_STAMP).struct.unnest()
     hours = (before + ":00" + after).fill_null(cells.set(cells.str.contains(":"), None))
     return hours, (60 * minutes.cast(pl.Float64) + _number(seconds).fill_null(0)).fill_null(0)

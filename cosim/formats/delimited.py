@@ -15,9 +15,9 @@ from cosim.support.errors import InputError
 
 MAX_LINE_CHARACTERS = 1_000_000
 _BLOCK_CHARACTERS = 4_000_000
-_COMMENT = r"(?m)^(#(\s.*|[^,;\t\n]*)|```.*)$"
-# Between spaces, a shape is one value, and so is a date with its time.
-_WORD = r""""[^"]*"|\w+ ?\([-\d. ]*\)|\d{1,4}[-./]\d\d?[-./]\d{1,4} \d\d?:\S+|\S+"""
+_COMMENT = r"(?m)^(#(\s.*|[^,;\t\n]*)|(```|% ).*)$"
+# Between spaces, a point is one value, and so are a name with its unit and a date with its time.
+_WORD = r""""[^"]*"|\w+ ?[(\[][-\w./° ]*[)\]]|\d{1,4}[-./]\d\d?[-./]\d{1,4} \d\d?:\S+|\S+"""
 
 HeaderFinder = Callable[[Sequence[Row], TableOptions], tuple[int, list[str]]]
 
@@ -34,15 +34,13 @@ def read_text_table(
     sample = re.sub(r" *([,;|\t]) *", r"\1", "\n".join(bare))
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(",;\t| "))
     delimiter = (dialect and dialect.delimiter) or ","
-    rows, width = (
-        [_split(line, delimiter) for line in lines],
-        len(_split("".join(telling[-1:]), delimiter)),
-    )
-    # A comment may be the header, if it has a name for each column.
-    rows = [
-        [] if re.match(_COMMENT, line) and len(row) != width else row
-        for line, row in zip(lines, rows, strict=True)
-    ]
+    rows = [_split(line, delimiter) for line in lines]
+    width = len(_split("".join(telling[-1:]), delimiter))
+    for row, line in zip(rows, lines, strict=True):
+        if delimiter == " " and len(names := re.split("  +", line.strip())) == width < len(row):
+            row[:] = names  # which are aligned, and have a space within
+        if re.match(_COMMENT, line) and len(row) != width:  # otherwise it may be the header
+            row.clear()
     header_line, names = find(rows, options)
 
     def blocks() -> Iterator[pl.DataFrame]:
@@ -51,8 +49,8 @@ def read_text_table(
     return [Sheet(names, blocks, header_line, delimiter=delimiter)]
 
 
-def _split(line: str, delimiter: str) -> Row:
-    line = re.sub(r"^ *(#( *\w+:)?)? *", "", line).rstrip(" ")
+def _split(line: str, delimiter: str) -> list[str]:
+    line = re.sub(r"^ *([#%]( *\w+:)?)? *", "", line).rstrip(" ")
     if delimiter == " ":
         return [word.strip('"') for word in re.findall(_WORD, line)]
     cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
@@ -66,7 +64,8 @@ def _texts(path: Path, skipped_lines: int) -> Iterator[str]:
         while text := file.read(_BLOCK_CHARACTERS):
             if len(rest := file.readline(MAX_LINE_CHARACTERS)) == MAX_LINE_CHARACTERS:
                 raise InputError(f"{path}: a line has over {MAX_LINE_CHARACTERS:,} characters.")
-            yield re.sub(_COMMENT, "", text + rest) if "#" in text or "`" in text else text + rest
+            may_comment = any(sign in text for sign in "#%`")
+            yield re.sub(_COMMENT, "", text + rest) if may_comment else text + rest
 
 
 def _parse(path: Path, text: str, delimiter: str, width: int) -> pl.DataFrame:

@@ -11,7 +11,8 @@ from cosim.formats.cells import read_numbers
 from cosim.formats.columns import PPS_IN, candidates, size_of_unit, words
 from cosim.formats.geography import is_in_degrees
 from cosim.formats.identities import choose_device_ids, read_ids
-from cosim.formats.layouts import all_match
+from cosim.formats.layouts import mostly_match
+from cosim.formats.motion import forms_tracks, is_mostly_in_order
 from cosim.formats.positions import STEP, PositionReader, one_row_for_each_point
 from cosim.formats.table_options import TableOptions
 from cosim.formats.tables import LINE, Table, open_table
@@ -19,6 +20,7 @@ from cosim.support.errors import InputError
 from cosim.support.jit import Floats
 
 PREFIX = "devices.table"
+_TOO_FEW_TO_TELL = 20
 _IF_A_TRACE = "If this is a trace, name its times with --set traffic.table.time=NAME"
 
 
@@ -97,14 +99,16 @@ def _check_has_no_rates(table: Table) -> None:
 
 
 def _check_is_no_track(table: Table, rows: pl.DataFrame) -> None:
-    """Ask about a column that looks like times: the table may be one vehicle's log."""
+    """Ask about a column that looks like times, if the rows could be the tracks of vehicles."""
+    is_track = forms_tracks(table)
+    if len(rows) > _TOO_FEW_TO_TELL and not is_track:
+        return
     guessed = [] if candidates(table.meanings, "time") else table.roles["time"]
     for index in [*table.unexplained(), *guessed]:
         cells = rows[str(index)].cast(pl.String)
-        values = cells.str.replace(",", ".").cast(pl.Float64, strict=False).to_numpy()
-        with np.errstate(all="ignore"):
-            steps = np.diff(values)
-        rises = len(steps) > 1 and (steps >= 0).all() and (steps > 0).mean() >= 0.5
-        if rises or all_match(cells, r"\d:\d\d"):
+        values = cells.str.replace(",", ".").cast(pl.Float64, strict=False).clip(-1e99, 1e99)
+        steps = np.diff(values.to_numpy())
+        is_in_order = is_mostly_in_order(steps) if is_track else (steps >= 0).all()
+        if (is_in_order and cells.n_unique() > 2) or mostly_match(cells, r"\d:\d\d"):
             question = f"The column '{table.names[index]}' could hold times. {_IF_A_TRACE}."
             table.doubt(question, "id=none if these are devices")

@@ -1,59 +1,21 @@
-"""Which column tells a table's nodes apart, and whether those nodes move."""
+"""Which column tells a table's nodes apart."""
 
-from pathlib import Path
-
-import numpy as np
 import polars as pl
 
-from cosim.formats.columns import candidates, words
-from cosim.formats.layouts import all_match
-from cosim.formats.positions import has_lines
-from cosim.formats.table_options import TableOptions
-from cosim.formats.tables import LINE, Table, open_table
-from cosim.formats.times import TimeReader
-from cosim.support.errors import InputError
+from cosim.formats.columns import candidates, is_key, words
+from cosim.formats.positions import has_lines, stride
+from cosim.formats.tables import LINE, Table
 
-_SLOWEST_LOG_S = 300
+_SURELY_WHOLE_ROWS = 5000  # in a longer file, a column may vary further down
+_FRACTION = r"^-?\d*[.,]\d*[1-9]"
 _MOST_TWINS = 0.02
-
-
-def is_trace(path: Path) -> bool:
-    """Whether a table is a trace, and not a list of devices."""
-    table = open_table(path, TableOptions(), "traffic.table")
-    roles, rows = table.roles, _distinct_rows(table)
-    if table.has_shapes("(?i)polygon"):
-        raise InputError(
-            f"{path}: holds polygons. Name it as buildings.file or no_fly of a scenario."
-        )
-    if not (roles["shape"] or (roles["x"] and roles["y"])):
-        if roles["time"]:
-            return True
-        raise InputError(
-            f"{path}: its columns {table.names[:30]} name no x and y, or longitude and latitude. "
-            "Name them with --set devices.table.x=NAME and .y, or for a trace with "
-            "--set traffic.table.x=NAME, .y, .time and .id."
-        )
-    if has_lines(table) or not roles["time"]:
-        return has_lines(table)
-    ids = _id_columns(table)
-    distinct = [i for i in ids if len(rows) > 1 and rows[str(i)].is_unique().all()]
-    if not distinct:
-        is_named = any(candidates(table.meanings, role) for role in ("time", "date", "frame"))
-        return is_named or bool(roles["id"]) or _is_log(table)
-    # One id to a row: these are devices with the time of some event, unless it counts a log's rows.
-    is_beside_id = table.meanings[distinct[0]].lower() == "id" and any(
-        i not in distinct and _tells_apart(table, rows, i) for i in roles["id"]
-    )
-    if is_beside_id and candidates(table.meanings, "time"):
-        return True
-    return (is_beside_id or _counts_rows(rows, distinct[0])) and _is_log(table)
 
 
 def choose_device_ids(table: Table) -> None:
     """Give the role "id" to the best column in which no value repeats."""
     if table.options.id is None:
-        rows = _distinct_rows(table)
-        distinct = [i for i in _id_columns(table) if rows[str(i)].is_unique().all()]
+        rows = distinct_rows(table)
+        distinct = [i for i in id_columns(table) if rows[str(i)].is_unique().all()]
         # Names may repeat. An id that does is reported with its line.
         is_name = table.roles["id"] and {"name", "label"} & set(words(table.name_of("id")))
         table.roles["id"] = distinct[:1] or ([] if is_name else table.roles["id"][:1])
@@ -65,35 +27,37 @@ def choose_vehicle_ids(table: Table, is_one_of_many: bool) -> None:
 
     A file that `is_one_of_many` in a folder is taken for one vehicle unless its times repeat.
     """
-    if table.options.id is not None or table.is_pair("id") or not table.roles["time"]:
-        return table.require("id")
-    rows, groups = _distinct_rows(table), candidates(table.meanings, "id")
-    if has_lines(table):
-        table.roles["id"] = table.roles["id"][:1]
-        return None
-    groups = [[i for i in group if not _is_key_of_rows(table, rows, i)] for group in groups]
-    fitting = [[i for i in group if _tells_apart(table, rows, i)] for group in groups]
-    if best := next(filter(None, [*fitting, *groups]), []):
-        table.roles["id"] = _unlike(rows, best)
-        return table.require("id")
+    if table.options.id is None and has_lines(table):
+        del table.roles["id"][1:]
+    elif table.options.id is None and table.roles["time"] and not table.is_pair("id"):
+        table.roles["id"] = []
+        rows = distinct_rows(table)
+        table.roles["id"] = _by_name(table, rows) or _by_values(table, rows, is_one_of_many)
+    table.require("id")
 
-    table.roles["id"] = []
-    is_whole = len(table.sample) < 5000  # in a longer file, a column may vary further down
-    others = [
-        i
-        for i in table.unexplained()
-        if _repeats(rows, i)
-        and not (is_whole and rows[str(i)].n_unique() == 1)
-        and not rows[str(i)].cast(pl.String).str.contains(r"^-?\d*[.,]\d*[1-9]").any()
-    ]
-    if _tells_apart(table, rows):
+
+def _by_name(table: Table, rows: pl.DataFrame) -> list[int]:
+    groups = candidates(table.meanings, "id")
+    groups = [[i for i in group if not _is_key_of_rows(table, rows, i)] for group in groups]
+    fitting = [[i for i in group if tells_apart(table, rows, i)] for group in groups]
+    return _unlike(rows, next(filter(None, [*fitting, *groups]), []))
+
+
+def _by_values(table: Table, rows: pl.DataFrame, is_one_of_many: bool) -> list[int]:
+    others = grouping_columns(table, rows)
+    if len(table.sample) < _SURELY_WHOLE_ROWS:
+        others = [i for i in others if rows[str(i)].n_unique() > 1]
+    fits = [i for i in others if tells_apart(table, rows, i)]
+    if tells_apart(table, rows):  # as for one vehicle, or for several that log in turn
+        usual = stride(table, rows, []) if fits else 0
+        fits = [i for i in fits if stride(table, rows, [str(i)]) < usual / 2]
         others = [] if is_one_of_many else others
-    elif len(fits := _unlike(rows, [i for i in others if _tells_apart(table, rows, i)])) == 1:
-        table.roles["id"], others = fits, []
+    if len(fits := _unlike(rows, fits)) == 1:
+        return fits
     if others:
         question = f"Does one of {[table.names[i] for i in others]} tell the vehicles apart?"
         table.doubt(question, "id=NAME, or none for a single vehicle")
-    return None
+    return []
 
 
 def read_ids(table: Table, block: pl.DataFrame) -> pl.Series:
@@ -112,23 +76,29 @@ def read_ids(table: Table, block: pl.DataFrame) -> pl.Series:
     return ids if is_plain else ids.str.normalize()  # macOS stores an accent apart from its letter
 
 
-def _distinct_rows(table: Table) -> pl.DataFrame:
+def distinct_rows(table: Table) -> pl.DataFrame:
+    """Return a table's first rows, without those that repeat another exactly."""
     return table.sample.drop(LINE).unique(keep="first", maintain_order=True)
 
 
-def _id_columns(table: Table) -> list[int]:
-    """All the columns that are named like an id, the best first."""
+def id_columns(table: Table) -> list[int]:
+    """Return all the columns that are named like an id of anything, the best first."""
     groups = candidates(table.meanings, "id")
-    others = [i for i, name in table.unexplained().items() if words(name)[-1:] in (["id"], ["fid"])]
+    others = [i for i, name in table.unexplained().items() if is_key(name)]
     return list(dict.fromkeys([i for group in groups for i in group] + others))
+
+
+def grouping_columns(table: Table, rows: pl.DataFrame) -> list[int]:
+    """Return the columns without a role whose values repeat, and are no measured fractions."""
+    return [
+        i
+        for i in table.unexplained()
+        if _repeats(rows, i) and not rows[str(i)].cast(pl.String).str.contains(_FRACTION).any()
+    ]
 
 
 def _repeats(rows: pl.DataFrame, index: int) -> bool:
     return rows[str(index)].drop_nulls().is_duplicated().any()
-
-
-def _counts_rows(rows: pl.DataFrame, index: int) -> bool:
-    return len(rows) > 2 and all_match(rows[str(index)], r"^\d+$")
 
 
 def _is_key_of_rows(table: Table, rows: pl.DataFrame, index: int) -> bool:
@@ -137,7 +107,7 @@ def _is_key_of_rows(table: Table, rows: pl.DataFrame, index: int) -> bool:
     return len(rows) > 2 and has_times and not _repeats(rows, index)
 
 
-def _tells_apart(table: Table, rows: pl.DataFrame, *indices: int) -> bool:
+def tells_apart(table: Table, rows: pl.DataFrame, *indices: int) -> bool:
     """Whether hardly any two rows have the same time and the same value in these columns."""
     keys = rows.select(table.column("time"), table.column("date"), *map(str, indices))
     return keys.n_unique() >= (1 - _MOST_TWINS) * len(rows)
@@ -145,25 +115,7 @@ def _tells_apart(table: Table, rows: pl.DataFrame, *indices: int) -> bool:
 
 def _unlike(rows: pl.DataFrame, indices: list[int]) -> list[int]:
     """These columns, without those that group the rows just as the first does."""
+    groups = [rows.with_row_index().select(pl.min("index").over(str(i))) for i in indices]
     return indices[:1] + [
-        i
-        for i in indices[1:]
-        if len(
-            {rows.n_unique(list(map(str, each))) for each in ([i], indices[:1], [i, indices[0]])}
-        )
-        > 1
+        i for i, own in zip(indices, groups, strict=True) if not own.equals(groups[0])
     ]
-
-
-def _is_log(table: Table) -> bool:
-    """Whether the rows are mostly in order of time, and follow each other within minutes."""
-    times = TimeReader()
-    try:
-        times.add(table, table.sample)
-    except InputError:
-        return False
-    steps_s = np.diff(times.seconds(table))
-    if not len(steps_s := steps_s[steps_s != 0]):
-        return False
-    is_in_order = abs(np.sign(steps_s).mean()) > 0.5
-    return bool(is_in_order and np.median(np.abs(steps_s)) <= _SLOWEST_LOG_S)

@@ -17,23 +17,31 @@ SHAPE = (
 )
 
 
-def all_match(cells: pl.Series, pattern: str) -> bool:
-    """Whether a column has values, and the first ones all fit a pattern."""
+def mostly_match(cells: pl.Series, pattern: str) -> bool:
+    """Whether a column has values, and most of the first ones fit a pattern.
+
+    The others are then reported with their lines.
+    """
     texts = cells.drop_nulls().head(200).cast(pl.String)
-    return len(texts) > 0 and bool(texts.str.contains(pattern).all())
+    return len(texts) > 0 and texts.str.contains(pattern).sum() >= 0.75 * len(texts)
 
 
 def holds_times(cells: pl.Series) -> bool:
     """Whether a column's values are clock times, or times since 1970."""
-    return all_match(cells, _CLOCK) or all_match(cells, _EPOCH)
+    return mostly_match(cells, _CLOCK) or mostly_match(cells, _EPOCH)
 
 
-def options_of_data_set(meanings: Sequence[str], names: Sequence[str]) -> dict[str, Any]:
+def options_of_data_set(
+    meanings: Sequence[str], names: Sequence[str], rows: pl.DataFrame
+) -> dict[str, Any]:
     """Return the `TableOptions` that a public data set with these columns has by its manual."""
     name_of = dict(zip(map(plain, meanings), names, strict=True))
     has = name_of.keys()
     if has >= {"vehicleid", "localx", "localy"} and has & {"globaltime", "frameid"}:  # NGSIM
-        clock = {"time_format": "ms"} if "globaltime" in has else {"interval_s": 0.1}
+        clock: dict[str, Any] = {"interval_s": 0.1}
+        if "globaltime" in has:  # a time since 1970 tells its own unit
+            is_clear = holds_times(rows[:, list(names).index(name_of["globaltime"])])
+            clock = {} if is_clear else {"time_format": "ms"}
         return {"x": name_of["localx"], "y": name_of["localy"], "units": "feet", **clock}
     if has >= {"tripid", "timestamp", "polyline"} and has & {"taxiid", "calltype"}:  # Porto
         return {"id": name_of["tripid"], "interval_s": 15.0, "units": "degrees"}
@@ -54,7 +62,9 @@ def guess_meanings(rows: pl.DataFrame, delimiter: str) -> list[str]:
     elif signs == "ggbT":  # San Francisco's cabs
         meanings[:3] = "lat", "lon", "occupied"
         meanings[:2] = meanings[:2][:: -1 if _reach(columns[0]) > 90 else 1]
-    elif re.fullmatch("[ib]TS", signs) and delimiter == ";" and all_match(columns[2], r"\(4\d\."):
+    elif (
+        re.fullmatch("[ib]TS", signs) and delimiter == ";" and mostly_match(columns[2], r"\(4\d\.")
+    ):
         meanings[2] = "latitude, longitude"  # Rome's taxis
     elif signs.count("g") == 2 and "gg" in signs:
         at = signs.index("gg")
@@ -72,8 +82,14 @@ def _sign(cells: pl.Series) -> str:
     """Time, Date, Shape, b for 0 or 1, integer, g for what could be degrees, float, or word."""
     if holds_times(cells):
         return "T"
-    patterns = {"D": _DATE, "S": SHAPE, "b": "^[01]$", "i": r"^-?\d+$", "f": r"^[-+]?\d*[.,]?\d+$"}
-    sign = next((sign for sign, pattern in patterns.items() if all_match(cells, pattern)), "w")
+    patterns = {
+        "D": _DATE,
+        "S": SHAPE,
+        "b": "^[01]$",
+        "i": r"^-?\d+(\.0)?$",
+        "f": r"^[-+]?\d*[.,]?\d+([eE][-+]?\d+)?$",
+    }
+    sign = next((sign for sign, pattern in patterns.items() if mostly_match(cells, pattern)), "w")
     is_fine = sign == "f" and cells.str.contains(r"[.,]\d{4}").any()
     if is_fine and _reach(cells) <= 180:
         quartiles = [_numbers(cells).quantile(share) or 0.0 for share in (0.25, 0.75)]

@@ -1,24 +1,27 @@
 """Positions from a table: two columns in some unit, or points and lines in a cell."""
 
+import re
+
 import numpy as np
 import polars as pl
 
 from cosim.formats.cells import read_numbers
 from cosim.formats.columns import DEGREES_IN, FOOT_M, METRES_IN, plain, size_of_unit
 from cosim.formats.geography import to_degrees
-from cosim.formats.layouts import all_match
+from cosim.formats.layouts import mostly_match
 from cosim.formats.tables import Table
 from cosim.support.jit import Floats
 
-LINES = r"(?i)linestring|^[\[(] *[\[(]"
+_LINES = r"(?i)linestring|^[\[(] *[\[(]"
 STEP = "step"  # the number of a point within its line
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_PAIR = rf"({_NUMBER})[^-+\d.]+({_NUMBER})"
 _STATED = {"metres": 1.0, "feet": FOOT_M}
 
 
 def has_lines(table: Table) -> bool:
     """Whether a row holds a whole line of points."""
-    return bool(table.cells(table.sample, "shape").str.contains(LINES).any())
+    return table.has_shapes(_LINES)
 
 
 def crs_of(table: Table) -> object:
@@ -50,7 +53,21 @@ def one_row_for_each_point(table: Table, block: pl.DataFrame) -> pl.DataFrame:
 
 def has_listed_times(table: Table) -> bool:
     """Whether a cell lists the time of each point of its row's line."""
-    return all_match(table.cells(table.sample, "time"), r"^\[")
+    return mostly_match(table.cells(table.sample, "time"), r"^\[")
+
+
+def stride(table: Table, rows: pl.DataFrame, keys: list[str]) -> float:
+    """Return the median step between rows with the same keys, as a share of the rows' extent."""
+    place = pl.concat_str(map(table.column, ("x", "y", "shape")), separator=" ", ignore_nulls=True)
+    pair = place.str.replace_all(r"(\d),(\d)", "$1.$2").str.extract_groups(_PAIR)
+    x, y = (pair.struct[axis].cast(pl.Float64) for axis in (0, 1))
+    points = rows.select(*keys, x=x, y=y)
+    steps = (pl.col("x", "y").diff().over(keys) if keys else pl.col("x", "y").diff()) ** 2
+    extents = (pl.col("x", "y").max() - pl.col("x", "y").min()) ** 2
+    share = points.select(
+        (pl.sum_horizontal(steps, ignore_nulls=False).median() / pl.sum_horizontal(extents)).sqrt()
+    )
+    return float(share.fill_nan(None).fill_null(1).item())
 
 
 class PositionReader:
@@ -87,8 +104,10 @@ class PositionReader:
             name, is_angle = table.meanings[index], index in table.roles["lon"] + table.roles["lat"]
             if (size := size_of_unit(name, angle if is_angle else role, DEGREES_IN)) or is_angle:
                 self.units, self._scales[axis] = "degrees", size or 1.0
-            elif (size := size_of_unit(name, role, METRES_IN)) or plain(name).endswith("ing"):
-                self.units, self._scales[axis] = self.units or "metres", size or 1.0
+            elif size := size_of_unit(name, role, METRES_IN) or _size_in_cells(table):
+                self.units, self._scales[axis] = self.units or "metres", size
+            elif plain(name).endswith("ing"):  # easting
+                self.units = self.units or "metres"
 
     def read(self, block: pl.DataFrame) -> tuple[Floats, Floats]:
         """Return x and y, [row]. Any shapes must have been unfolded into points."""
@@ -107,16 +126,30 @@ class PositionReader:
 
     def _points(self, block: pl.DataFrame) -> tuple[Floats, Floats]:
         table = self._table
-        pair = table.cells(block, "shape").str.extract_groups(rf"({_NUMBER})[^-+\d.]+({_NUMBER})")
+        pair = table.cells(block, "shape").str.extract_groups(_PAIR)
         x, y = (each.cast(pl.Float64).to_numpy(writable=True) for each in pair.struct.unnest())
         table.refuse(block, "shape", pl.Series(~np.isfinite(x + y)), "which is no position")
         if self._is_swapped is None:
-            # Nobody's nodes lie within a metre of each other, so these are degrees.
-            is_narrow = all(np.ptp(np.quantile(each, [0.1, 0.9])) < 1 for each in (x, y))
-            reaches = np.median(np.abs(x)), np.median(np.abs(y))
-            if not self.units and is_narrow and max(reaches) <= 180 and (x % 1).any():
-                self.units = self.form = "degrees"
-            is_named_so = plain(table.meanings[table.roles["shape"][0]]).startswith("lat")
-            is_open = self.units == "degrees" and not self._crs
-            self._is_swapped = is_open and (is_named_so or reaches[1] > 90 >= reaches[0])
+            self._is_swapped = not self._crs and self._is_latitude_first(x, y)
         return (y, x) if self._is_swapped else (x, y)
+
+    def _is_latitude_first(self, x: Floats, y: Floats) -> bool:
+        """Also settles the units: nobody's nodes lie within a metre, so such points are degrees."""
+        table, reaches = self._table, (np.median(np.abs(x)), np.median(np.abs(y)))
+        is_narrow = all(np.ptp(np.quantile(each, [0.1, 0.9])) < 1 for each in (x, y))
+        if not self.units and is_narrow and max(reaches) <= 180 and ((x + y) % 1).any():
+            self.units = self.form = "degrees"
+        if self.units != "degrees" or max(reaches) > 90:
+            return self.units == "degrees" and reaches[1] > reaches[0]
+        first = re.search("lat|lon|lng", plain(table.meanings[table.roles["shape"][0]]))
+        # WKT and GeoJSON's lists put the longitude first. Round brackets have no such rule.
+        if not first and table.has_shapes(r"^\[? *\("):
+            question = f"Does '{table.name_of('shape')}' give the latitude or the longitude first?"
+            table.doubts.append(f"{question} Rename it to lat_lon or lon_lat.")
+        return bool(first and first[0] == "lat")
+
+
+def _size_in_cells(table: Table) -> float | None:
+    """The unit of length that a column of units gives for all rows."""
+    units = table.cells(table.sample, "unit").cast(pl.String).unique().drop_nulls()
+    return size_of_unit(f"x {units[0]}", "x", METRES_IN) if len(units) == 1 else None

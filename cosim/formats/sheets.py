@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from cosim.formats.columns import is_unit, names_a_position
+from cosim.formats.columns import candidates, is_unit, names_axes
 from cosim.formats.table_options import TableOptions
 
 HEAD_ROWS = 100
@@ -39,17 +39,23 @@ def numbered(count: int) -> list[str]:
 def find_header(rows: Sequence[Row], options: TableOptions) -> tuple[int, list[str]]:
     """Return how many of these first rows stand before the data, and the columns' names."""
     data = [at for at, row in enumerate(rows) if _is_data(row)]
-    named = [at for at, row in enumerate(rows) if at not in data and names_a_position(row, options)]
-    start = next((at for at in data if not named or at > named[0]), len(rows))
-    if not named:
-        # The header has unknown names, or there is none.
-        width = len(rows[start]) if data else max(map(len, rows), default=0)
-        filled = sum(map(bool, rows[start])) if data else 2
-        above = [at for at in range(start) if sum(map(bool, rows[at])) >= filled]
-        named = [at for at in above if len(rows[at]) <= width + 1][:: 1 if data else -1]
+    filled = [sum(map(bool, row)) for row in rows]
+    texts = [at for at in range(len(rows)) if filled[at] and at not in data]
+    named = [at for at in texts if names_axes(rows[at], options)]
+    if named:
+        starts = [at for at in data if at > named[0]]
+    else:  # a title may hold numbers too, but is narrower than the rows
+        starts = [at for at in data if _has_shape(rows[at])]
+        starts = starts or [at for at in data if 2 * filled[at] > filled[data[-1]]]
+    start = min(starts, default=len(rows))
+    if not named:  # the header names a column of shapes, or has unknown names, or there is none
+        width = max(map(len, rows[start : start + 1] or rows), default=0)
+        least = filled[start] if starts else max(filled, default=0)
+        above = [at for at in texts if at < start and filled[at] >= least]
+        named = [at for at in above if candidates(rows[at], "shape")][:1] or above
         if not named:
             return start, numbered(width)
-    header = max(at for at in named if at < start)  # a title may name x and y too
+    header = max(at for at in named if at < start) if starts else named[0]  # after any title
     names, below = list(rows[header]), rows[header + 1] if header + 1 < start else []
     if any(below) and len(below) <= len(names) and all(map(is_unit, below)):
         names[: len(below)] = (f"{a} {b}".strip(" -") for a, b in zip(names, below, strict=False))
@@ -60,5 +66,10 @@ def find_header(rows: Sequence[Row], options: TableOptions) -> tuple[int, list[s
 def _is_data(row: Row) -> bool:
     """Whether a row holds a shape, or at least two numbers or times among a third of its values."""
     numbers = sum(bool(re.fullmatch(r"[-+−]?\d[-\d./,:+ TZeE]*", cell)) for cell in row)
-    has_shape = any(re.search(r"[(\[] *-?[\d.]+[ ,]+-?\d", cell) for cell in row)
-    return has_shape or numbers >= max(2, sum(map(bool, row)) / 3)
+    return _has_shape(row) or numbers >= max(2, sum(map(bool, row)) / 3)
+
+
+def _has_shape(row: Row) -> bool:
+    return any(
+        re.match(r"(?i)(srid=\d+;)?[a-z ]*[(\[]+ *(-?[\d.]+[ ,]+-?\d|\])", cell) for cell in row
+    )

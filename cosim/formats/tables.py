@@ -6,8 +6,14 @@ from pathlib import Path
 
 import polars as pl
 
-from cosim.formats.columns import candidates, is_measurement, match_roles, names_a_position, plain
-from cosim.formats.layouts import SHAPE, all_match, guess_meanings, holds_times, options_of_data_set
+from cosim.formats.columns import candidates, is_measurement, match_roles, plain
+from cosim.formats.layouts import (
+    SHAPE,
+    guess_meanings,
+    holds_times,
+    mostly_match,
+    options_of_data_set,
+)
 from cosim.formats.readers import Kind, reader_of
 from cosim.formats.sheets import Sheet, numbered
 from cosim.formats.table_options import TableOptions
@@ -36,10 +42,11 @@ def open_table(path: Path, options: TableOptions, prefix: str) -> "Table":
         if not sheets:
             hint = suggest(options.sheet, titles) if titles else "This format has none."
             raise InputError(f"{path}: there is no sheet or layer '{options.sheet}'. {hint}")
-    sheets = [sheet for sheet in sheets if names_a_position(sheet.names, options)] or sheets
     tables = [Table(path, sheet, options, prefix) for sheet in sheets]
-    for shape in ("(?i)polygon", "(?i)linestring"):
-        tables = [table for table in tables if not table.has_shapes(shape)] or tables
+    tables = [table for table in tables if table.has_positions] or tables
+    tables = [table for table in tables if table.has_header] or tables
+    for shape in ("(?i)point", "(?i)linestring"):
+        tables = [t for t in tables if t.roles["x"] or t.has_shapes(shape)] or tables
     if len(tables) > 1:
         titles = [table.sheet.title for table in tables]
         raise InputError(
@@ -71,11 +78,11 @@ class Table:
         self.sample = self._first.head(_SAMPLE_ROWS)
         columns = self.sample.select(indices)
         self.meanings = self.names if self.has_header else guess_meanings(columns, sheet.delimiter)
-        implied = {**options_of_data_set(self.meanings, self.names), **sheet.implied}
+        implied = {**options_of_data_set(self.meanings, self.names, columns), **sheet.implied}
         self.options = TableOptions(**implied | options.model_dump(exclude_none=True))
         self.roles = roles = match_roles(self.names, self.meanings, self.options)
 
-        shapes = [i for i, cells in enumerate(columns) if all_match(cells, SHAPE)]
+        shapes = [i for i, cells in enumerate(columns) if mostly_match(cells, SHAPE)]
         has_axes = options.x or options.y or (roles["x"] and roles["y"] and sheet.crs is None)
         if shapes and not has_axes:
             named = [i for i in roles["shape"] if i in shapes]
@@ -88,7 +95,7 @@ class Table:
     def _find_time(self, columns: pl.DataFrame) -> None:
         roles = self.roles
         if len(roles["time"]) > 1 and not self.is_pair("time"):  # one clock in several forms
-            dated = [i for i in roles["time"] if all_match(columns[:, i], r"\d{4}.*:|^1\d{9}")]
+            dated = [i for i in roles["time"] if mostly_match(columns[:, i], r"\d{4}.*:|^1\d{9}")]
             is_same_clock = len({columns[:, i].n_unique() for i in roles["time"]}) == 1
             roles["time"] = (dated or roles["time"])[:1] if is_same_clock else roles["time"]
         if not (roles["time"] or roles["frame"]):
@@ -125,9 +132,14 @@ class Table:
             if len(rows):
                 yield rows
 
+    @property
+    def has_positions(self) -> bool:
+        """Whether the columns of the positions are known."""
+        return bool(self.roles["shape"] or (self.roles["x"] and self.roles["y"]))
+
     def has_shapes(self, pattern: str) -> bool:
-        """Whether the positions are shapes in a cell, and the first ones all fit a pattern."""
-        return all_match(self.cells(self.sample, "shape"), pattern)
+        """Whether the positions are shapes in a cell, and any of the first ones fits a pattern."""
+        return self.cells(self.sample, "shape").str.contains(pattern).any()
 
     def is_pair(self, role: str) -> bool:
         """Whether a role has one column for vehicles and one for persons, as from xml2csv.py."""
@@ -167,7 +179,8 @@ class Table:
 
     def unexplained(self) -> dict[int, str]:
         """Return the names, by index, of columns with no role that are no known measurement."""
-        used = {index for indices in self.roles.values() for index in indices}
+        # A "unit" may be a vehicle too.
+        used = {i for role, indices in self.roles.items() for i in indices if role != "unit"}
         return {
             index: name
             for index, name in enumerate(self.names)

@@ -8,14 +8,15 @@ import polars as pl
 
 from cosim.formats import dates
 from cosim.formats.cells import read_numbers
-from cosim.formats.columns import SECONDS_IN, size_of_unit
-from cosim.formats.layouts import all_match
+from cosim.formats.columns import SECONDS_IN, size_of_unit, words
+from cosim.formats.layouts import mostly_match
 from cosim.formats.tables import Table
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats
 
 _DAY_S = 86_400
 _MIDNIGHT_GAP_S = 600
+_FRAME_RATES_HZ = (5, 10, 12, 15, 20, 24, 25, 30, 50, 60)
 _NUMBER = r"^[-+−]?[\d ,]*[.,]?\d*([eE][-+]?\d+)?$|^\d{1,3}(\.\d{3})+(,\d+)?$"
 
 
@@ -61,7 +62,7 @@ class TimeReader:
         if cells.dtype == pl.Duration:
             return {"": cells.dt.total_microseconds() / 1e6}
         cells = cells.cast(pl.String)
-        if table.roles["date"] and all_match(cells, r"^\d\d?:\d\d"):
+        if table.roles["date"] and mostly_match(cells, r"^\d\d?:\d\d"):
             days = table.cells(block, "date").cast(pl.String).str.replace("[ T]00:00:00.*", "")
             cells = days + " " + cells
         if pattern := table.options.time_format:
@@ -71,7 +72,7 @@ class TimeReader:
                 raise InputError(
                     f"{table.prefix}.time_format: '{pattern}' is no pattern of a date and time."
                 ) from None
-        if all_match(cells.head(1), r"^[\d:.,]*:[\d:.,]*$|^\d+ day"):
+        if mostly_match(cells.head(1), r"^[\d:.,]*:[\d:.,]*$|^\d+ day"):
             return {"": dates.duration_s(cells)}
         hours, after_s = dates.split_off_hours(cells)
         texts, found = hours.unique().drop_nulls(), {}
@@ -107,13 +108,13 @@ def _unit_s(table: Table, block: pl.DataFrame, cells: pl.Series) -> float | None
             size for unit, size in SECONDS_IN.items() if re.fullmatch(unit, options.time_format)
         )
         return next(sizes, None)
-    is_compact = all_match(cells, r"^(19|20)\d\d[01]\d[0-3]\d([0-2]\d{5}(\.\d*)?)?$")
-    if is_compact or not all_match(cells.head(1), _NUMBER):
+    is_compact = mostly_match(cells, r"^(19|20)\d\d[01]\d[0-3]\d([0-2]\d{5}(\.\d*)?)?$")
+    if is_compact or not mostly_match(cells.head(1), _NUMBER):
         return None
     if options.interval_s and not table.roles["shape"]:
         return options.interval_s
     times = read_numbers(table, block, "time")
-    if table.roles["time"][0] in table.roles["frame"]:
+    if table.roles["time"][0] in table.roles["frame"] or {"frame", "frames"} & set(words(name)):
         return _frame_s(table, block, times)
     if named_s := size_of_unit(name, "time", SECONDS_IN):
         return named_s
@@ -132,7 +133,7 @@ def _unit_s(table: Table, block: pl.DataFrame, cells: pl.Series) -> float | None
 
 
 def _frame_s(table: Table, block: pl.DataFrame, frames: Floats) -> float:
-    """Tell the frame rate from the velocities that highD and its kin give in m/s, or ask."""
+    """Tell the frame rate from velocities in m/s, such as highD has, or else ask for it."""
     if table.roles["x"] and table.roles["y"] and table.roles["vx"] and table.roles["vy"]:
         x, y, vx, vy = (read_numbers(table, block, role) for role in ("x", "y", "vx", "vy"))
         order = np.lexsort((frames, table.cells(block, "id").rank("dense").fill_null(0).to_numpy()))
@@ -141,8 +142,9 @@ def _frame_s(table: Table, block: pl.DataFrame, frames: Floats) -> float:
         tells = (steps > 0) & (speeds_mps > 0.5) & (moves_m > 0)
         if tells.any():
             rate_hz = np.median(speeds_mps[tells] * steps[tells] / moves_m[tells])
-            if rate_hz >= 1 and abs(rate_hz / np.round(rate_hz) - 1) < 0.02:
-                return float(1 / np.round(rate_hz))
+            for usual_hz in _FRAME_RATES_HZ:  # velocities in another unit give none of these
+                if abs(rate_hz / usual_hz - 1) < 0.02:
+                    return 1 / usual_hz
     question = f"'{table.name_of('time')}' counts frames. What is the frame rate?"
     table.doubt(question, "interval_s=SECONDS, such as 0.04 for 25 frames a second")
     return 1.0

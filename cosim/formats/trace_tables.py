@@ -1,6 +1,5 @@
 """Traces from tables: GPS logs, data sets, SUMO's FCD as CSV or Parquet, and folders of them."""
 
-import re
 from array import array
 from pathlib import Path
 
@@ -9,9 +8,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from cosim.formats.fcd_tables import EXPORTED_COLUMNS, PersonFinder
+from cosim.formats.folders import tables_in
 from cosim.formats.geography import is_in_degrees
 from cosim.formats.identities import choose_vehicle_ids, read_ids
-from cosim.formats.opening import format_suffix, plain_name, read_head
+from cosim.formats.opening import plain_name
 from cosim.formats.positions import (
     STEP,
     PositionReader,
@@ -19,17 +19,14 @@ from cosim.formats.positions import (
     has_listed_times,
     one_row_for_each_point,
 )
-from cosim.formats.readers import Kind, reader_for_suffix, reader_of
 from cosim.formats.samples import Cadence, Samples, check_sample_count
 from cosim.formats.table_options import TableOptions
 from cosim.formats.tables import LINE, Table, open_table
 from cosim.formats.times import TimeReader
 from cosim.support.errors import InputError
-from cosim.support.files import parts_of
 from cosim.support.jit import Floats
 
 PREFIX = "traffic.table"
-_NOTES = re.compile(r"(?i)_|~\$|(readme|licen[sc]e|labels|notes|source|citation)\b")
 
 
 def read_trace_tables(path: Path, options: TableOptions) -> Samples:
@@ -46,21 +43,6 @@ def read_trace_tables(path: Path, options: TableOptions) -> Samples:
     if samples is None:
         raise InputError(f"{path}: has a header and no samples.")
     return samples
-
-
-def tables_in(folder: Path) -> list[Path]:
-    """Return the files that a reader claims, less empty ones, notes and imported traces."""
-    files = []
-    for path in parts_of(folder):
-        suffix = format_suffix(path)
-        is_claimed = reader_for_suffix(suffix) or suffix in ("", ".parquet")
-        if is_claimed and not _NOTES.match(path.name) and read_head(path).strip():
-            files += [path] * (reader_of(path).kind != Kind.TRACE)
-    if not files:
-        raise InputError(
-            f"{folder} is a folder without a scenario.yaml or tables. Name a file in it."
-        )
-    return files
 
 
 class _Rows:
@@ -87,16 +69,15 @@ class _Rows:
         table.require(*["time"] * (not is_lines or bool(table.options.time)), "x", "y")
         choose_vehicle_ids(table, is_one_of_many=bool(file))
         positions, people = PositionReader(table), PersonFinder(table)
-        has_positions = table.roles["shape"] or (table.roles["x"] and table.roles["y"])
         count = len(self._lines)
         for block in table.blocks():
             # A step without vehicles is a row with nothing but its time.
             is_given = (table.column(role).is_not_null() for role in ("id", "x", "y", "shape"))
-            block = block.filter(pl.any_horizontal(is_given) | (not has_positions))
+            block = block.filter(pl.any_horizontal(is_given) | (not table.has_positions))
             block = one_row_for_each_point(table, block) if table.roles["shape"] else block
             if block.is_empty():
                 continue
-            if has_positions:
+            if table.has_positions:
                 for kept, values in zip((self._x, self._y), positions.read(block), strict=True):
                     kept.frombytes(values.tobytes())
             if table.roles["time"]:

@@ -143,11 +143,7 @@ class _Reader:
         return nest({self._setting_for(path): path.absolute()})
 
     def _setting_for(self, path: Path) -> str:
-        if (kind := kind_of(path)) == Kind.FOLDER:
-            from cosim.formats.trace_tables import tables_in
-
-            tables_in(path)  # which says so at once if this is a folder of something else
-        if kind != Kind.TABLE:
+        if (kind := kind_of(path)) not in (Kind.TABLE, Kind.FOLDER):
             return _SETTING_BY_KIND.get(kind, "traffic.trace")
         for section, key in [
             ("traffic.table.", "traffic.trace"),
@@ -155,7 +151,7 @@ class _Reader:
         ]:
             if key not in self._overridden and any(k.startswith(section) for k in self._overridden):
                 return key
-        from cosim.formats.identities import is_trace
+        from cosim.formats.motion import is_trace
 
         return "traffic.trace" if is_trace(path) else "devices.file"
 

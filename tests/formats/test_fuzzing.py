@@ -4,8 +4,11 @@ COSIM_FUZZ_EXAMPLES=20000 makes for a deep search.
 """
 
 import contextlib
+import io
+import itertools
 import os
 import re
+import zipfile
 
 import numpy as np
 import polars as pl
@@ -14,13 +17,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cosim
+from benchmarks import sample_files
 from cosim.experiments.sweeps.spec import read_sweep
 from cosim.formats.device_tables import read_device_table
 from cosim.formats.importing import convert_trace
+from cosim.formats.motion import is_trace
 from cosim.formats.network import read_network
+from cosim.formats.readers import Kind, kind_of
 from cosim.formats.table_options import TableOptions
+from cosim.mobility.buildings import read_footprints
 from cosim.mobility.sumo.config import read_config
 from cosim.scenario.loading import parse_overrides
+from cosim.support.files import parts_of
 from helpers import make
 
 EXAMPLES = int(os.environ.get("COSIM_FUZZ_EXAMPLES", 100))
@@ -162,6 +170,73 @@ def test_a_mangled_file_is_read_or_refused(tmp_path, name):
     def check(content):
         path.unlink()
         path.write_bytes(content)
+        with contextlib.suppress(cosim.InputError):
+            read(path)
+
+    check()
+
+
+def read_trace(path):
+    if kind_of(path) == Kind.TABLE:
+        is_trace(path)
+    import_trace(path)
+
+
+def read_devices(path):
+    is_trace(path)
+    assert np.isfinite(read_device_table(path, TableOptions(), 100)[:2]).all()
+
+
+def read_polygons(path):
+    for building in itertools.chain(*read_footprints(path, ("building",))):
+        assert all(len(ring) > 2 and np.isfinite(ring).all() for ring in building.rings)
+
+
+KINDS = {
+    "trace": (sample_files.TRACES, sample_files.motion(2, 3), read_trace),
+    "devices": (sample_files.DEVICES, sample_files.sites(3), read_devices),
+    "polygons": (sample_files.POLYGONS, sample_files.blocks(1), read_polygons),
+}
+
+
+@st.composite
+def with_bytes_changed(draw, content):
+    used = [at for at, byte in enumerate(content) if byte]  # a GeoPackage is mostly zeros
+    changed = bytearray(content)
+    for at in draw(st.lists(st.sampled_from(used), min_size=1, max_size=4)):
+        changed[at] = draw(st.sampled_from([0, 1, 127, 255]) | st.integers(0, 255))
+    return bytes(changed[: draw(st.just(None) | st.just(None) | st.sampled_from(used))])
+
+
+@st.composite
+def with_a_member_mangled(draw, content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    name = draw(st.sampled_from([name for name in members if re.search("sheet|book|String", name)]))
+    members[name] = draw(mangled(members[name].decode()))
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [(kind, name) for kind in KINDS for name in KINDS[kind][0]]
+)
+def test_a_mangled_file_of_each_format_is_read_or_refused(tmp_path, kind, name):
+    (writers, content, read), path = KINDS[kind], tmp_path / name
+    writers[name](path, content)
+    parts = {part: part.read_bytes() for part in parts_of(path)}
+
+    @given(st.sampled_from(list(parts)), st.data())
+    @settings(max_examples=EXAMPLES // 10)
+    def check(part, data):
+        whole = parts[part]
+        ways = mangled(whole.decode()) if whole.isascii() else with_bytes_changed(whole)
+        ways |= with_a_member_mangled(whole) if part.suffix == ".xlsx" else st.nothing()
+        for each, original in (parts | {part: data.draw(ways)}).items():
+            each.unlink()
+            each.write_bytes(original)
         with contextlib.suppress(cosim.InputError):
             read(path)
 

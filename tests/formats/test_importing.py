@@ -139,7 +139,7 @@ AMBIGUOUS = [
         "degrees or metres",
         {"units": "degrees"},
     ),
-    ("time,account,x,y\n0,a,0,0\n1,a,9,0\n2,b,0,50\n", "'account'", {"id": "account"}),
+    ("time,account,x,y\n0,a,0,0\n1,a,9,0\n2,b,18,0\n", "'account'", {"id": "account"}),
     ("time\tx\ty\n0\t1,200\t0\n1\t1,205\t0\n", "x is '1,200'", {"decimal": "point"}),
     (
         "time,taxi_id,driver_id,x,y\n0,a,b,0,0\n1,a,b,9,0\n2,a,c,18,0\n",

@@ -55,6 +55,7 @@ def log(header, row, count=6):
         (log("id,who,time,x,y", lambda n: f"{n},K{n % 2},{n // 2},{n},300"), True),
         (log("ID,seen,x,y", lambda n: f"{n},2021-03-15 08:00:0{n},{n},300"), True),
         (log("frame,id,x,y", lambda n: f"{n // 2},{n % 2},{n},300"), True),
+        (log("id,time,x,y", lambda n: f"{n},08:0{n}:00,{n * 5 % 7},{n * 3 % 5}"), False),
         (log("id,date,x,y", lambda n: f"{n},2021-03-1{n},{n},300"), False),
         (log("id,timestamp,x,y", lambda n: f"{n},1615795200,{n},300"), False),
         (log("sensor_id,site_id,time,x,y", lambda n: f"s{n},{n % 2},08:00:0{n},{n},300"), False),
@@ -74,6 +75,34 @@ def test_a_trace_is_told_from_a_list_of_devices(saved, text, is_trace):
 def test_the_column_that_tells_vehicles_apart_is_found(saved, header, vehicles):
     text = log(f"{header},t,x,y", lambda n: f"{n},{n % 2},{n % 2}{n // 4},{n // 2},{5 * n},300", 8)
     assert facts(saved(text)) == (vehicles, 3, 10)
+
+
+def test_vehicles_that_log_in_turn_are_told_apart_by_their_tracks(saved):
+    text = log("t,Kfz,x,y", lambda n: f"{n},{n % 2},{10 * n},{300 + 50 * (n % 2)}", 8)
+    assert facts(saved(text)) == (2, 7, 10)
+    with pytest.raises(cosim.InputError, match="'tid' could hold times"):
+        make(saved(text.replace("t,", "tid,", 1)))
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("minutes,x_in,y_in", lambda n: f"{n / 60},{n / 0.00254},9000"),
+        ("t,x,y,unit", lambda n: f"{n},{n / 0.03048},900,ft"),
+        ("Frame #,x,y,vx,vy", lambda n: f"{30 * n},{10 * n},300,10,0"),
+        ("t,latitudeE7,longitudeE7", lambda n: f"{n},1,{898.3 * n}"),
+        ("t,lat_lon", lambda n: f'{n},"(60, {1.7921e-4 * n})"'),
+        ("Time (s)   Pos X (m)   Pos Y (m)", lambda n: f"{n}   {10 * n}   300"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_ten_metres_a_second_in_other_units(saved, header, row):
+    assert facts(saved(log(header, row))) == (1, 5, 10)
+
+
+def test_a_pair_in_round_brackets_may_have_either_order(saved):
+    with pytest.raises(cosim.InputError, match="latitude or the longitude first"):
+        make(saved('id,location\na,"(49.6001, 11.3001)"'))
 
 
 def test_all_doubts_come_in_one_message(saved):
@@ -267,7 +296,8 @@ def test_a_reader_of_ones_own(saved, monkeypatch, tmp_path):
     monkeypatch.setattr(readers, "READERS", list(readers.READERS))
     path = saved("0 10 20", "a.steps")
     for factor in (1, 2):  # the second must not find the first's result in the cache
-        code = f"def read(path): return dict(t=[0, 1, 2], y=[300] * 3, x=[{factor} * int(w) for w in path.read_text().split()])"
+        x = f"[{factor} * int(word) for word in path.read_text().split()]"
+        code = f"def read(path): return dict(t=[0, 1, 2], x={x}, y=[300] * 3)"
         saved(code, f"reader{factor}.py")
         monkeypatch.syspath_prepend(tmp_path)
         cosim.register_reader(".steps", __import__(f"reader{factor}").read)
@@ -292,7 +322,8 @@ def run_sumo(own_city, routes, output, *options):
     return own_city / output
 
 
-WALKER = '<vType id="w" vClass="pedestrian"/><person id="p" type="w" depart="0"><walk edges="A0B0"/></person>'
+WALKER = '<vType id="w" vClass="pedestrian"/>'
+WALKER += '<person id="p" type="w" depart="0"><walk edges="A0B0"/></person>'
 CARS = '<vType id="c"/><flow id="f" type="c" begin="1" end="60" period="25" from="A0B0" to="B0C0"/>'
 
 
