@@ -19,6 +19,7 @@ ON_ONE_CORE = [
     "large_city",
     "growth",
     "traces",
+    "readers",
     "updates",
     "learning",
 ]

@@ -28,14 +28,15 @@ def open_trace(scenario: Scenario) -> TraceFile:
     assert traffic.trace
     path = source = traffic.trace
     if kind_of(source) != Kind.TRACE:
-        limits = traffic.max_gap_s, traffic.max_speed_mps
+        limits = traffic.max_gap_s, float(traffic.max_speed_mps)
 
         def convert(out: Path) -> None:
             from cosim.formats.importing import convert_trace
 
             convert_trace(source, out, scenario.slot_s, traffic.table, *limits)
 
-        settings = scenario.slot_s, traffic.table.model_dump(), limits
+        # A default of 1 and a stated 1.0 must find the same entry.
+        settings = float(scenario.slot_s), traffic.table.model_dump(), limits
         key = fingerprint(_READING_VERSION, source, source.name, settings, _own_code())
         path = cached_file("imported", key, ".parquet", convert)
     return TraceFile(path, _header(path))

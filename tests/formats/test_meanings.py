@@ -6,6 +6,7 @@ import json
 import sqlite3
 import subprocess
 import sys
+import uuid
 import zipfile
 from contextlib import closing
 
@@ -18,7 +19,7 @@ import xlsxwriter
 import cosim
 from benchmarks.sample_files import TRACES, UTM, blocks, motion, write_layer, write_workbook
 from cosim.experiments.sweeps.bundles import pack, unpack
-from cosim.formats import readers
+from cosim.formats import importing, readers
 from cosim.mobility.resolving import resolve
 from cosim.mobility.sumo.install import binary, sumo_home
 from helpers import cli, make, snapshot, write_config
@@ -290,6 +291,15 @@ def test_info_shows_what_was_understood(tmp_path):
     shown = " ".join(cli("trace", "info", tmp_path / "n.csv").stdout.split())
     for fact in ("time: Global_Time", "positions feet", "vehicles 3", "duration_s 120", "mps 10.0"):
         assert fact in shown
+
+
+def test_a_run_imports_its_trace_once(saved, monkeypatch):
+    conversions, convert = [], importing.convert_trace
+    monkeypatch.setattr(
+        importing, "convert_trace", lambda *each: conversions.append(convert(*each))
+    )
+    make(saved(f"# {uuid.uuid4()}\n" + log("t,x,y", lambda n: f"{n},{10 * n},300")))
+    assert len(conversions) == 1
 
 
 def test_a_reader_of_ones_own(saved, monkeypatch, tmp_path):
