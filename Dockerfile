@@ -1,5 +1,5 @@
-# Any Debian image with Python 3.11 to 3.13 will do as the base.
-ARG BASE=python:3.12-slim-bookworm
+# Any Debian image with Python 3.14 will do as the base.
+ARG BASE=python:3.14-slim-bookworm
 
 FROM ${BASE} AS build
 # pip's options for finding a CPU build of torch. PyPI's own build brings gigabytes of CUDA.

@@ -40,8 +40,8 @@ def install(requirement: str) -> None:
 
 
 def main() -> None:
-    if sys.hexversion < 0x030B0000:
-        sys.exit("sumo-uav-cosim needs Python 3.11 or newer.")
+    if sys.hexversion < 0x030E0000:
+        sys.exit("sumo-uav-cosim needs Python 3.14 or newer.")
     if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
         sys.exit(__doc__)
     install("." if sys.argv[1] == "demo" else ".[dev]")

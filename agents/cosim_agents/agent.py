@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
 import torch
@@ -14,7 +14,7 @@ from cosim_agents.autograd_networks import AutogradNetwork
 from cosim_agents.networks import Initialisation, Mlp, Parameters
 from cosim_agents.policy import Array, Arrays
 
-Network: TypeAlias = Mlp | AutogradNetwork
+type Network = Mlp | AutogradNetwork
 Share = Annotated[float, Field(ge=0, le=1)]
 Rate = Annotated[float, Field(gt=0, le=1)]
 LayerSizes = tuple[Annotated[int, Field(ge=1, le=16_384)], ...]
@@ -94,10 +94,7 @@ class Step(NamedTuple):
     is_real: Array  # False for the step in which an environment only resets
 
 
-SettingsType = TypeVar("SettingsType", bound=Settings)
-
-
-class Agent(ABC, Generic[SettingsType]):
+class Agent[SettingsType: Settings](ABC):
     """Base class of the learning algorithms.
 
     NumPy arrays have the batch as their first axis. Tensors have it as their last axis.

@@ -1,7 +1,6 @@
 """Deep Deterministic Policy Gradient."""
 
 import math
-from typing import TypeVar
 
 import torch
 from pydantic import NonNegativeFloat, PositiveFloat
@@ -31,10 +30,8 @@ class DdpgSettings(OffPolicySettings):
 
 PLAIN_DDPG = {"actor_learning_rate": 1e-3, "target_noise": 0, "saturation_penalty": 0}
 
-SettingsType = TypeVar("SettingsType", bound=DdpgSettings)
 
-
-class Ddpg(OffPolicyAgent[SettingsType]):
+class Ddpg[SettingsType: DdpgSettings](OffPolicyAgent[SettingsType]):
     """DDPG: a deterministic actor and one critic, each with a target network."""
 
     settings_type = DdpgSettings

@@ -1,6 +1,6 @@
 """A Gymnasium vector environment as the agents need it: scaled, seeded and restorable."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Box, Discrete, Space
@@ -10,7 +10,7 @@ from cosim_agents.agent import Step
 from cosim_agents.policy import Array, Arrays, actions_in_bounds, unit_observations
 from cosim_agents.seeds import TRAINING_SEEDS
 
-Envs: TypeAlias = VectorEnv[Any, Any, Any]
+type Envs = VectorEnv[Any, Any, Any]
 
 
 def reward_terms(rewards: Array, info: dict[str, Any]) -> Array:

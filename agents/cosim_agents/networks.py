@@ -42,7 +42,7 @@ class Parameters:
             weight_decay=0, amsgrad=False, maximize=False,
         )  # fmt: skip
 
-    def follow(self, leader: "Parameters", rate: float) -> None:
+    def follow(self, leader: Parameters, rate: float) -> None:
         """Move the values toward the leader's by the fraction `rate` (Polyak averaging)."""
         self.values.lerp_(leader.values, rate)
 

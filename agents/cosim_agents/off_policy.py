@@ -1,7 +1,6 @@
 """What the off-policy agents share: random warm-up steps, replay and the update schedule."""
 
 from abc import abstractmethod
-from typing import TypeVar
 
 import torch
 from torch import Tensor
@@ -24,10 +23,8 @@ AOI_TABLE = {
 }
 AOI_REPLAY = {"buffer_size": 5000, "steps_per_update": 1, "return_steps": 1, "target_rate": 0.005}
 
-SettingsType = TypeVar("SettingsType", bound=OffPolicySettings)
 
-
-class OffPolicyAgent(Agent[SettingsType]):
+class OffPolicyAgent[SettingsType: OffPolicySettings](Agent[SettingsType]):
     """Base class of the agents that learn from a replay buffer."""
 
     def __init__(self, task: Task, settings: SettingsType, seed: int, device: torch.device) -> None:

@@ -3,13 +3,13 @@
 import functools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Array: TypeAlias = NDArray[Any]
-Arrays: TypeAlias = dict[str, Array]
+type Array = NDArray[Any]
+type Arrays = dict[str, Array]
 
 
 def unit_observations(scaling: Mapping[str, Array], observations: ArrayLike) -> Array:

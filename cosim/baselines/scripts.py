@@ -1,13 +1,12 @@
 """From a stage that fills actions to a policy."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 from numpy.typing import ArrayLike
 
 from cosim.support.jit import Records, Singles, Stage
 
-Policy: TypeAlias = Callable[[Singles], ArrayLike]  # [..., feature] to [..., action]
+type Policy = Callable[[Singles], ArrayLike]  # [..., feature] to [..., action]
 
 
 def as_policy(decide: Stage, actions: Singles, *memory: Records) -> Policy:

@@ -115,7 +115,7 @@ def compare(
     print_notes(comparison.notes)
 
 
-def print_scripts(flown: Iterable["Results"], title: str) -> None:
+def print_scripts(flown: Iterable[Results], title: str) -> None:
     """Print the parameters of the scripted policies under `title`, if there are any."""
     from cosim.experiments.evaluation.results import spell_values
 
@@ -126,7 +126,7 @@ def print_scripts(flown: Iterable["Results"], title: str) -> None:
         print(title, *lines, "", sep="\n")
 
 
-def print_metrics(title: str, results: "Results", columns: dict[str, dict[str, Estimate]]) -> None:
+def print_metrics(title: str, results: Results, columns: dict[str, dict[str, Estimate]]) -> None:
     """Print a row for each metric of `results`, with its estimate in each of these columns."""
     rows = [
         [name, metric.title, *(with_interval(*column[name]) for column in columns.values())]
@@ -135,7 +135,7 @@ def print_metrics(title: str, results: "Results", columns: dict[str, dict[str, E
     print_table(title, ["metric", "meaning", *columns], rows, text_columns=2)
 
 
-def print_results(scenario: str, results: "Results") -> None:
+def print_results(scenario: str, results: Results) -> None:
     """Print a table of one policy's metrics, with the chosen settings and the notes."""
     print_chosen(results.chosen)
     print_scripts([results], "The script's parameters (`cosim compare` tunes them):")

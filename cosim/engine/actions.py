@@ -173,7 +173,7 @@ class ActionLayout:
                 values[term.name] = own.argmax(axis=-1) if term.choices else own.clip(-1, 1)
         return values
 
-    def _alone(self, term: Action) -> "ActionLayout":
+    def _alone(self, term: Action) -> ActionLayout:
         return ActionLayout([term], len(self.defaults[self.slices[term.name]]))
 
 

@@ -82,7 +82,7 @@ def _within(stage: Any, span: Span) -> Stage:
     return functools.partial(stage.func, first, *others, **stage.keywords)
 
 
-def _share(blocks: list[Block], helpers: list["_Helper"], helper_count: int) -> None:
+def _share(blocks: list[Block], helpers: list[_Helper], helper_count: int) -> None:
     if not helpers or helpers[0].pid != os.getpid():  # a fork has none of its parent's threads
         helpers[:] = [_Helper() for _ in range(helper_count)]
     # From opposite ends, so that a block tends to stay with its core from slot to slot.
@@ -115,14 +115,14 @@ class _Helper:
         threading.Thread(target=_work, args=(self._jobs,), daemon=True).start()
         weakref.finalize(self, self._jobs.put, None)
 
-    def start(self, take: Callable[[], Block]) -> "queue.SimpleQueue[Exception | None]":
+    def start(self, take: Callable[[], Block]) -> queue.SimpleQueue[Exception | None]:
         """Returns a queue that gets None when no block is left, or else what a stage raised."""
         reply: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
         self._jobs.put((take, reply))
         return reply
 
 
-def _work(jobs: "queue.SimpleQueue[Any]") -> None:
+def _work(jobs: queue.SimpleQueue[Any]) -> None:
     for take, reply in iter(jobs.get, None):
         try:
             _run_blocks(take)

@@ -35,22 +35,22 @@ _NEAR_M = 150.0
 _PIXELS = 48
 
 
-def _flight(simulation: "Simulation") -> CompiledTerm:
+def _flight(simulation: Simulation) -> CompiledTerm:
     return CompiledTerm(FLIGHT_FEATURES, lambda out: bind(_observe_flight, simulation.world, out))
 
 
-def _peers(simulation: "Simulation") -> CompiledTerm:
+def _peers(simulation: Simulation) -> CompiledTerm:
     return CompiledTerm(PEER_FEATURES, lambda out: bind(observe_peers, simulation.world, out))
 
 
-def _nearest(simulation: "Simulation") -> CompiledTerm:
+def _nearest(simulation: Simulation) -> CompiledTerm:
     world, urgency = simulation.world, simulation.mission.urgency()
     rankings = np.zeros((len(world.seeds), _LISTED_NODES), RANK)
     size = _CROWDS * _CROWD_FEATURES + _LISTED_NODES * _ROW
     return CompiledTerm(size, lambda out: bind(_observe_nearest, world, *urgency, rankings, out))
 
 
-def _nodes(simulation: "Simulation") -> CompiledTerm:
+def _nodes(simulation: Simulation) -> CompiledTerm:
     world, urgency = simulation.world, simulation.mission.urgency()
     nodes = world.nodes.shape[1]
     low = np.repeat(np.array([-1, 0], np.float32), [nodes * _ROW, nodes])
@@ -58,13 +58,13 @@ def _nodes(simulation: "Simulation") -> CompiledTerm:
     return CompiledTerm(len(low), lambda out: bind(_observe_nodes, world, *urgency, out), *shown)
 
 
-def _rates(simulation: "Simulation") -> CompiledTerm:
+def _rates(simulation: Simulation) -> CompiledTerm:
     world, urgency = simulation.world, simulation.mission.urgency()
     size = 2 * world.nodes.shape[1]
     return CompiledTerm(size, lambda out: bind(_observe_rates, world, *urgency, out))
 
 
-def _map(simulation: "Simulation") -> CompiledTerm:
+def _map(simulation: Simulation) -> CompiledTerm:
     world, urgency, shape = simulation.world, simulation.mission.urgency(), (4, _PIXELS, _PIXELS)
     x_min, y_min, x_max, y_max = world.airframe.area_m
     middles = (np.arange(_PIXELS) + 0.5) / _PIXELS

@@ -166,7 +166,7 @@ class Mission(Part):
         """Return warnings or remarks to print below the metrics of these episodes."""
         return []
 
-    def stages(self, simulation: "Simulation") -> list[Stage]:
+    def stages(self, simulation: Simulation) -> list[Stage]:
         """Compiled stages, which run in each slot before `step`.
 
         A term that they fill, found through `reward_index` or `fill_column`, need not be returned.
@@ -192,7 +192,7 @@ class Mission(Part):
             return self.columns[column.name], float(column.full_scale)
         return self._no_urgency, 1.0
 
-    def flight_columns(self, simulation: "Simulation") -> dict[str, dict[str, NDArray[Any]]]:
+    def flight_columns(self, simulation: Simulation) -> dict[str, dict[str, NDArray[Any]]]:
         """Further columns for the first environment's stored flight, by table.
 
         Those of "uavs" and "actions" are [uav], and those of "links" [uav, node]. The replay page
@@ -201,7 +201,7 @@ class Mission(Part):
         return {}
 
     @classmethod
-    def upgrade_flight(cls, flight: "Flight") -> None:
+    def upgrade_flight(cls, flight: Flight) -> None:
         """Add what a flight from before release 0.3.0 lacks."""
 
     @classmethod

@@ -50,7 +50,7 @@ class Observation:
 
     name: str
     size: int = 1
-    compile: "Callable[[Simulation], CompiledTerm] | None" = None
+    compile: Callable[[Simulation], CompiledTerm] | None = None
 
 
 class ObservationLayout:
@@ -59,7 +59,9 @@ class ObservationLayout:
     def __init__(self, named: Mapping[str, CompiledTerm], envs: int, uavs: int) -> None:
         terms = named.values()
         edges = np.cumsum([0, *(term.size for term in terms)]).tolist()
-        self.columns = dict(zip(named, map(range, edges, edges[1:]), strict=True))  # of each term
+        self.columns = dict(
+            zip(named, map(range, edges[:-1], edges[1:], strict=True), strict=True)
+        )  # of each term
         self.buffer: Singles = np.zeros((envs, uavs, edges[-1]), np.float32)
         self.low, self.high = np.full(edges[-1], -1, np.float32), np.ones(edges[-1], np.float32)
         self.stages: list[Stage] = []

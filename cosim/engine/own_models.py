@@ -17,7 +17,7 @@ def checked(
     """The result as floats, if it is finite and has one of these shapes. Errors name `source`."""
     try:
         values = np.asarray(result, np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"{source} should return an array of numbers.") from None
     if values.shape not in shapes:
         wanted = " or ".join(map(str, shapes))

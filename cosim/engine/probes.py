@@ -28,7 +28,7 @@ _LEAD_S = 5.0
 _GAIN = 0.03  # in quality: the scale of a probe's lead
 
 
-def probes(simulation: "Simulation") -> CompiledTerm:
+def probes(simulation: Simulation) -> CompiledTerm:
     """Make the term for this simulation."""
     world, kept = simulation.world, np.zeros((*simulation.world.uavs.shape, _KEPT), _PROBE)
     there = world._replace(

@@ -175,7 +175,7 @@ class Simulation:
             if self.scenario.traffic and self.scenario.traffic.backend == "gui":
                 yield functools.partial(self._draw, traffic)
 
-    def _own_reward(self, reward: Callable[["Simulation", Floats], ArrayLike]) -> Stage:
+    def _own_reward(self, reward: Callable[[Simulation, Floats], ArrayLike]) -> Stage:
         """It takes the place of the team's reward, and every UAV earns it."""
         stage = OwnReward(reward, self, self.rewards)
         envs, terms = stage.rewards.shape
@@ -218,7 +218,7 @@ class Simulation:
                     stage()
         self._take_state(mission_state, slots_left, arrays)
 
-    def branch_from(self, other: "Simulation") -> None:
+    def branch_from(self, other: Simulation) -> None:
         """Go on from another simulation's state, in an equal number of copies of each episode."""
         self._take_state(state_of(other.mission), other.slots_left, other._arrays())
         self._map_seeds[:] = self.world.seeds

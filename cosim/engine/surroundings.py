@@ -24,7 +24,7 @@ _CHARGER_M = 500.0
 _FIRST_RAY = 7
 
 
-def surroundings(simulation: "Simulation") -> CompiledTerm:
+def surroundings(simulation: Simulation) -> CompiledTerm:
     """Its velocity (3), the wind (2), the way to the nearest charger (2), and eight rays.
 
     The rays go east, north-east and on round. Each is 1 at an obstacle or the area's edge, and

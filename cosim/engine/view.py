@@ -21,11 +21,11 @@ if TYPE_CHECKING:
     from cosim.engine.simulation import Simulation
 
 
-def _each_slot(compute: Callable[["WorldView"], Any]) -> Any:
+def _each_slot(compute: Callable[[WorldView], Any]) -> Any:
     """A property that is worked out when it is first read in a slot."""
 
     @functools.wraps(compute)
-    def get(view: "WorldView") -> Any:
+    def get(view: WorldView) -> Any:
         if view._slot != (slot := view._world.slot.item()):
             view._slot, view._values = slot, {}
         if (value := view._values.get(compute)) is None:
@@ -38,7 +38,7 @@ def _each_slot(compute: Callable[["WorldView"], Any]) -> Any:
 
 
 def _fields(array: str, *names: str) -> Any:
-    def copy(view: "WorldView") -> NDArray[Any]:
+    def copy(view: WorldView) -> NDArray[Any]:
         columns = [getattr(view._world, array)[name] for name in names]
         return np.stack(columns, axis=-1) if len(names) > 1 else np.array(columns[0])
 
@@ -76,7 +76,7 @@ class WorldView:
     slot_energy_j, energy_j = _fields("uavs", "slot_energy_j"), _fields("uavs", "energy_j")
     battery_j = _fields("uavs", "battery_j")
 
-    def __init__(self, simulation: "Simulation") -> None:
+    def __init__(self, simulation: Simulation) -> None:
         self._simulation, self._world = simulation, simulation.world
         self.envs, self.uavs, self.nodes = self._world.links.shape
         self.scenario, self.mission = simulation.scenario, simulation.mission

@@ -4,7 +4,7 @@ import abc
 import logging
 import os
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Box, Space
@@ -15,7 +15,7 @@ from cosim.scenario import Overrides, ScenarioLike, load_scenario
 from cosim.support.errors import InputError
 from cosim.support.streams import plain_seed
 
-TracePath: TypeAlias = str | os.PathLike[str] | None
+type TracePath = str | os.PathLike[str] | None
 
 DEFAULT_SCENARIO = "z-road"
 RENDERING: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 20}

@@ -40,7 +40,7 @@ class UavParallelEnv(OneEpisodeEnv, ParallelEnv[str, Singles, Singles]):  # type
         self.np_random = seeding.np_random()[0]
 
     @property
-    def unwrapped(self) -> "UavParallelEnv":
+    def unwrapped(self) -> UavParallelEnv:
         """This environment itself, as it wraps no other."""
         return self
 

@@ -5,12 +5,12 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from cosim.formats.osm import Extract
 from cosim.formats.xml_files import is_true, scan_xml
 
-Ring: TypeAlias = list[tuple[float, float]]  # its last point is joined to its first
+type Ring = list[tuple[float, float]]  # its last point is joined to its first
 
 STOREY_M = 3.0
 _METRES = re.compile(r"(\d+(?:[.,]\d*)?(?:e\+?0?\d)?)\s*(?:m|met(?:er|re)s?)?")

@@ -40,7 +40,7 @@ def hour_s(text: str, first: str) -> float | None:
             not in_doubt or getattr(time, first) == int(in_doubt[1])
         ):
             return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         pass
     return None
 

@@ -33,7 +33,7 @@ class Flight:
             self.summary: dict[str, Any] = read_json(folder / SUMMARY)
             version = self.summary["version"]
             self.scene: dict[str, Any] = _NOTHING_ON_THE_MAP | read_json(folder / SCENE)
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise InputError(f"{folder}: its {SUMMARY} or {SCENE} is damaged.") from None
         check_format_version(folder, "flight", version, FORMAT_VERSION)
         # By table name: a function that adds the columns that an older flight lacks.

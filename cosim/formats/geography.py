@@ -54,7 +54,7 @@ def to_degrees(crs: Any, x: Floats, y: Floats, path: Path) -> bool:
             y *= system.axis_info[0].unit_conversion_factor
             return False
         pyproj.Transformer.from_crs(system, 4326, always_xy=True).transform(x, y, inplace=True)
-    except (pyproj.exceptions.ProjError, ValueError, TypeError):
+    except pyproj.exceptions.ProjError, ValueError, TypeError:
         raise InputError(f"{path}: its coordinate system {str(crs)[:60]!r} is unknown.") from None
     if not (np.isfinite(x).all() and (np.abs(y) <= 90).all()):
         raise InputError(f"{path}: has positions outside its coordinate system, {system.name}.")

@@ -1,12 +1,12 @@
 """Roads and the map projection from a SUMO network."""
 
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from cosim.formats.geography import Georeference
 from cosim.formats.xml_files import scan_xml
 
-Roads: TypeAlias = list[list[tuple[float, float]]]  # one line of points for each direction
+type Roads = list[list[tuple[float, float]]]  # one line of points for each direction
 
 
 class RoadNetwork(NamedTuple):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 from xml.sax.saxutils import quoteattr
 
 from cosim.formats.opening import check_size
@@ -15,7 +15,7 @@ _SIDES = ("minlon", "minlat", "maxlon", "maxlat")
 _KINDS = {"n": "node", "w": "way", "r": "relation"}
 _FIRST_MADE_ID = 10**15  # beyond all real ids
 
-Tags: TypeAlias = dict[str, str]
+type Tags = dict[str, str]
 
 
 class Way(NamedTuple):

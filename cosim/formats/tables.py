@@ -33,7 +33,7 @@ def read_sheets(path: Path, options: TableOptions) -> list[Sheet]:
     return sheets
 
 
-def open_table(path: Path, options: TableOptions, prefix: str) -> "Table":
+def open_table(path: Path, options: TableOptions, prefix: str) -> Table:
     """Open the sheet that `options` name, or else the one that holds points."""
     sheets = read_sheets(path, options)
     if options.sheet is not None:

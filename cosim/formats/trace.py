@@ -120,7 +120,7 @@ def read_header(path: Path) -> TraceHeader:
         header = json.loads(read_metadata(path)[METADATA_KEY])
         check_format_version(path, "trace", header["version"], FORMAT_VERSION)
         return TraceHeader.model_validate(header)
-    except (KeyError, TypeError, json.JSONDecodeError, ValidationError):
+    except KeyError, TypeError, json.JSONDecodeError, ValidationError:
         raise InputError(f"{path}: its trace header is damaged. Make the file again.") from None
 
 

@@ -92,7 +92,7 @@ class Nodes:
         if self.traffic:
             self.traffic.reset()
 
-    def without_source(self, envs: int) -> "Nodes":
+    def without_source(self, envs: int) -> Nodes:
         """Return as many nodes for another batch, whose `state` the caller fills."""
         nodes = copy.copy(self)
         nodes.traffic, nodes._field, nodes.stages = None, None, []

@@ -27,7 +27,7 @@ class ResolvedScenario(Scenario):
     @classmethod
     def of(
         cls, scenario: Scenario, config: SumoConfig | None, chosen: dict[str, Any], notes: list[str]
-    ) -> "ResolvedScenario":
+    ) -> ResolvedScenario:
         """Wrap a scenario whose settings are all chosen, without validating it again."""
         resolved = cls.model_construct(**dict(scenario))
         resolved._given, resolved._parts = scenario._given, scenario._parts
@@ -35,7 +35,7 @@ class ResolvedScenario(Scenario):
         resolved._sumo_config, resolved._chosen, resolved._notes = config, chosen, notes
         return resolved
 
-    def varied(self, changes: Mapping[str, Any]) -> "ResolvedScenario":
+    def varied(self, changes: Mapping[str, Any]) -> ResolvedScenario:
         """Return this scenario with changed settings, without resolving it again.
 
         Use it only for changes that affect no chosen setting, such as the observation or the split.
@@ -44,7 +44,7 @@ class ResolvedScenario(Scenario):
             return self
         return self.of(with_changes(self, changes), self._sumo_config, self._chosen, self._notes)
 
-    def with_sumo_apart(self) -> "ResolvedScenario":
+    def with_sumo_apart(self) -> ResolvedScenario:
         """Return this scenario with the libsumo backend moved to a child process.
 
         There SUMO can run in parallel with this process, and can be restarted.

@@ -1,7 +1,6 @@
 """Follows the tracked vehicles of SUMO simulations, and fills open tracking slots."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from cosim.mobility.tracking_slots import NODE, OPEN, Tracking, TrackingRules, f
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Ints, bind, kernel
 
-HeldIds: TypeAlias = list[str | None]
+type HeldIds = list[str | None]
 
 
 class Tracker:

@@ -5,11 +5,11 @@ stays the same from step to step.
 """
 
 import math
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from cosim.support.jit import inlined
 
-Vector: TypeAlias = tuple[float, float, float]  # east, north and up
+type Vector = tuple[float, float, float]  # east, north and up
 
 BULGE_M = 0.5  # a step's curved path strays at most this far from the line between its ends
 _LONGEST_STEP_S = 1.0

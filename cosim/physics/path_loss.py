@@ -4,7 +4,7 @@ The node takes the place of the standards' mast. docs/model.md prints every form
 """
 
 import math
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from cosim.support.elementary import exp, log
 from cosim.support.jit import inlined
@@ -16,7 +16,7 @@ _LOWEST_M = 1.5  # of the antenna heights that the standards cover
 _HIGHEST_M = 300.0
 _RURAL_ROOF_M, _RURAL_STREET_M = 5.0, 20.0
 
-Line: TypeAlias = tuple[float, float]  # dB at 1 m, and dB for each tenfold distance
+type Line = tuple[float, float]  # dB at 1 m, and dB for each tenfold distance
 
 
 class Site(NamedTuple):

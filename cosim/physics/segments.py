@@ -1,11 +1,9 @@
 """Distances between points and straight segments in the plane."""
 
-from typing import TypeAlias
-
 from cosim.physics.kinematics import length
 from cosim.support.jit import inlined
 
-Spot: TypeAlias = tuple[float, float]
+type Spot = tuple[float, float]
 
 
 @inlined

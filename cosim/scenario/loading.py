@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import sumo_scenarios
 from cosim.formats.opening import read_head
@@ -17,8 +17,8 @@ from cosim.scenario.validating import changed_keys, validated
 from cosim.scenario.yaml_text import MAX_BYTES, parse_yaml
 from cosim.support.errors import InputError, check_format_version, suggest
 
-ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Scenario
-Overrides: TypeAlias = Mapping[str, Any] | None
+type ScenarioLike = str | os.PathLike[str] | Mapping[str, Any] | Scenario
+type Overrides = Mapping[str, Any] | None
 
 BUILTIN_FOLDER = Path(sumo_scenarios.__file__).parent
 _SETTING_BY_KIND = {

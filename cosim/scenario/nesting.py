@@ -3,13 +3,13 @@
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from cosim.scenario.parts import REGISTRIES
 from cosim.support.code import code_name, is_code_name
 from cosim.support.errors import InputError
 
-SettingsDict: TypeAlias = dict[str, Any]
+type SettingsDict = dict[str, Any]
 
 FILE_SETTINGS = [f"traffic.{name}" for name in ("config", "network", "routes", "trace")] + [
     "devices.file",

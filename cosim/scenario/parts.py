@@ -28,7 +28,7 @@ class Part:
     name: ClassVar[str] = ""
     Settings: ClassVar[type[Settings]] = Settings
     defaults: ClassVar[Mapping[str, Any]] = {}
-    registry: ClassVar["Registry"]
+    registry: ClassVar[Registry]
 
     def __init_subclass__(cls) -> None:
         if Part not in cls.__bases__ and (not cls.name or "name" in vars(cls)):

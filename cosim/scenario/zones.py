@@ -1,13 +1,13 @@
 """The setting `no_fly`."""
 
 from pathlib import Path
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 from pydantic import TypeAdapter, WrapValidator
 
 from cosim.scenario.fields import Point, none_if_empty
 
-Polygon: TypeAlias = tuple[Point, ...]
+type Polygon = tuple[Point, ...]
 
 MAX_CORNERS = 100_000
 _POLYGONS = TypeAdapter(tuple[Polygon, ...])

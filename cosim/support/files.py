@@ -7,11 +7,9 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from cosim.support.errors import InputError
-
-Result = TypeVar("Result")
 
 
 @contextlib.contextmanager
@@ -86,7 +84,7 @@ def file_version(path: Path) -> tuple[int, ...]:
     return tuple(n for s in statuses for n in (s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns))
 
 
-def per_file_version(read: Callable[..., Result]) -> Callable[..., Result]:
+def per_file_version[Result](read: Callable[..., Result]) -> Callable[..., Result]:
     """Remember what was read from a file until the file changes."""
     remembered = functools.lru_cache(maxsize=32)(lambda _, *arguments: read(*arguments))
     return lambda path, *options: remembered(file_version(path), path, *options)

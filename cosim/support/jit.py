@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple, ParamSpec, TypeAlias, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 import numba
 import numpy as np
@@ -19,21 +19,18 @@ from numpy.typing import DTypeLike, NDArray
 from cosim.support.cache import cache_folder, recall, remember
 from cosim.support.files import fingerprint
 
-Floats: TypeAlias = NDArray[np.float64]
-Singles: TypeAlias = NDArray[np.float32]
-Ints: TypeAlias = NDArray[np.int64]
-Seeds: TypeAlias = NDArray[np.uint64]
-Records: TypeAlias = NDArray[Any]  # `nodes["x_m"]` in NumPy, `nodes[env, i].x_m` in a kernel
-Record: TypeAlias = Any
-Stage: TypeAlias = Callable[[], object]
+type Floats = NDArray[np.float64]
+type Singles = NDArray[np.float32]
+type Ints = NDArray[np.int64]
+type Seeds = NDArray[np.uint64]
+type Records = NDArray[Any]  # `nodes["x_m"]` in NumPy, `nodes[env, i].x_m` in a kernel
+type Record = Any
+type Stage = Callable[[], object]
 
 # Kernels fill the arrays that they are given and cannot allocate. That spares them reference
 # counting, which would otherwise cost more than the physics.
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
 _PACKAGE = Path(__file__).parents[1]
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 
 class Span(NamedTuple):
@@ -82,7 +79,9 @@ class _KernelStore(NullCache):  # type: ignore[misc]
         remember(self._path(signature, compiled.target_context), dumps(compiled._reduce()))
 
 
-def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def kernel[**Arguments, Result](
+    function: Callable[Arguments, Result],
+) -> Callable[Arguments, Result]:
     """Compile a function on first use. The machine code of cosim's own is kept on disk.
 
     That of others is not, since an edit to anything that they use would leave it stale.
@@ -93,19 +92,23 @@ def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     return cast(Callable[Arguments, Result], dispatcher)
 
 
-def inlined(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def inlined[**Arguments, Result](
+    function: Callable[Arguments, Result],
+) -> Callable[Arguments, Result]:
     """Let kernels call a function. Called from Python, it stays plain Python."""
     register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
     return function
 
 
-def called(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def called[**Arguments, Result](
+    function: Callable[Arguments, Result],
+) -> Callable[Arguments, Result]:
     """Like `inlined`, for a long function: a copy at each call would be slow to compile."""
     register_jitable(no_cfunc_wrapper=True, **_OPTIONS)(function)
     return function
 
 
-def bind(
+def bind[**Arguments, Result](
     compiled: Callable[Arguments, Result], *arguments: Arguments.args, **_: Arguments.kwargs
 ) -> Callable[[], Result]:
     """Tie a kernel to its arguments. Their types are looked up once, not at every call."""

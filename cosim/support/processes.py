@@ -12,7 +12,7 @@ from typing import Any
 # Windows has no process groups, so there the guardian is told whom to kill.
 _GUARDIAN = "import os, sys; os.kill(int(sys.stdin.read() or 0), 9)"
 
-_running: "weakref.WeakSet[GuardedProcess]" = weakref.WeakSet()
+_running: weakref.WeakSet[GuardedProcess] = weakref.WeakSet()
 
 
 class GuardedProcess(subprocess.Popen[Any]):

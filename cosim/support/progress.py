@@ -1,6 +1,5 @@
 """How long jobs report to whoever draws a progress bar."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
-Progress: TypeAlias = Callable[[float], object]  # is told the share done so far
+type Progress = Callable[[float], object]  # is told the share done so far

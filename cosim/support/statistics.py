@@ -46,7 +46,7 @@ class Measured(NamedTuple):
     @classmethod
     def of(
         cls, runs: Iterable[Sequence[Mapping[str, float]]], metric: str, traffic: Sequence[int]
-    ) -> "Measured":
+    ) -> Measured:
         """Collect one metric from each run's episodes, as [run, episode]."""
         return cls(np.array([[episode[metric] for episode in run] for run in runs], float), traffic)
 
@@ -94,9 +94,8 @@ def weighted_sum(*terms: tuple[float, Measured]) -> Estimate:
         interaction = (table - table.mean(axis=0)).var(axis=1, ddof=1).sum() / (seeds - 1)
         of_traffic -= interaction / seeds
         of_seeds.append(((table @ shares).var(ddof=1) / seeds, seeds - 1))
-    return Estimate(
-        mean, _half_width([(max(of_traffic, 0) * shares @ shares, samples - 1), *of_seeds])
-    )
+    variance = float(max(of_traffic, 0) * shares @ shares)
+    return Estimate(mean, _half_width([(variance, samples - 1), *of_seeds]))
 
 
 def unpaired_difference(first: Sequence[float], second: Sequence[float]) -> Estimate:

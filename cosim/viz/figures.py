@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -22,7 +22,7 @@ from cosim.support.statistics import estimate
 from cosim.viz import palette
 from cosim.viz.scene import map_patches
 
-Estimates: TypeAlias = dict[str, dict[str, tuple[float, float]]]  # name, metric: mean and ci95
+type Estimates = dict[str, dict[str, tuple[float, float]]]  # name, metric: mean and ci95
 
 SUFFIXES = (".png", ".pdf", ".svg")
 _WIDTH_IN = 7.0

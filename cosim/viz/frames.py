@@ -106,7 +106,7 @@ class LiveFrames:
         return pictures
 
 
-def write_gif(flights: Mapping[str, "Flight"], episode: int, path: Path) -> None:
+def write_gif(flights: Mapping[str, Flight], episode: int, path: Path) -> None:
     """Write one episode of each flight, side by side, as a GIF of at most 200 frames."""
     films = [_stored_frames(name, flight, episode) for name, flight in flights.items()]
     frames = [_side_by_side(pictures) for pictures in zip(*films, strict=False)]
@@ -122,7 +122,7 @@ def _side_by_side(pictures: Sequence[Image.Image]) -> Image.Image:
     return frame.quantize(64, Image.Quantize.FASTOCTREE)
 
 
-def _stored_frames(name: str, flight: "Flight", episode: int) -> Iterator[Image.Image]:
+def _stored_frames(name: str, flight: Flight, episode: int) -> Iterator[Image.Image]:
     from cosim.viz.replay import load_replay
 
     replay, settings = load_replay(flight, episode), flight.settings

@@ -26,7 +26,7 @@ def describe_mission(mission: Any, scenario: Any = None) -> dict[str, Any]:
     }
 
 
-def open_flight(folder: Path) -> "Flight":
+def open_flight(folder: Path) -> Flight:
     """Open a stored flight, and fill in what a flight from before release 0.3.0 lacks."""
     from cosim.formats.flight import Flight
 

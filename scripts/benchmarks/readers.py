@@ -16,12 +16,12 @@ from benchmarks.timing import report, times
 MEMORY_CAP_BYTES = 4 * 10**9
 
 
-def read_trace(path: Path) -> object:
+def read_trace(path: Path) -> None:
     from cosim.formats.importing import convert_trace
     from cosim.formats.table_options import TableOptions
 
     out = path.with_name("out.parquet")
-    return convert_trace(path, out, sample_files.STEP_S, TableOptions(), None, 70)
+    convert_trace(path, out, sample_files.STEP_S, TableOptions(), None, 70)
 
 
 def read_devices(path: Path) -> object:

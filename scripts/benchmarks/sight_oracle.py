@@ -1,7 +1,6 @@
 """Line of sight by our grid and, apart from it, by shapely. The tests compare them too."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
 
 import numpy as np
 import shapely
@@ -12,8 +11,8 @@ from cosim.physics.sight import detour_m
 from cosim.physics.skyline import Skyline, make_skyline
 from cosim.support.jit import Floats, kernel
 
-Flags: TypeAlias = NDArray[np.bool_]
-Judge: TypeAlias = Callable[[Floats, Floats], Flags]  # nodes [link, 2] and UAVs [link, 3]
+type Flags = NDArray[np.bool_]
+type Judge = Callable[[Floats, Floats], Flags]  # nodes [link, 2] and UAVs [link, 3]
 
 DEFAULT_HEIGHT_M = 15.0
 

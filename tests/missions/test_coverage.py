@@ -175,14 +175,25 @@ def test_a_stored_capacity_has_the_interference_and_the_power(tmp_path):
     fleet = {"uav.count": 2, "radio.bands": "shared", "duration_s": 5, "devices.count": 6}
     fleet |= {"mission": "coverage", "action": ["velocity", "power"]}
     cosim.run("iot-field", "random", episodes=1, overrides=fleet, out=tmp_path)
-    links = pl.read_parquet(tmp_path / "links.parquet").with_columns(users=pl.len().over("slot", "uav"))
-    assert (links["capacity_mbps"] / links["users"]).to_list() == pytest.approx(links["delivered_mbps"].to_list())
+    links = pl.read_parquet(tmp_path / "links.parquet").with_columns(
+        users=pl.len().over("slot", "uav")
+    )
+    assert (links["capacity_mbps"] / links["users"]).to_list() == pytest.approx(
+        links["delivered_mbps"].to_list()
+    )
 
 
 def test_k_means_leaves_no_nodes_to_a_uav_that_has_landed():
     devices = {"positions_m": [[0, 0], [300, 300]]}
-    scenario = {"mission": "coverage", "devices": devices, "duration_s": 120, "area_m": [-9, -9, 400, 400]}
-    with make(scenario, uav__count=2, uav__start_m=devices["positions_m"], uav__battery_j=[1e5, 14_000]) as env:
+    scenario = {
+        "mission": "coverage",
+        "devices": devices,
+        "duration_s": 120,
+        "area_m": [-9, -9, 400, 400],
+    }
+    with make(
+        scenario, uav__count=2, uav__start_m=devices["positions_m"], uav__battery_j=[1e5, 14_000]
+    ) as env:
         policy, (seen, _) = cosim.make_policy("k-means", env), env.reset(seed=0)
         for _ in range(120):
             seen, *_ = env.step(policy(seen))

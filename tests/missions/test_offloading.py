@@ -178,7 +178,12 @@ def test_too_many_tasks_are_refused():
 
 
 def test_a_flight_with_every_action_term_is_flown_again_from_its_folder(tmp_path):
-    settings = {"physics": "realistic", "mission": "offloading", "duration_s": 60, "devices.count": 5}
+    settings = {
+        "physics": "realistic",
+        "mission": "offloading",
+        "duration_s": 60,
+        "devices.count": 5,
+    }
     settings |= {"uav": {"battery_j": 40_000, "chargers": [[200, 200]]}}
     terms = {"action": ["velocity", "land", "offload", "scores", "power"]}
     stored = cosim.run("iot-field", "random", episodes=1, overrides=settings | terms, out=tmp_path)

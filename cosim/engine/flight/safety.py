@@ -6,7 +6,6 @@ along it, and as a last resort it brakes. Braking is always safe, as the step be
 """
 
 import math
-from typing import TypeAlias
 
 from cosim.engine.flight.airframe import Airframe, position_m, velocity_mps
 from cosim.engine.flight.course import stop_m
@@ -32,7 +31,7 @@ NOTHING, EDGE, HEIGHT, OBSTACLE, PEER = range(5)  # what was in the way
 # autopilot's legs are clear of obstacles, and it keeps to them.
 FREELY, GIVING_WAY, ON_A_LEG = range(3)
 
-Fleet: TypeAlias = tuple[Records, Records, int]  # the UAVs, their courses, and whose turn it is
+type Fleet = tuple[Records, Records, int]  # the UAVs, their courses, and whose turn it is
 
 _ATTEMPTS = 4
 _HEADINGS = 16

@@ -4,7 +4,6 @@ No two claims (see `COURSE`) come within the separation, so every UAV can always
 """
 
 import math
-from typing import TypeAlias
 
 from cosim.engine.flight.airframe import AUTOPILOT, LANDED, PILOTED, position_m
 from cosim.engine.flight.course import CRUISING, TAKING_OFF, leg_m, stop_m
@@ -13,7 +12,7 @@ from cosim.physics.kinematics import Vector, length, norm, plus
 from cosim.physics.segments import distance_between, offset_from
 from cosim.support.jit import Record, Records, called, inlined
 
-Path: TypeAlias = tuple[Vector, Vector, Vector]  # two straight pieces
+type Path = tuple[Vector, Vector, Vector]  # two straight pieces
 
 _LANE_M = 150.0  # of its leg, beyond its stop point
 _HELD_UP_S = 2.5

@@ -134,12 +134,12 @@ def _is_among(number: int, groups: Sequence[Container[int]]) -> bool:
     return any(number in group for group in groups)
 
 
-def _was_trained_on(header: CheckpointHeader, trace: "TraceEpisodes") -> bool:
+def _was_trained_on(header: CheckpointHeader, trace: TraceEpisodes) -> bool:
     return not trace.identities().isdisjoint(header.trace_identities or [header.trace])
 
 
 def _seeds_trained_on(
-    header: CheckpointHeader, scenario: ResolvedScenario, trace: "TraceEpisodes | None"
+    header: CheckpointHeader, scenario: ResolvedScenario, trace: TraceEpisodes | None
 ) -> range:
     """The seeds that give this scenario's SUMO the traffic of the policy's own recording."""
     if not scenario.traffic or (trace and not trace.header.seeds):

@@ -46,7 +46,7 @@ def recording_dataset(
     """Yield a recorder of the first environment, and write a new Minari dataset afterwards."""
     try:
         parse_dataset_id(dataset_id)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         hint = "Write it like cosim/city-v0, with at least two letters before the slash."
         raise InputError(f"'{dataset_id}' is no Minari id. {hint}") from None
     if get_dataset_path(dataset_id).exists():

@@ -7,7 +7,7 @@ import logging
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -36,7 +36,7 @@ class Predictor(Protocol):
         """Return the action for an observation, and the model's recurrent state."""
 
 
-PolicyLike: TypeAlias = str | os.PathLike[str] | Callable[[Any], Any] | Predictor
+type PolicyLike = str | os.PathLike[str] | Callable[[Any], Any] | Predictor
 
 PRETRAINED = "pretrained"
 

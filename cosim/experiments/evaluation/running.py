@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from cosim.baselines import Policy, spell_parameters
 from cosim.engine.simulation import Simulation
@@ -26,8 +26,8 @@ from cosim.support.progress import Progress
 from cosim.support.scratch import staged_folder
 
 # A recorder stores the current state. It is called after the reset and after every slot.
-Recorder: TypeAlias = Callable[[], None]
-OpenRecorder: TypeAlias = Callable[[Simulation, Policy], AbstractContextManager[Recorder]]
+type Recorder = Callable[[], None]
+type OpenRecorder = Callable[[Simulation, Policy], AbstractContextManager[Recorder]]
 
 DEFAULT_EPISODES = 5
 _MOST_ENVS = 512

@@ -23,14 +23,14 @@ def action_columns(layout: ActionLayout, term: str) -> list[str]:
     return _AXES.get(term) or [term + f"_{index}" * (width > 1) for index in range(width)]
 
 
-def stored_terms(flight: "Flight", mission: Any) -> tuple[str, ...]:
+def stored_terms(flight: Flight, mission: Any) -> tuple[str, ...]:
     """Those action terms beyond the way of moving that the flight holds."""
     columns = flight.table("actions", 0).columns
     names = (term.name for term in (LAND, *mission.actions))
     return tuple(name for name in names if {name, f"{name}_0"} & set(columns))
 
 
-def stored_actions(flight: "Flight", simulation: Simulation) -> Policy:
+def stored_actions(flight: Flight, simulation: Simulation) -> Policy:
     """The policy that gives the stored action of each seed and slot."""
     seeds, table = flight.summary["seeds"], flight.table("actions")
     world, layout = simulation.world, simulation.action_layout

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from cosim.experiments.sweeps.sweeping import Sweep
 from cosim.support.statistics import Estimate, LopsidedEstimate, Measured, ratio
@@ -13,7 +13,7 @@ RULE = (
     "It does not hold if the whole interval falls short of it. Otherwise it cannot be told."
 )
 
-Effect: TypeAlias = Estimate | LopsidedEstimate
+type Effect = Estimate | LopsidedEstimate
 
 
 class Verdict(NamedTuple):

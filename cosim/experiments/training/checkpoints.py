@@ -96,7 +96,7 @@ def read_checkpoint(path: Path) -> Checkpoint:
     try:
         if not header.network:  # which may not be run yet
             policy(arrays["observation.centre"])
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise InputError(f"{path}: its policy is incomplete.") from None
     return Checkpoint(header, policy)
 
@@ -122,5 +122,5 @@ def _read(path: Path, prefix: str) -> tuple[CheckpointHeader, Arrays]:
         return CheckpointHeader.model_validate(header), arrays
     except SafetensorError as error:
         raise InputError(f"{path}: not a whole checkpoint ({error}).") from None
-    except (KeyError, TypeError, json.JSONDecodeError, ValidationError):
+    except KeyError, TypeError, json.JSONDecodeError, ValidationError:
         raise InputError(f"{path}: not a checkpoint made by `cosim train`.") from None

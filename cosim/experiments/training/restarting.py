@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from gymnasium.vector import VectorEnv, VectorWrapper
 
@@ -11,8 +11,6 @@ from cosim.support.errors import SumoError
 from cosim.support.jit import Singles
 
 MOST_RESTARTS = 3  # in one episode: a SUMO that fails more often would fail for ever
-
-Result = TypeVar("Result")
 
 
 def restarted_if_live(envs: EachUavVectorEnv) -> VectorEnv[Any, Any, Any]:
@@ -41,7 +39,7 @@ class _Restarting(VectorWrapper[Any, Any, Any]):
         self._actions.append(actions)
         return result
 
-    def _persist(self, attempt: Callable[[], Result]) -> Result:
+    def _persist[Result](self, attempt: Callable[[], Result]) -> Result:
         is_behind = False
         while True:
             try:

@@ -235,7 +235,7 @@ class AoiMission(Mission):
         return {"links": {"uplink_mbps": uplink_mbps, "delivered_mbps": delivered_mbps}}
 
     @classmethod
-    def upgrade_flight(cls, flight: "Flight") -> None:
+    def upgrade_flight(cls, flight: Flight) -> None:
         """Derive the link columns that a flight from before release 0.3.0 lacks."""
         import polars as pl
 

@@ -1,7 +1,7 @@
 """What a policy sees of the Age of Information mission."""
 
 import math
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from cosim.physics.kinematics import length
 from cosim.support.errors import InputError
 from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel
 
-Entry: TypeAlias = tuple[float, float]  # a score, and a node's number
+type Entry = tuple[float, float]  # a score, and a node's number
 
 LISTED_NODES = 5
 _NO_LEADERS = ((-math.inf, 0.0),) * LISTED_NODES

@@ -38,7 +38,7 @@ def local_search(
 ) -> Callable[[NDArray[np.float32]], NDArray[np.float32]]:
     """Return a policy that moves each UAV in turn to the best of the points round it.
 
-    They are judged by the mission's own utility, on the true channel, with the nodes `lead_s` ahead.
+    It judges them by the mission's utility, on the true channel, with the nodes `lead_s` ahead.
     """
     view, world, actions = simulation.view, simulation.world, simulation.blank_actions()
     copies = {name: getattr(world, name).copy() for name in ("uavs", "nodes", "links")}

@@ -192,7 +192,7 @@ class WirelessPowerMission(Mission):
         }
 
     @classmethod
-    def upgrade_flight(cls, flight: "Flight") -> None:
+    def upgrade_flight(cls, flight: Flight) -> None:
         """Derive the scene data and columns that a flight from before release 0.3.0 lacks."""
         import polars as pl
 

@@ -127,9 +127,7 @@ def without_outputs(path: Path) -> Path:
     return cached_file("silenced", key, ".xml", lambda out: _silenced(path, ()).write(out, "utf-8"))
 
 
-def _silenced(
-    path: Path, outer: tuple[Path, ...]
-) -> "ElementTree.ElementTree[ElementTree.Element]":
+def _silenced(path: Path, outer: tuple[Path, ...]) -> ElementTree.ElementTree[ElementTree.Element]:
     """Return the XML with outputs disabled, includes inlined and input paths made absolute."""
     scan_xml(path, lambda *_: None)  # only for its clear error messages
     with open_bytes(path) as file:

@@ -76,7 +76,7 @@ class SocketSumo(Session):
             self.child.awaited = object()
         try:
             reply = getattr(self, method)(*arguments)
-        except (FatalTraCIError, OSError):
+        except FatalTraCIError, OSError:
             assert self.child
             raise SumoError(self.child.cause_of_death()) from None
         except TraCIException as error:

@@ -32,7 +32,7 @@ def survey_traffic(config: SumoConfig, traffic: Traffic, eligible: Eligibility) 
 
 def sample_traffic(
     config: SumoConfig, begin_s: float, eligible: Eligibility
-) -> Generator[tuple[Sample, int], None, None]:
+) -> Generator[tuple[Sample, int]]:
     """Yield a sample of one run about every 5 s, with the vehicle steps simulated so far.
 
     The generator never ends. Close it to stop SUMO.

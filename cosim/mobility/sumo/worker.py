@@ -40,7 +40,7 @@ class WorkerSumo:
         self.child.awaited = object()
         try:
             reply = pickle.load(self._replies)
-        except (EOFError, pickle.UnpicklingError):
+        except EOFError, pickle.UnpicklingError:
             raise SumoError(self.child.cause_of_death()) from None
         self.child.awaited = None
         if isinstance(reply, CosimError):
