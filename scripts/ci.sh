@@ -6,17 +6,21 @@ cd "$(dirname "$0")/.."
 # SUMO's system libraries, and a virtual screen for sumo-gui, and a browser for the replay page.
 packages=(libgl1 libx11-6 libxext6 libxrender1 libatomic1 libexpat1 libgl1-mesa-dri xvfb xauth)
 command -v chromium >/dev/null || packages+=(chromium)
-if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
+install_packages() {
+    dpkg -s "${packages[@]}" >/dev/null 2>&1 && return
     as_root=$([ "$(id -u)" = 0 ] || echo sudo)
     $as_root apt-get update -qq
     $as_root apt-get install -y -qq --no-install-recommends "${packages[@]}" >/dev/null
-fi
+}
+install_packages &
+installing=$!
 
 COSIM_CACHE=$(mktemp -d)
 export COSIM_CACHE
 trap 'rm -rf "$COSIM_CACHE"' EXIT
 
 python3 scripts/bootstrap.py lint
+wait $installing
 python3 scripts/bootstrap.py test
 .venv/bin/hadolint Dockerfile
 scripts/check_wheel.sh

@@ -14,6 +14,7 @@ import pytest
 from typer.testing import CliRunner
 
 import cosim
+from cosim.baselines import planning
 from cosim.cli import app
 from cosim.experiments.sweeps import cells, executing
 from cosim.experiments.sweeps.spec import read_sweep
@@ -70,6 +71,8 @@ def users_folder(own_city, z_trace, monkeypatch):
 def _briefly(monkeypatch):
     """Few recordings, and one tiny sweep cell of each kind, which stands in for the others."""
     monkeypatch.setattr(training_traffic, "_MOST_EPISODES", 4)
+    monkeypatch.setattr(training_traffic, "_SELECTION_EPISODES", 1)
+    monkeypatch.setattr(planning, "_ROUNDS", 0)  # so that a planner only follows its script
     monkeypatch.setattr(figures, "save_both", lambda *_: None)  # test_sweeps.py draws them
     outcomes, lock = {}, threading.Lock()
 

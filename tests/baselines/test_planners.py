@@ -9,13 +9,29 @@ from helpers import make, scripted_trace
 
 
 @pytest.mark.parametrize("name", cosim.builtin_names())
-def test_lookahead_earns_more_than_each_script(name):
-    overrides = {"duration_s": 150, "uav.destination_m": None}
-    scripts = baselines_in(cosim.load_scenario(name)).keys() - {"mpc", "random", "straight"}
+def test_lookahead_earns_more_than_each_script_when_it_follows_the_best(name, tmp_path):
+    scenario = cosim.load_scenario(name, {"duration_s": 100, "uav.destination_m": None})
+    if scenario.is_live:
+        trace = cosim.record(scenario, tmp_path / "t.parquet", episodes=2)
+        scenario = cosim.load_scenario(scenario, trace=trace)
+    scripts = baselines_in(scenario)
     earned = {
-        x: cosim.run(name, x, episodes=2, overrides=overrides).mean["return"] for x in scripts
+        key: cosim.run(scenario, key, episodes=2).mean["return"]
+        for key in scripts.keys() - {"mpc", "lookahead"}
     }
-    assert max(earned, key=earned.get) == "lookahead"
+    best = max((key for key in earned if scripts[key].cost <= 10), key=earned.get)
+    planned = cosim.run(scenario, f"lookahead:follows={best}", episodes=2)
+    assert planned.mean["return"] > max(earned.values())
+
+
+def test_it_plans_for_each_uav_of_a_fleet():
+    overrides = {"mission": "aoi", "uav.count": 3, "duration_s": 80, "area_m": [0, 0, 900, 900]}
+    overrides |= {"devices.count": 15}
+    script, planner = (
+        cosim.run("iot-field", x, overrides=overrides).mean for x in ("stalest", "lookahead")
+    )
+    assert planner["return"] > script["return"]
+    assert planner["mean_aoi_s"] < script["mean_aoi_s"]
 
 
 def actions_of(policy, scenario, slots, **overrides):
@@ -38,7 +54,7 @@ def test_only_lookahead_knows_where_a_vehicle_will_turn(tmp_path):
     for policy, is_causal in [("mpc", True), ("lookahead", False)]:
         north, south = (actions_of(policy, each, 20, mission="coverage") for each in traces)
         assert (north == south).all() == is_causal
-        assert north[:8, 0].mean() > 0.3
+        assert north[:, 0].mean() > 0.3
 
 
 class Lottery(cosim.Mission):
@@ -61,15 +77,15 @@ def test_only_lookahead_knows_the_coming_random_draws():
     assert abs(mpc.mean["return"]) < 0.3
 
 
-def test_mpc_improves_on_its_script_and_is_tuned_with_it(city_trace):
-    overrides = {"mission": "coverage", "duration_s": 60, "devices.seed": 1}
-    results = cosim.compare(
-        "iot-field", ["k-means", "mpc:trust_s=20"], episodes=4, overrides=overrides
-    ).results
-    script, planner = results.values()
+def test_mpc_follows_the_best_tuned_script_and_improves_on_it():
+    overrides = {"duration_s": 30, "traffic.warmup_s": 60}
+    policies = ["centroid", "stalest", "pull", "mpc:trust_s=20,horizon_s=20"]
+    *_, planner = (
+        results := cosim.compare("roundabout", policies, episodes=8, overrides=overrides).results
+    ).values()
+    script = results[planner.parameters["follows"]]
+    assert planner.parameters.items() >= script.parameters.items()
     assert planner.mean["return"] > script.mean["return"]
-    assert planner.parameters["follows"] in ("centroid", "k-means")
-    assert {key: planner.parameters[key] for key in script.parameters} == script.parameters
 
 
 def test_a_stated_script_and_its_stated_parameters_are_kept():

@@ -351,7 +351,7 @@ def test_a_missing_action_names_its_agent():
 def test_a_fleet_flies_the_same_live_in_a_batch_and_from_its_stored_actions(
     city_trace, tmp_path, mission, physics
 ):
-    overrides = {"mission": mission, "uav.count": 3, "radio.bands": "shared", "duration_s": 60}
+    overrides = {"mission": mission, "uav.count": 3, "radio.bands": "shared", "duration_s": 25}
     overrides |= {"physics": physics}
     options = {"seed": 10, "episodes": 2, "overrides": overrides}
     for policy in [*baselines_of(parts.MISSIONS.find(mission)), "pretrained"]:
@@ -362,7 +362,7 @@ def test_a_fleet_flies_the_same_live_in_a_batch_and_from_its_stored_actions(
 
 
 @pytest.mark.parametrize("physics", PHYSICS)
-@pytest.mark.parametrize("policy", ["centroid", "stalest", "lookahead"])
+@pytest.mark.parametrize("policy", ["centroid", "stalest"])
 def test_scripted_fleets_divide_the_nodes(city_trace, policy, physics):
     one, three = (
         cosim.run(city_trace, policy, overrides={"uav.count": count, "physics": physics}).mean

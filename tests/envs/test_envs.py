@@ -9,8 +9,7 @@ from gymnasium.vector import AutoresetMode
 from stable_baselines3.common.env_checker import check_env as check_env_for_sb3
 
 import cosim
-from cosim.baselines import baselines_of
-from cosim.scenario import parts
+from cosim.baselines import baselines_in
 from helpers import PHYSICS, make, rollout, wander
 
 MISSIONS = ["aoi", "wireless-power"]
@@ -67,8 +66,9 @@ def test_a_batch_row_equals_a_single_environment_across_episodes(arguments):
 
 
 def test_every_scripted_policy_flies_with_every_action_type(arguments):
-    mission = arguments["overrides"]["mission"]
-    for policy in baselines_of(parts.MISSIONS.find(mission)):
+    for policy, baseline in baselines_in(cosim.load_scenario(**arguments)).items():
+        if baseline.cost > 10 and arguments["scenario"] != "iot-field":
+            continue  # the planners are slow, and test_fleets.py flies them on traffic
         for action in ("velocity", "compass", "velocity-3d"):
             arguments["overrides"]["action"] = action
             mean = cosim.run(policy=policy, episodes=1, **arguments).mean

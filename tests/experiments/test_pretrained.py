@@ -22,7 +22,8 @@ def test_each_shipped_policy_is_found_and_beats_an_untuned_script_under_its_own_
     script = "stalest" if is_fleets else "centroid:speed_mps=auto,lead_s=0"
     script = {"aoi": script, "wireless-power": "max-speed"}.get(header.mission, "hover")
     overrides = {"mission": header.mission, "physics": physics, "uav.count": 3 if is_fleets else 1}
-    comparison = cosim.compare(name, [script, "pretrained"], episodes=12, overrides=overrides)
+    episodes = 100 if name == "iot-field" else 12  # which needs no SUMO
+    comparison = cosim.compare(name, [script, "pretrained"], episodes=episodes, overrides=overrides)
     gain = comparison.differences["pretrained"]["return"]
     assert gain.mean > gain.ci95
 

@@ -16,6 +16,7 @@ from cosim.experiments.sweeps import tables
 from cosim.experiments.sweeps.executing import Execution
 from cosim.experiments.sweeps.planning import plan_cells
 from cosim.experiments.sweeps.spec import read_sweep
+from cosim.experiments.training import traffic as training_traffic
 from cosim.scenario.loading import BUILTIN_FOLDER
 from cosim.support.statistics import Estimate
 from helpers import cli, cli_json, eventually, is_running, write_config
@@ -183,7 +184,7 @@ def test_a_cluster_without_our_files_survives_a_killed_worker(own_city, tmp_path
     write_config(own_city, net_file=own_city / "city.net.xml")
     spec = {
         "scenario": "my.sumocfg",
-        "policies": ["stalest", "hover"],
+        "policies": ["stalest:speed_mps=20,lead_s=0", "hover"],
         "settings": {"traffic.tracked": [2, 6]},
     }
     file = write_sweep(own_city, **spec)
@@ -313,6 +314,7 @@ def test_reproduce_judges_made_up_results(tmp_path, monkeypatch, paper):
 
     monkeypatch.setattr(reproducing, "run_missing", pretend)
     monkeypatch.setattr(reproducing, "_QUICK_EPISODES", 3)
+    monkeypatch.setattr(training_traffic, "_MOST_EPISODES", 4)
     done = cosim.reproduce(paper, tmp_path, quick=True)
     verdicts = {each.claim: each.verdict for each in done.verdicts}
     assert done.sweeps.keys() == {path.stem for path in (FOLDER / paper).glob("*.yaml")}

@@ -180,9 +180,8 @@ def test_a_stopped_command_resumes_to_the_same_result(tmp_path, stop):
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_paper_presets_use_the_papers_state_and_run_without_being_told(tmp_path, agent):
-    cosim.train(
-        "iot-field", agent, tmp_path, preset="paper", steps=1050, overrides={"duration_s": 50}
-    )
+    overrides = {"duration_s": 50} | (COMPASS if agent == "dqn" else {})
+    cosim.train("iot-field", agent, tmp_path, preset="paper", steps=1050, overrides=overrides)
     settings = json.loads((tmp_path / "settings.json").read_text())
     assert (settings["scenario"]["observation"], settings["scenario"]["reward"]) == (
         "paper",
@@ -191,7 +190,8 @@ def test_paper_presets_use_the_papers_state_and_run_without_being_told(tmp_path,
     assert settings["hyperparameters"]["hidden"] == (
         [400, 300] if "moddpg" in agent else [256, 256]
     )
-    assert cosim.run("iot-field", tmp_path, episodes=1).scenario.observation == "paper"
+    flown = cosim.run("iot-field", tmp_path, episodes=1, overrides=overrides)
+    assert flown.scenario.observation == "paper"
 
 
 def test_the_run_folder(tmp_path):
@@ -306,7 +306,7 @@ def test_a_run_is_never_overwritten_or_resumed_with_other_settings(tmp_path):
         ("new", {"agent": "moddpg", "overrides": {"agent.weights": [1, 1]}}, "3 objectives"),
         ("run", {"resume": True, "steps": 10}, "at step 100 already"),
         ("run", {"resume": True, "overrides": {"traffic.config": CITY}}, "cannot be resumed"),
-        ("new", {"agent": "td3"}, "no agent 'td3'"),
+        ("new", {"agent": "a2c"}, "no agent 'a2c'"),
         ("new", {"device": "gpu"}, "no device 'gpu'"),
         ("new", {"live": True}, "needs SUMO traffic"),
     ]:

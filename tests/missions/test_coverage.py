@@ -154,7 +154,9 @@ def test_the_probes_point_to_where_the_links_are_better():
     def gains(uavs_m, nodes_m):
         return np.where(uavs_m[:, 1] > 15, 63.0, 7.0)  # 6 and 3 bit/s/Hz
 
-    env = field([0, 0], models__channel=gains, duration_s=20, observation="probes")
+    env = field(
+        [0, 0], models__channel=gains, duration_s=20, observation="probes", uav__start_m=[0, 0]
+    )
     assert not env.reset(seed=0)[0].any()
     for _ in range(20):
         seen, *_ = env.step(np.zeros(2, np.float32))

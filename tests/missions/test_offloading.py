@@ -181,7 +181,7 @@ def test_a_flight_with_every_action_term_is_flown_again_from_its_folder(tmp_path
     settings = {
         "physics": "realistic",
         "mission": "offloading",
-        "duration_s": 60,
+        "duration_s": 90,
         "devices.count": 5,
     }
     settings |= {"uav": {"battery_j": 40_000, "chargers": [[200, 200]]}}

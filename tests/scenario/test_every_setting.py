@@ -33,6 +33,9 @@ ELSEWHERE = {
         for table in ("traffic", "devices")
         for name in ("units", "decimal")
     },
+    **{
+        f"{table}.table.sheet": "test_meanings.py: it picks one" for table in ("traffic", "devices")
+    },
     "traffic.backend": "test_bridge.py: all back ends must agree",
     "traffic.timeout_s": "test_bridge.py: it ends a hung SUMO",
 }
@@ -70,6 +73,7 @@ CHANGES = {
     **{f"{table}.table.y": ["b"] for table in ("traffic", "devices")},
     **{f"{table}.table.rate": ["b"] for table in ("traffic", "devices")},
     **{f"{table}.table.time_format": ["min"] for table in ("traffic", "devices")},
+    **{f"{table}.table.interval_s": [2] for table in ("traffic", "devices")},
     "devices.count": [7],
     "devices.layout": ["uniform", "clustered"],
     "devices.clusters": [2],
@@ -114,10 +118,10 @@ CHANGES = {
     "aoi.update_size_mbit": [85],
     "aoi.scheduler": ["round-robin"],
     "aoi.share_bandwidth": [True],
-    "coverage.demand_mbps": [5],
+    "coverage.demand_mbps": [50],
     "offloading.task_mbit": [2],
     "offloading.cycles_per_bit": [[200, 300]],
-    "offloading.deadline_s": [1],
+    "offloading.deadline_s": [0.1],
     "wireless_power.scheduler": ["route"],
     "wireless_power.collection_radius_m": [3],
     "wireless_power.trigger_radius_m": [3, 500],
@@ -193,7 +197,7 @@ UNDER_REALISTIC = {
     **{name: UNDER_PAPER[name] for name in ("field", "guarded fleet", "al-hourani", "recording")},
     "own models": LONE | {"models": OWN_MODELS},
     "coverage": LONE | {"mission": "coverage"},
-    "offloading": LONE | {"mission": "offloading"},
+    "offloading": LONE | {"mission": "offloading", "offloading": {"deadline_s": [0.1, 2]}},
     "free space": LONE | {"radio": {"channel": "free-space", "uplink_power_dbm": 0}},
 }
 BASES = {name: base | {"physics": "paper"} for name, base in UNDER_PAPER.items()} | {
@@ -208,8 +212,11 @@ UNDER_BOTH = (
     "al_hourani.environment",
 )
 NEVER_ACT = ("traffic.table.rate", "devices.table.time", "devices.table.time_format")
+NEVER_ACT += ("devices.table.interval_s",)
 # Here a setting is heeded, and the result happens to be the same.
 HEEDED = {
+    "uav.altitude_range_m": {"realistic guarded fleet"},  # it stays within 9 to 51 m
+    "no_fly": {"realistic coverage", "realistic offloading"},  # they stay over 100 m from it
     "traffic.pedestrians": {"compass on a table", "extract"},  # there are none
     "uav.max_speed_mps": {"compass on a table"},  # the moves stay below it
 }
