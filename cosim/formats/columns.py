@@ -53,7 +53,7 @@ _WHERE = (
 _CLOCK = (
     "(timestep|gps|gnss|utc|unix|posix|epoch|sim|simulation|date|dateand|global|local|elapsed|fix"
     "|event|record|sample|base|position|location|coord|rel|relative)*"
-    "(times?|timestamps?|t|ts|epoch)(utc|iso|gmt|local|unix|epoch)?"
+    "(times?|timestamps?|ts|t|epoch)(utc|iso|gmt|local|unix|epoch)?"
     "|(?=(elapsed)?(secs?|seconds|minutes|hours|ms|millis|milliseconds|micros|nanos)$)|elapsed"
     "|timestep|utc|zeit|zeitstempel|uhrzeit|hora|heure|temps|时间|時刻"
 )

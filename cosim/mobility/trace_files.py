@@ -11,7 +11,7 @@ from cosim.support.cache import cached_file
 from cosim.support.code import source_files
 from cosim.support.files import fingerprint, per_file_version
 
-_READING_VERSION = 2  # raised whenever the same file is understood otherwise
+_READING_VERSION = 3  # raised whenever the same file is understood otherwise
 
 
 class TraceFile(NamedTuple):

@@ -363,3 +363,8 @@ def test_sumos_export_to_ns2_gives_what_its_fcd_gives(own_city):
     )
     assert from_ns2.equals(from_fcd)
     assert facts(moves, "vehicles", "most_at_once") == (3, 2)
+
+
+def test_ts_is_a_timestamp_and_names_no_unit(saved):
+    text = log("ts,x,y", lambda n: f"{1_600_000_000_000 + 1000 * n},{10 * n},300")
+    assert facts(saved(text)) == (1, 5, 10)
