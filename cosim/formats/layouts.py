@@ -12,6 +12,7 @@ _NGSIM = ["vehicleid", "frameid", "totalframes", "globaltime", "localx", "localy
 _CLOCK = r"\d:\d\d"
 _DATE = r"^\d{1,4}[-./]\w{1,3}[-./]\d{1,4}$"
 _EPOCH = r"^1\d{9}(\d{3}){0,3}([.,]\d+)?$"
+_NEAR_ROME = r"\(4\d\.\d+ 1\d\."
 SHAPE = (
     r"(?i)^(srid=\d+;)?(multi)?(point|linestring|polygon)[ zm]*(\(|empty)|^[\[(][\[( ]*(-?\d|\])"
 )
@@ -48,7 +49,7 @@ def options_of_data_set(
     return {}
 
 
-def guess_meanings(rows: pl.DataFrame, delimiter: str) -> list[str]:
+def guess_meanings(rows: pl.DataFrame) -> list[str]:
     """Name the columns of a table without a header, as far as their values leave no doubt."""
     columns = [cells.cast(pl.String) for cells in rows.get_columns()]
     while columns and columns[-1].is_null().all():
@@ -62,10 +63,8 @@ def guess_meanings(rows: pl.DataFrame, delimiter: str) -> list[str]:
     elif signs == "ggbT":  # San Francisco's cabs
         meanings[:3] = "lat", "lon", "occupied"
         meanings[:2] = meanings[:2][:: -1 if _reach(columns[0]) > 90 else 1]
-    elif (
-        re.fullmatch("[ib]TS", signs) and delimiter == ";" and mostly_match(columns[2], r"\(4\d\.")
-    ):
-        meanings[2] = "latitude, longitude"  # Rome's taxis
+    elif re.fullmatch("[ib]TS", signs) and mostly_match(columns[2], _NEAR_ROME):
+        meanings[2] = "latitude, longitude"  # Rome's taxis, against the rule of WKT
     elif signs.count("g") == 2 and "gg" in signs:
         at = signs.index("gg")
         is_wide = [_reach(cells) > 90 for cells in columns[at : at + 2]]

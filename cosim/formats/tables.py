@@ -77,7 +77,7 @@ class Table:
         self._first = next(self._blocks, pl.DataFrame(schema=dict.fromkeys([LINE, *indices], str)))
         self.sample = self._first.head(_SAMPLE_ROWS)
         columns = self.sample.select(indices)
-        self.meanings = self.names if self.has_header else guess_meanings(columns, sheet.delimiter)
+        self.meanings = self.names if self.has_header else guess_meanings(columns)
         implied = {**options_of_data_set(self.meanings, self.names, columns), **sheet.implied}
         self.options = TableOptions(**implied | options.model_dump(exclude_none=True))
         self.roles = roles = match_roles(self.names, self.meanings, self.options)

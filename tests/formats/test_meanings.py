@@ -368,3 +368,14 @@ def test_sumos_export_to_ns2_gives_what_its_fcd_gives(own_city):
 def test_ts_is_a_timestamp_and_names_no_unit(saved):
     text = log("ts,x,y", lambda n: f"{1_600_000_000_000 + 1000 * n},{10 * n},300")
     assert facts(saved(text)) == (1, 5, 10)
+
+
+@pytest.mark.parametrize("mark", ";,\t")
+@pytest.mark.parametrize(
+    ("point", "centre"),
+    [("41.9 12.5", "lon_0=12.5000 +lat_0=41.9"), ("44.4 33.3", "lon_0=44.4000 +lat_0=33.3")],
+    ids=["Rome", "Baghdad"],
+)
+def test_only_romes_taxis_put_the_latitude_first(saved, mark, point, centre):
+    text = log("", lambda n: mark.join(["7", f"2021-03-15 08:00:0{n}", f"POINT({point}0000{n})"]))
+    assert centre in facts(saved(text), "projection")[0]
