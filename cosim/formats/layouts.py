@@ -38,12 +38,14 @@ def options_of_data_set(
     """Return the `TableOptions` that a public data set with these columns has by its manual."""
     name_of = dict(zip(map(plain, meanings), names, strict=True))
     has = name_of.keys()
-    if has >= {"vehicleid", "localx", "localy"} and has & {"globaltime", "frameid"}:  # NGSIM
+    is_global = "globaltime" in has and "localx" not in has
+    x, y = ("globalx", "globaly") if is_global else ("localx", "localy")
+    if has >= {"vehicleid", x, y} and has & {"globaltime", "frameid"}:  # NGSIM
         clock: dict[str, Any] = {"interval_s": 0.1}
         if "globaltime" in has:  # a time since 1970 tells its own unit
             is_clear = holds_times(rows[:, list(names).index(name_of["globaltime"])])
             clock = {} if is_clear else {"time_format": "ms"}
-        return {"x": name_of["localx"], "y": name_of["localy"], "units": "feet", **clock}
+        return {"x": name_of[x], "y": name_of[y], "units": "feet", **clock}
     if has >= {"tripid", "timestamp", "polyline"} and has & {"taxiid", "calltype"}:  # Porto
         return {"id": name_of["tripid"], "interval_s": 15.0, "units": "degrees"}
     return {}

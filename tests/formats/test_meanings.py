@@ -379,3 +379,9 @@ def test_ts_is_a_timestamp_and_names_no_unit(saved):
 def test_only_romes_taxis_put_the_latitude_first(saved, mark, point, centre):
     text = log("", lambda n: mark.join(["7", f"2021-03-15 08:00:0{n}", f"POINT({point}0000{n})"]))
     assert centre in facts(saved(text), "projection")[0]
+
+
+def test_ngsims_global_positions_are_in_feet_too(saved):
+    header = "Vehicle_ID,Global_Time,Global_X,Global_Y"
+    text = log(header, lambda n: f"4,{1_100_000_000_000 + 1000 * n},{6e6 + n / 0.03048},2e6")
+    assert facts(saved(text)) == (1, 5, 10)
