@@ -49,7 +49,9 @@ class PersonFinder:
         if self._has_lanes:
             return table.column("edge").is_not_null()
         first = plain(table.name_of("id")) if table.roles["id"] else ""  # named for the first row
-        speeds_mps = np.nan_to_num(read_numbers(table, block, "speed", optional=True))
+        speeds_mps = np.zeros(len(block))
+        if table.roles["speed"]:
+            speeds_mps = np.nan_to_num(read_numbers(table, block, "speed", optional=True))
         types = block.with_columns(kind=kind, speed=speeds_mps).group_by(
             "kind", maintain_order=True
         )

@@ -385,3 +385,9 @@ def test_ngsims_global_positions_are_in_feet_too(saved):
     header = "Vehicle_ID,Global_Time,Global_X,Global_Y"
     text = log(header, lambda n: f"4,{1_100_000_000_000 + 1000 * n},{6e6 + n / 0.03048},2e6")
     assert facts(saved(text)) == (1, 5, 10)
+
+
+@pytest.mark.parametrize(("who", "kind"), [("person", "pedestrian"), ("vehicle", "passenger")])
+def test_fcd_with_nothing_but_positions(saved, who, kind):
+    text = log(f"timestep_time;{who}_id;{who}_x;{who}_y", lambda n: f"{n};a;{n};300")
+    assert facts(saved(text), "classes") == ({kind: 1},)
