@@ -19,23 +19,24 @@ _PLT_COLUMNS = ["latitude", "longitude", "", "altitude", "", "date", "time"]
 
 
 def read_gpx(path: Path, _: TableOptions) -> list[Sheet]:
-    """Read each track as a vehicle. A file without tracks gives its waypoints as devices."""
+    """Read each track or route with times as a vehicle, or else the waypoints as devices."""
     reader = _GpxReader(path)
     scan_xml(path, reader.on_element, reader.text.append, reader.on_end)
     reader.store()
-    tracks, places = (
-        pl.concat(reader.blocks).filter(pl.col("track").is_null() == each) for each in (False, True)
-    )
-    if tracks.is_empty():
-        columns = places.select("name", "lon", "lat")
+    points = pl.concat(reader.blocks)
+    tracks = points.drop_nulls(["track", "time"])  # a planned track has no times
+    # A route's points may have the one time at which it was planned.
+    moves = (pl.col("tag") == "trkpt") | (pl.col("time").n_unique().over("track") > 1)
+    if (tracks := tracks.filter(moves)).is_empty():
+        if "trkpt" in points["tag"]:
+            raise InputError(f"{path}: its tracks have no times, so they show no motion.")
+        columns = points.select("name", "lon", "lat")
         return [sheet_of(columns.drop("name") if columns["name"].has_nulls() else columns)]
-    if tracks["time"].is_null().all():
-        raise InputError(f"{path}: its tracks have no times, so they show no motion.")
     ids: dict[str, None] = {}
     for number, name in enumerate(reader.track_names, 1):
         name = name or plain_name(path).stem
         ids[f"{name} ({number})" if name in ids else name] = None
-    names = pl.Series("id", list(ids)).gather(tracks["track"].clip(0, len(ids) - 1))
+    names = pl.Series("id", list(ids)).gather(tracks["track"])
     return [sheet_of(tracks.select(names, "time", "lon", "lat"))]
 
 
@@ -51,14 +52,14 @@ class _GpxReader:
     def on_element(self, tag: str, attributes: dict[str, str]) -> None:
         self._tags.append(tag := tag.rpartition(":")[2])
         self.text.clear()
-        if tag == "trk":
+        if tag in ("trk", "rte"):
             self.track_names.append("")
         elif tag in ("trkpt", "wpt", "rtept"):
             if len(self._points) == _BLOCK_ROWS:
                 self.store()
-            track = len(self.track_names) - 1 if "trk" in self._tags[:3] else None
+            track = len(self.track_names) - 1 if tag != "wpt" and self.track_names else None
             self._points.append(
-                {"track": track, "lon": attributes["lon"], "lat": attributes["lat"]}
+                {"tag": tag, "track": track, "lon": attributes["lon"], "lat": attributes["lat"]}
             )
 
     def on_end(self, _: str) -> None:
@@ -66,11 +67,11 @@ class _GpxReader:
         if tag in ("name", "time") and self._tags:
             if self._tags[-1] in ("trkpt", "wpt", "rtept") and self._points:
                 self._points[-1][tag] = "".join(self.text)
-            elif (self._tags[-1], tag) == ("trk", "name"):
+            elif self._tags[-1] in ("trk", "rte") and tag == "name":
                 self.track_names[-1] = "".join(self.text).strip()
 
     def store(self) -> None:
-        schema = {"track": int, "name": str, "time": str, "lon": str, "lat": str}
+        schema = {"tag": str, "track": int, "name": str, "time": str, "lon": str, "lat": str}
         self.blocks.append(pl.DataFrame(self._points, schema))
         self._points.clear()
         check_sample_count(_BLOCK_ROWS * len(self.blocks), self._path)

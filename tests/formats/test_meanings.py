@@ -391,3 +391,18 @@ def test_ngsims_global_positions_are_in_feet_too(saved):
 def test_fcd_with_nothing_but_positions(saved, who, kind):
     text = log(f"timestep_time;{who}_id;{who}_x;{who}_y", lambda n: f"{n};a;{n};300")
     assert facts(saved(text), "classes") == ({kind: 1},)
+
+
+def gpx_line(tag, time):
+    point = f'<{tag}pt lat="0" lon="{{}}">{time}</{tag}pt>'
+    return f"<{tag}>{log('', lambda n: point.format(11 + n * 8.983e-5, n))}</{tag}>"
+
+
+def test_only_what_has_times_moves_in_gpx(saved):
+    time = "<time>2021-03-15T08:00:0{}Z</time>"
+    for lines in (gpx_line("trk", "") + gpx_line("trk", time), gpx_line("rte", time)):
+        assert facts(saved(f"<gpx>{lines}</gpx>", "a.gpx")) == (1, 5, 10)
+    planned = saved(f"<gpx>{gpx_line('rte', time.format(0))}</gpx>", "a.gpx")
+    assert len(devices_of(planned).positions_m) == 6
+    with pytest.raises(cosim.InputError, match="tracks have no times"):
+        make(saved(f"<gpx>{gpx_line('trk', '')}</gpx>", "a.gpx"))
