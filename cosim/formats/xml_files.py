@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import re
 from collections.abc import Callable
 from pathlib import Path
 from xml.parsers import expat
@@ -64,6 +65,9 @@ def scan_xml(
     parser.EntityDeclHandler = refuse_entity
     with open_bytes(path) as file:
         try:
+            start = file.read(_BLOCK_BYTES)
+            # Blank lines may not stand before the declaration. Behind it, they keep their count.
+            parser.Parse(re.sub(rb"\A(\s+)(<\?xml[^>]*>)", rb"\2\1", start))
             while block := file.read(_BLOCK_BYTES):
                 parser.Parse(block)
             parser.Parse(b"", True)

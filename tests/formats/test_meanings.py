@@ -406,3 +406,10 @@ def test_only_what_has_times_moves_in_gpx(saved):
     assert len(devices_of(planned).positions_m) == 6
     with pytest.raises(cosim.InputError, match="tracks have no times"):
         make(saved(f"<gpx>{gpx_line('trk', '')}</gpx>", "a.gpx"))
+
+
+def test_blank_lines_may_stand_before_an_xml_declaration(saved):
+    text = "\n\n<?xml version='1.0'?>\n<gpx><wpt lat='49' lon='11'/></gpx>"
+    assert len(devices_of(saved(text, "a.gpx")).positions_m) == 1
+    with pytest.raises(cosim.InputError, match="line 4: the attribute 'lon'"):
+        make(saved(text.replace("lon", "lng"), "a.gpx"))
