@@ -33,7 +33,9 @@ def read_bonnmotion(path: Path) -> Samples:
                 )
     if not lines:
         raise InputError(f"{path}: holds no nodes.")
-    paths = [values.reshape(-1, widths[0])[:, :3] for values in lines.values()]
+    # A few short lines may fit either width. In the right one, the nodes end together.
+    width = min(widths, key=lambda width: np.ptp([values[-width] for values in lines.values()]))
+    paths = [values.reshape(-1, width)[:, :3] for values in lines.values()]
     return from_waypoints({str(node): _with_jumps(points) for node, points in enumerate(paths)})
 
 

@@ -413,3 +413,8 @@ def test_blank_lines_may_stand_before_an_xml_declaration(saved):
     assert len(devices_of(saved(text, "a.gpx")).positions_m) == 1
     with pytest.raises(cosim.InputError, match="line 4: the attribute 'lon'"):
         make(saved(text.replace("lon", "lng"), "a.gpx"))
+
+
+def test_bonnmotion_with_heights_that_could_pass_for_times(saved):
+    text = log("", lambda n: f"0 100 {100 + n} 0 20 {300 + n} {100 + n} 0 60 700 {100 + n} 0", 3)
+    assert facts(saved(text, "a.movements"), "vehicles", "duration_s") == (3, 60)
