@@ -19,7 +19,7 @@ from cosim.formats.opening import open_text
 from cosim.formats.samples import INSTANT_S, Samples, check_sample_count, from_waypoints
 from cosim.support.errors import InputError
 
-_COMMAND = re.compile(r'(?:\$ns_\s+at\s+(\S+)\s+")?\s*\$(?:node_|g)\((\d+)\)\s+([^";]*)("?)')
+_COMMAND = re.compile(r'(?i)(?:\$ns_\s+at\s+(\S+)\s+")?\s*\$(?:node_|g)\((\d+)\)\s+([^";]*)("?)')
 _LABEL = re.compile(r'\$node_\((\d+)\) is (\["(?:[^"\\]|\\.)*", "(?:[^"\\]|\\.)*"\])')
 _OWN_COMMENT = "#cosim "
 _ARGUMENTS = {"setdest": 3, "X_": 1, "Y_": 1, "Z_": 1, "start": 0, "stop": 0}
@@ -67,8 +67,9 @@ def _as_sumo_exports(commands: dict[str, list[_Command]]) -> Samples | None:
     """
     tracks = []
     for own in commands.values():
-        start, moves = own[:3], [each for each in own[3:] if each.name not in ("start", "stop")]
-        if [each.name for each in start] != ["X_", "Y_", "Z_"] or not moves:
+        start = own[:2]
+        moves = [each for each in own[2:] if each.name not in ("Z_", "start", "stop")]
+        if [each.name for each in start] != ["X_", "Y_"] or not moves:
             return None
         is_at_start = moves[0].values[:2] == start[0].values + start[1].values
         if not is_at_start or any(move.name != "setdest" for move in moves):
@@ -88,7 +89,7 @@ def _as_sumo_exports(commands: dict[str, list[_Command]]) -> Samples | None:
 def _read_line(
     line: str, commands: dict[str, list[_Command]], labels: dict[str, list[str]]
 ) -> None:
-    if not line or line.startswith("#") or "$god_" in line or "God" in line:
+    if line.startswith("#") or "$god_" in line.lower() or not re.search(r"(?i)\$|node_", line):
         return
     if label := _LABEL.fullmatch(line):
         labels[label[1]] = json.loads(label[2])
@@ -96,7 +97,8 @@ def _read_line(
     if not (match := _COMMAND.match(line)) or bool(match[1]) != bool(match[4]):
         raise ValueError(f"'{line[:60]}' is no whole ns-2 movement command")
     time_text, node, words, _ = match.groups()
-    name, *texts = words.strip().removeprefix("set ").split() or [""]
+    name, *texts = re.sub(r"^set\s", "", words.lower()).split() or [""]
+    name = name.upper() if name.endswith("_") else name
     if _ARGUMENTS.get(name) != len(texts):
         raise ValueError(f"'{words.strip()}' should be 'set X_ x' or 'setdest x y speed'")
     time_s, *values = map(float, [time_text or 0, *texts])

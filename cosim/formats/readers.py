@@ -68,7 +68,7 @@ READERS = [
     Reader("GeoJSON", Kind.TABLE, "geodata:read_geojson", ".geojson", content=_GEOJSON),
     Reader("PLT", Kind.TABLE, "gps_logs:read_plt", ".plt", content=rb"(?i)altitude is in feet"),
     Reader("TSPLIB", Kind.TABLE, "tsplib:read_tsplib", ".tsp", content=rb"(?i)NODE_COORD_SECTION"),
-    Reader("ns-2 movements", Kind.MOVEMENTS, "ns2:read_ns2", content=rb"\$(node_|g)\(\d"),
+    Reader("ns-2 movements", Kind.MOVEMENTS, "ns2:read_ns2", content=rb"(?i)\$(node_|g)\(\d"),
     _TEXT,
 ]
 _CONVERT_FIRST = {

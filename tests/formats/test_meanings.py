@@ -418,3 +418,18 @@ def test_blank_lines_may_stand_before_an_xml_declaration(saved):
 def test_bonnmotion_with_heights_that_could_pass_for_times(saved):
     text = log("", lambda n: f"0 100 {100 + n} 0 20 {300 + n} {100 + n} 0 60 700 {100 + n} 0", 3)
     assert facts(saved(text, "a.movements"), "vehicles", "duration_s") == (3, 60)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [str.upper, str.lower, "A title\n".__add__, lambda text: text.replace(" ", "\t")],
+    ids=["capitals", "small letters", "a title", "tabs"],
+)
+def test_ns2_as_from_sumo_without_heights_and_saved_otherwise(saved, change):
+    def node(k):
+        at = f"$node_({k})"
+        moves = log("", lambda n: f'$ns_ at {20 * k + n} "{at} setdest {10 * n} 300 10"')
+        return f"{at} set X_ 0\n{at} set Y_ 300{moves}\n"
+
+    path = saved(change(node(0) + node(1)), "a.tcl")
+    assert facts(path, "vehicles", "most_at_once", "typical_speed_mps") == (2, 1, 10)
