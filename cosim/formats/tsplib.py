@@ -21,8 +21,9 @@ def read_tsplib(path: Path, _: TableOptions) -> list[Sheet]:
     with open_text(path, _MOST_BYTES) as file:
         for number, line in enumerate(map(str.strip, file), 1):
             if re.match("[A-Za-z]", line):
-                section, *value = re.split(r"[\s:]+", line.upper(), maxsplit=1)
-                stated[section] = "".join(value)
+                key, *value = re.split(r"[\s:]+", line.upper(), maxsplit=1)
+                stated[key] = "".join(value)
+                section = key if key.endswith(("SECTION", "EOF")) else section
             elif re.match(r"\d", line) and section in (
                 "NODE_COORD_SECTION",
                 "DISPLAY_DATA_SECTION",

@@ -433,3 +433,8 @@ def test_ns2_as_from_sumo_without_heights_and_saved_otherwise(saved, change):
 
     path = saved(change(node(0) + node(1)), "a.tcl")
     assert facts(path, "vehicles", "most_at_once", "typical_speed_mps") == (2, 1, 10)
+
+
+def test_tsplib_with_names_above_its_columns(saved):
+    text = "NODE_COORD_SECTION\nid x y\n1 200 300\n2 400 300\nDEMAND_SECTION\n1 0\n2 5\nEOF"
+    assert devices_of(saved(text, "a.vrp")).positions_m == ((200, 300), (400, 300))
