@@ -1,5 +1,6 @@
 """Roads and the map projection from a SUMO network."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,7 +37,9 @@ def read_network(path: Path) -> RoadNetwork:
             edge = None
         elif tag == "location" and attributes.get("projParameter", "").startswith("+"):
             x_m, y_m, *_ = map(float, attributes["netOffset"].split(","))
-            georeference = Georeference(attributes["projParameter"], (x_m, y_m))
+            # OpenDRIVE maps often name a file of heights, which PROJ would insist on.
+            projection = re.sub(r" \+geoidgrids=\S+", "", attributes["projParameter"])
+            georeference = Georeference(projection, (x_m, y_m))
 
     scan_xml(path, on_element)
     return RoadNetwork(roads, georeference, lengths_m, speeds_mps)

@@ -12,6 +12,7 @@ import shapely
 
 from benchmarks.sample_files import repack_osm
 from cosim.formats.buildings import read_polygons
+from cosim.formats.geography import project
 from cosim.formats.network import read_network
 from cosim.mobility.buildings import read_footprints
 from cosim.mobility.sumo.converting import network_from_osm
@@ -125,3 +126,12 @@ def test_an_opendrive_map_has_the_roads_that_were_exported(tmp_path):
         roads_m = np.concatenate(env.simulation.nodes.roads())
     expected_m = np.concatenate(read_network(source).roads)
     assert np.ptp(roads_m, axis=0) == pytest.approx(np.ptp(expected_m, axis=0), abs=1)
+
+
+def test_a_maps_projection_needs_no_file_of_heights(tmp_path):
+    projection = "+proj=tmerc +lat_0=50 +lon_0=8 +datum=WGS84 +geoidgrids=heights.gtx +vunits=m"
+    path = tmp_path / "a.net.xml"
+    path.write_text(f"<net><location netOffset='30,40' projParameter='{projection}'/></net>")
+    x, y = np.array([8.0]), np.array([50.0])
+    project(read_network(path).georeference, x, y)
+    assert [*x, *y] == pytest.approx([30, 40])
