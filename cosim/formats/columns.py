@@ -11,7 +11,7 @@ FOOT_M = 0.3048
 METRES_IN = {
     "m|met(er|re)s?": 1.0,
     "ft|feet|foot": FOOT_M,
-    "usft|ftus": 1200 / 3937,
+    "us(survey)?(ft|feet|foot)|ftus": 1200 / 3937,
     "in|inch|inches": 0.0254,
     "yds?|yards?": 0.9144,
     "km|kilomet(er|re)s?": 1000.0,
@@ -47,21 +47,23 @@ _WHO = (
 _TRIP = "track|trip|traj|trajectory|ride"
 _KEY = "id|ids|no|nr|num|number|code|identifier|localidentifier"
 _WHERE = (
-    f"({_WHO}|gps|gnss|pos|position|coords?|coordinates?|loc|location|point|cent(er|re)|utm|local"
-    "|global|world|map|decimal|koordinate|current)"
+    f"({_WHO}|gps|gnss|pos|position|coo?r|coords?|coordinates?|loc|location|point|cent(er|re|roid)"
+    r"|utm(zone)?(\d\d?[ns]?)?|local|global|world|map|grid|axis|value|dec|decimal|koordinate"
+    "|current|geo|geogr|tower|mast|gateway|ap|bs)"
 )
+_DATUM = f"({_WHERE}|(wgs)?84)*"
 _CLOCK = (
     "(timestep|gps|gnss|utc|unix|posix|epoch|sim|simulation|date|dateand|global|local|elapsed|fix"
     "|event|record|sample|base|position|location|coord|rel|relative)*"
-    "(times?|timestamps?|ts|t|epoch)(utc|iso|gmt|local|unix|epoch)?"
+    "(times?|timestamps?|ts|t|epoch)(utc|iso|gmt|local|unix|epoch|elapsed|offset|sincestart)?"
     "|(?=(elapsed)?(secs?|seconds|minutes|hours|ms|millis|milliseconds|micros|nanos)$)|elapsed"
-    "|timestep|utc|zeit|zeitstempel|uhrzeit|hora|heure|temps|时间|時刻"
+    "|secondselapsed|timestep|utc|zeit|zeitstempel|uhrzeit|hora|heure|temps|时间|時刻"
 )
 # Several patterns for a role are in order of preference.
 _NAMES = {
     "time": [_with_unit(_CLOCK, SECONDS_IN)],
     "date": ["(gps|utc|local)?date(utc)?|datum|fecha|日期"],
-    "frame": ["(time(in)?)?frames?(id|no|nr|num|number|idx|index)?"],
+    "frame": ["(time(in)?)?(video)?frames?(id|no|nr|num|number|idx|index|count)?"],
     "id": [
         f"id|({_WHO})({_KEY})|id({_WHO})|(licen[sc]e|number)?plate({_KEY})?|mmsi|icao24|imei|vin|uid",
         _WHO,
@@ -73,20 +75,26 @@ _NAMES = {
         _with_unit(
             f"{_WHERE}*(x|utme|east|easting|rechtswert|ostwert){_WHERE}?", METRES_IN, DEGREES_IN
         ),
+        _with_unit("e|ost", METRES_IN),
     ],
     "y": [
         _with_unit("y", METRES_IN, DEGREES_IN),
         _with_unit(
             f"{_WHERE}*(y|utmn|north|northing|hochwert|nordwert){_WHERE}?", METRES_IN, DEGREES_IN
         ),
+        _with_unit("n|nord", METRES_IN),
     ],
     "lon": [
-        _with_unit(f"{_WHERE}*(lon|lng|long|longitude?|langengrad|经度|経度)e?", DEGREES_IN),
-        _with_unit(".+(lon|lng|longitude)|lange|laenge", DEGREES_IN),
+        _with_unit(
+            f"{_DATUM}(lon|lng|long|longitud(e|ine)?|langengrad|经度|経度)[ex]?{_DATUM}", DEGREES_IN
+        ),
+        _with_unit(".+(lon|lng|longitude)|(geo[a-z]*)?lae?nge", DEGREES_IN),
     ],
     "lat": [
-        _with_unit(f"{_WHERE}*(lat|latitude?|breitengrad|纬度|緯度)n?", DEGREES_IN),
-        _with_unit(".+(lat|latitude)|breite", DEGREES_IN),
+        _with_unit(
+            f"{_DATUM}(lat|latt?itud(e|ine)?|breitengrad|纬度|緯度)[ny]?{_DATUM}", DEGREES_IN
+        ),
+        _with_unit(".+(lat|latitude)|(geo[a-z]*)?breite", DEGREES_IN),
     ],
     "shape": [
         "(the)?(geom|geometry)(wkt)?|wkt(geom|geometry)?|polyline|linestring|polygon|footprint",
@@ -94,7 +102,7 @@ _NAMES = {
     ],
     "class": ["(vehicle|person|agent)?(class|type)|vclass|vtype"],
     "rate": [
-        _with_unit("(mean)?(arrival|packet|pkt|message)?rates?|lambda", PPS_IN),
+        _with_unit("(mean)?(arrival|packet|pkt|message)?rates?|lambda|λ", PPS_IN),
         _with_unit("(?=pps|packets?per|pkts?per)", PPS_IN),
     ],
     "lane": ["(vehicle|person)?lane"],
@@ -116,7 +124,8 @@ Roles = dict[str, list[int]]  # several columns in one role fill each other's bl
 
 def plain(name: str) -> str:
     """Return a name in lower case, with only its letters and digits, and without accents."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name[:100]).lower()))
+    name = re.sub(r"(pkt|packet)s? ?/", "packets per", name[:100].lower())
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).lower()))
 
 
 def words(name: str) -> list[str]:
@@ -136,7 +145,7 @@ def is_key(name: str) -> bool:
 
 def is_unit(text: str) -> bool:
     """Whether a cell could stand in a row of units below the header."""
-    units = [*METRES_IN, *SECONDS_IN, *PPS_IN, *DEGREES_IN, "", "kmh"]
+    units = [*METRES_IN, *SECONDS_IN, *PPS_IN, *DEGREES_IN, "", "kmh|kph|mph|mps|fts|kn|knots"]
     return any(re.fullmatch(unit, plain(text)) for unit in units)
 
 

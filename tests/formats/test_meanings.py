@@ -93,6 +93,12 @@ def test_vehicles_that_log_in_turn_are_told_apart_by_their_tracks(saved):
         ("Frame #,x,y,vx,vy", lambda n: f"{30 * n},{10 * n},300,10,0"),
         ("t,latitudeE7,longitudeE7", lambda n: f"{n},1,{898.3 * n}"),
         ("t,lat_lon", lambda n: f'{n},"(60, {1.7921e-4 * n})"'),
+        ("time_offset,E_ft,N_ft", lambda n: f"{n},{n / 0.03048},900"),
+        ("seconds_elapsed,Easting (UTM 32N),Northing (UTM 32N)", lambda n: f"{n},{10 * n},300"),
+        ("Time since start (ms),grid_x,grid_y", lambda n: f"{1000 * n},{10 * n},300"),
+        ("t,Latitude (decimal degrees),WGS84_Long", lambda n: f"{n},60,{1.7921e-4 * n}"),
+        ("t,Geogr. Breite,Geogr. Länge", lambda n: f"{n},60,{1.7921e-4 * n}"),
+        ("t,x,y,v\ns,ft,ft,mph", lambda n: f"{n},{n / 0.03048},900,22"),
         ("Time (s)   Pos X (m)   Pos Y (m)", lambda n: f"{n}   {10 * n}   300"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -127,7 +133,15 @@ def test_without_a_header_the_order_of_degrees_is_never_guessed(saved):
 
 @pytest.mark.parametrize(
     ("name", "per_second"),
-    [("Rates", 120), ("rate (1/min)", 2), ("packets_per_hour", 1 / 30), ("PacketRate_Hz", 120)],
+    [
+        ("Rates", 120),
+        ("rate (1/min)", 2),
+        ("packets_per_hour", 1 / 30),
+        ("PacketRate_Hz", 120),
+        ("pkt/s", 120),
+        ("Packets/min", 2),
+        ("λ", 120),
+    ],
 )
 def test_rates_in_any_unit(saved, name, per_second):
     devices = devices_of(saved(f"x,y,{name}\n200,300,120\n"))
