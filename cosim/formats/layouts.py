@@ -13,8 +13,10 @@ _CLOCK = r"\d:\d\d"
 _DATE = r"^\d{1,4}[-./]\w{1,3}[-./]\d{1,4}$"
 _EPOCH = r"^1\d{9}(\d{3}){0,3}([.,]\d+)?$"
 _NEAR_ROME = r"\(4\d\.\d+ 1\d\."
+BARE_PAIR = r"^-?\d+\.\d+, ?-?\d+\.\d+$"  # as copied from an online map
 SHAPE = (
     r"(?i)^(srid=\d+;)?(multi)?(point|linestring|polygon)[ zm]*(\(|empty)|^[\[(][\[( ]*(-?\d|\])"
+    f"|{BARE_PAIR}"
 )
 
 

@@ -8,7 +8,7 @@ import polars as pl
 from cosim.formats.cells import read_numbers
 from cosim.formats.columns import DEGREES_IN, FOOT_M, METRES_IN, plain, size_of_unit
 from cosim.formats.geography import to_degrees
-from cosim.formats.layouts import mostly_match
+from cosim.formats.layouts import SHAPE, mostly_match
 from cosim.formats.tables import Table
 from cosim.support.jit import Floats
 
@@ -35,6 +35,7 @@ def one_row_for_each_point(table: Table, block: pl.DataFrame) -> pl.DataFrame:
     name = str(table.roles["shape"][0])
     cells = block[name].str.replace(r"(?i)^srid=\d+;", "")
     table.refuse(block, "shape", cells.str.contains("(?i)polygon"), "and not a point or a line")
+    table.refuse(block, "shape", ~cells.str.contains(SHAPE), "which is no position")
     is_whole = cells.str.count_matches(r"[\[(]") == cells.str.count_matches(r"[\])]")
     table.refuse(block, "shape", ~is_whole, "which is cut short")
     in_wkt, in_list = (
@@ -142,8 +143,8 @@ class PositionReader:
         if self.units != "degrees" or max(reaches) > 90:
             return self.units == "degrees" and reaches[1] > reaches[0]
         first = re.search("lat|lon|lng", plain(table.meanings[table.roles["shape"][0]]))
-        # WKT and GeoJSON's lists put the longitude first. Round brackets have no such rule.
-        if not first and table.has_shapes(r"^\[? *\("):
+        # WKT and GeoJSON's lists put the longitude first. Other pairs have no such rule.
+        if not first and table.has_shapes(r"^\[? *\(|^-?\d"):
             question = f"Does '{table.name_of('shape')}' give the latitude or the longitude first?"
             table.doubts.append(f"{question} Rename it to lat_lon or lon_lat.")
         return bool(first and first[0] == "lat")

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from cosim.formats.columns import candidates, is_unit, names_axes
+from cosim.formats.layouts import BARE_PAIR
 from cosim.formats.table_options import TableOptions
 
 HEAD_ROWS = 100
@@ -71,5 +72,6 @@ def _is_data(row: Row) -> bool:
 
 def _has_shape(row: Row) -> bool:
     return any(
-        re.match(r"(?i)(srid=\d+;)?[a-z ]*[(\[]+ *(-?[\d.]+[ ,]+-?\d|\])", cell) for cell in row
+        re.match(rf"(?i)(srid=\d+;)?[a-z ]*[(\[]+ *(-?[\d.]+[ ,]+-?\d|\])|{BARE_PAIR}", cell)
+        for cell in row
     )

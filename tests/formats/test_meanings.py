@@ -99,6 +99,7 @@ def test_vehicles_that_log_in_turn_are_told_apart_by_their_tracks(saved):
         ("t,Latitude (decimal degrees),WGS84_Long", lambda n: f"{n},60,{1.7921e-4 * n}"),
         ("t,Geogr. Breite,Geogr. Länge", lambda n: f"{n},60,{1.7921e-4 * n}"),
         ("t,x,y,v\ns,ft,ft,mph", lambda n: f"{n},{n / 0.03048},900,22"),
+        ("t,latlng", lambda n: f'{n},"60.0, {1.7921e-4 * n}"'),
         ("Time (s)   Pos X (m)   Pos Y (m)", lambda n: f"{n}   {10 * n}   300"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -107,9 +108,16 @@ def test_ten_metres_a_second_in_other_units(saved, header, row):
     assert facts(saved(log(header, row))) == (1, 5, 10)
 
 
-def test_a_pair_in_round_brackets_may_have_either_order(saved):
+@pytest.mark.parametrize("pair", ["(49.6001, 11.3001)", "49.6001,11.3001"])
+def test_a_pair_without_square_brackets_may_have_either_order(saved, pair):
     with pytest.raises(cosim.InputError, match="latitude or the longitude first"):
-        make(saved('id,location\na,"(49.6001, 11.3001)"'))
+        make(saved(f'id,location\na,"{pair}"'))
+
+
+def test_a_remark_among_points_is_no_position(saved):
+    text = log("id,wkt", lambda n: f"s{n},POINT ({200 + n} 300)") + "\ns6,lost on 3 May 2021"
+    with pytest.raises(cosim.InputError, match=r"line 8: wkt is 'lost.*no position"):
+        make(saved(text))
 
 
 def test_all_doubts_come_in_one_message(saved):
