@@ -78,7 +78,8 @@ def _rows(table: Table, most_devices: int) -> pl.DataFrame:
             # The file may hold roads and buildings too.
             block = block.filter(~shapes.str.contains("(?i)polygon|linestring"))
             block = one_row_for_each_point(table, block)
-            table.refuse(block, "shape", block[STEP] > 0, "a further point in one row")
+            if table.roles["id"]:
+                table.refuse(block, "shape", block[STEP] > 0, "a further point under one id")
         blocks.append(block)
         if sum(map(len, blocks)) > most_devices:
             raise InputError(f"{table.path}: more than the limit of {most_devices:,} devices.")

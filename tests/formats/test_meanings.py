@@ -460,3 +460,8 @@ def test_ns2_as_from_sumo_without_heights_and_saved_otherwise(saved, change):
 def test_tsplib_with_names_above_its_columns(saved):
     text = "NODE_COORD_SECTION\nid x y\n1 200 300\n2 400 300\nDEMAND_SECTION\n1 0\n2 5\nEOF"
     assert devices_of(saved(text, "a.vrp")).positions_m == ((200, 300), (400, 300))
+
+
+def test_each_point_of_a_multipoint_is_a_device(saved):
+    path = saved('{"type": "MultiPoint", "coordinates": [[200, 300], [400, 300]]}', "a.geojson")
+    assert devices_of(path).positions_m == ((200, 300), (400, 300))
