@@ -154,6 +154,7 @@ def _join_rings(ways: list[list[str]]) -> list[list[str]]:
 def is_building(tags: Mapping[str, str]) -> bool:
     """Whether OpenStreetMap's tags describe a building that stands above the ground."""
     kind, place = (tags.get(key, "no").lower() for key in ("building", "location"))
+    place = "underground" if is_true(tags.get("underground", "")) else place
     is_cellar = tags.get("building:levels") == "0" and "building:levels:underground" in tags
     return kind not in ("no", "false", "underground") and place != "underground" and not is_cellar
 

@@ -72,6 +72,10 @@ def read_geojson(path: Path, _: TableOptions) -> list[Sheet]:
             {key: each[key] for key in each.keys() & {"id"}} | (each.get("properties") or {})
             for each in features
         ]
+        # osm2geojson and others keep OpenStreetMap's tags one level down.
+        records = [
+            each | each["tags"] if isinstance(each.get("tags"), dict) else each for each in records
+        ]
         if named := whole.get("crs"):
             crs = named["properties"].get("name") or f"EPSG:{named['properties']['code']}"
         else:  # people also write their own metres

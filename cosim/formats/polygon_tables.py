@@ -19,12 +19,14 @@ from cosim.support.errors import InputError
 
 MAX_POLYGONS = 5_000_000
 _HEIGHT = (
-    "(building|bldg|measured|roof|max)?(height|hgt|hohe|hoehe|hauteur|altura)(in)?(?P<unit>.*)"
+    "(building|bldg|measured|roof|max|render|gebae?ude)?(height|hgt|hohe|hoehe|hauteur|altura)"
+    "(in)?(?P<unit>.*)"
 )
 # A Shapefile cuts names to ten letters.
 _TAGS = {
     "building": "building",
     "location": "location",
+    "underground": "isundergr(ound)?",
     "building:levels": "(building|num|no|n)?(of)?(levels|floors|stor(ey|ie)s)|buildingl",
     "building:levels:underground": "buildinglevelsunderground",
     "building:height": "buildingh",

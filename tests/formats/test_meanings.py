@@ -20,6 +20,7 @@ import cosim
 from benchmarks.sample_files import TRACES, UTM, blocks, motion, write_layer, write_workbook
 from cosim.experiments.sweeps.bundles import pack, unpack
 from cosim.formats import importing, readers
+from cosim.mobility.buildings import read_footprints
 from cosim.mobility.resolving import resolve
 from cosim.mobility.sumo.install import binary, sumo_home
 from helpers import cli, make, snapshot, write_config
@@ -465,3 +466,20 @@ def test_tsplib_with_names_above_its_columns(saved):
 def test_each_point_of_a_multipoint_is_a_device(saved):
     path = saved('{"type": "MultiPoint", "coordinates": [[200, 300], [400, 300]]}', "a.geojson")
     assert devices_of(path).positions_m == ((200, 300), (400, 300))
+
+
+@pytest.mark.parametrize(
+    ("properties", "heights_m"),
+    [
+        ({"tags": {"building": "yes", "height": "21"}}, [21]),
+        ({"tags": {"building": "no"}}, []),
+        ({"is_underground": True}, []),
+        ({"is_underground": False, "Gebäudehöhe": 21}, [21]),
+    ],
+    ids=str,
+)
+def test_a_buildings_properties_as_other_exports_have_them(saved, properties, heights_m):
+    shape = shapely.geometry.mapping(shapely.box(200, 200, 240, 240))
+    feature = {"type": "Feature", "geometry": shape, "properties": properties}
+    found = read_footprints(saved(json.dumps(feature), "a.geojson"), ("building",))
+    assert [each.height_m for each in found.in_metres] == heights_m
