@@ -27,8 +27,9 @@ def is_trace(path: Path) -> bool:
     if path.is_dir():
         if not (table.roles["time"] and (table.has_positions or not table.has_header)):
             raise InputError(
-                f"{path} is a folder without a scenario.yaml. Name a file in it or, for a trace, "
-                "its columns with --set traffic.table.x=NAME, .y and .time."
+                f"{path} is a folder without a scenario.yaml, and its {table.path.name} shows "
+                "no times and positions. Name a file in it or, for a trace, its columns "
+                "with --set traffic.table.x=NAME, .y and .time."
             )
         return True
     roles, rows = table.roles, distinct_rows(table)

@@ -483,3 +483,10 @@ def test_a_buildings_properties_as_other_exports_have_them(saved, properties, he
     feature = {"type": "Feature", "geometry": shape, "properties": properties}
     found = read_footprints(saved(json.dumps(feature), "a.geojson"), ("building",))
     assert [each.height_m for each in found.in_metres] == heights_m
+
+
+def test_the_file_that_keeps_a_folder_from_being_a_trace_is_named(saved, tmp_path):
+    saved(log("t,x,y", lambda n: f"{n},{10 * n},300"), "cars/b.csv")
+    saved("Recorded in March", "cars/about.txt")
+    with pytest.raises(cosim.InputError, match=r"its about\.txt shows no times"):
+        make(tmp_path / "cars")
