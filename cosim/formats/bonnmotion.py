@@ -34,6 +34,8 @@ def read_bonnmotion(path: Path) -> Samples:
     if not lines:
         raise InputError(f"{path}: holds no nodes.")
     # A few short lines may fit either width. In the right one, the nodes end together.
+    if all(len(values) > 4 and not values[3::4].any() for values in lines.values()):
+        widths.reverse()  # as all heights would be 0
     width = min(widths, key=lambda width: np.ptp([values[-width] for values in lines.values()]))
     paths = [values.reshape(-1, width)[:, :3] for values in lines.values()]
     return from_waypoints({str(node): _with_jumps(points) for node, points in enumerate(paths)})

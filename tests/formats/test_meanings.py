@@ -438,9 +438,12 @@ def test_blank_lines_may_stand_before_an_xml_declaration(saved):
         make(saved(text.replace("lon", "lng"), "a.gpx"))
 
 
-def test_bonnmotion_with_heights_that_could_pass_for_times(saved):
-    text = log("", lambda n: f"0 100 {100 + n} 0 20 {300 + n} {100 + n} 0 60 700 {100 + n} 0", 3)
-    assert facts(saved(text, "a.movements"), "vehicles", "duration_s") == (3, 60)
+@pytest.mark.parametrize(("height_m", "nodes"), [(0, 1), (2, 3)])
+def test_bonnmotion_with_heights_that_could_pass_for_times(saved, height_m, nodes):
+    text = log(
+        "", lambda n: f"0 100 90 {height_m} 20 300 90 {height_m} 60 70{n} 90 {height_m}", nodes
+    )
+    assert facts(saved(text, "a.movements"), "vehicles", "duration_s") == (nodes, 60)
 
 
 @pytest.mark.parametrize(
