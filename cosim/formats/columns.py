@@ -55,13 +55,16 @@ _DATUM = f"({_WHERE}|(wgs)?84)*"
 _CLOCK = (
     "(timestep|gps|gnss|utc|unix|posix|epoch|sim|simulation|date|dateand|global|local|elapsed|fix"
     "|event|record|sample|base|position|location|coord|rel|relative)*"
-    "(times?|timestamps?|ts|t|epoch)(utc|iso|gmt|local|unix|epoch|elapsed|offset|sincestart)?"
+    "(times?|timestamps?|ts|t|epoch)(utc|iso|gmt|local|unix|epoch)?"
     "|(?=(elapsed)?(secs?|seconds|minutes|hours|ms|millis|milliseconds|micros|nanos)$)|elapsed"
-    "|secondselapsed|timestep|utc|zeit|zeitstempel|uhrzeit|hora|heure|temps|时间|時刻"
+    "|timestep|utc|zeit|zeitstempel|uhrzeit|hora|heure|temps|时间|時刻"
 )
 # Several patterns for a role are in order of preference.
 _NAMES = {
-    "time": [_with_unit(_CLOCK, SECONDS_IN)],
+    "time": [
+        _with_unit(_CLOCK, SECONDS_IN),
+        _with_unit("(time|seconds)(elapsed|offset|sincestart)", SECONDS_IN),
+    ],
     "date": ["(gps|utc|local)?date(utc)?|datum|fecha|日期"],
     "frame": ["(time(in)?)?(video)?frames?(id|no|nr|num|number|idx|index|count)?"],
     "id": [
@@ -85,12 +88,14 @@ _NAMES = {
         _with_unit("n|nord", METRES_IN),
     ],
     "lon": [
+        _with_unit("lon|lng|long|longitude", DEGREES_IN),
         _with_unit(
             f"{_DATUM}(lon|lng|long|longitud(e|ine)?|langengrad|经度|経度)[ex]?{_DATUM}", DEGREES_IN
         ),
         _with_unit(".+(lon|lng|longitude)|(geo[a-z]*)?lae?nge", DEGREES_IN),
     ],
     "lat": [
+        _with_unit("lat|latitude", DEGREES_IN),
         _with_unit(
             f"{_DATUM}(lat|latt?itud(e|ine)?|breitengrad|纬度|緯度)[ny]?{_DATUM}", DEGREES_IN
         ),
@@ -179,7 +184,7 @@ def names_axes(names: Sequence[str], options: TableOptions) -> bool:
 def match_roles(names: Sequence[str], meanings: Sequence[str], options: TableOptions) -> Roles:
     """Return the best columns for each role, as `options` name them or else by `meanings`."""
     roles = {role: next(iter(candidates(meanings, role)), []) for role in _NAMES}
-    is_sure = any(re.fullmatch(_NAMES["lon"][0], plain(meanings[i])) for i in roles["lon"])
+    is_sure = any(re.fullmatch(_NAMES["lon"][1], plain(meanings[i])) for i in roles["lon"])
     if (
         not (options.x or options.y)
         and roles["lon"]

@@ -101,6 +101,7 @@ def test_vehicles_that_log_in_turn_are_told_apart_by_their_tracks(saved):
         ("t,Geogr. Breite,Geogr. Länge", lambda n: f"{n},60,{1.7921e-4 * n}"),
         ("t,x,y,v\ns,ft,ft,mph", lambda n: f"{n},{n / 0.03048},900,22"),
         ("t,latlng", lambda n: f'{n},"60.0, {1.7921e-4 * n}"'),
+        ("time,time_offset,lat,lon,cell_lat,cell_lon", lambda n: f"{n},1,60,{1.7921e-4 * n},60,1"),
         ("Time (s)   Pos X (m)   Pos Y (m)", lambda n: f"{n}   {10 * n}   300"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
