@@ -27,6 +27,9 @@ def read_numbers(table: Table, block: pl.DataFrame, role: str, optional: bool = 
         has_comma = cells.str.contains(_WITH_MARK["comma"])
         if table.roles[role][0] in table.roles["lon"] + table.roles["lat"]:  # below 1,000
             has_comma = cells.str.contains(",")
+            cells = cells.str.replace(r"^([\d.,]+)[SW]$", "-$1").str.replace(
+                r"^([\d.,]+)[NE]$", "$1"
+            )
         elif (in_doubt := cells.str.contains(_EITHER_WAY)).any():
             is_point = _decimal_mark(table, block, role, in_doubt) == "point"
             has_comma &= ~in_doubt | (not is_point)

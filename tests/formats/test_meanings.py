@@ -494,3 +494,8 @@ def test_the_file_that_keeps_a_folder_from_being_a_trace_is_named(saved, tmp_pat
     saved("Recorded in March", "cars/about.txt")
     with pytest.raises(cosim.InputError, match=r"its about\.txt shows no times"):
         make(tmp_path / "cars")
+
+
+def test_degrees_with_the_letter_of_their_hemisphere(saved):
+    text = log("t;lat;lon", lambda n: f"{n};33,5000{n}° S;70.6E")
+    assert "lon_0=70.6000 +lat_0=-33.5000" in facts(saved(text), "projection")[0]
