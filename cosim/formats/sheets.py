@@ -53,7 +53,9 @@ def find_header(rows: Sequence[Row], options: TableOptions) -> tuple[int, list[s
         width = max(map(len, rows[start : start + 1] or rows), default=0)
         least = filled[start] if starts else max(filled, default=0)
         above = [at for at in texts if at < start and filled[at] >= least]
-        named = [at for at in above if candidates(rows[at], "shape")][:1] or above
+        # Between spaces, a title may have more words than a row has values.
+        fitting = [at for at in above if filled[at] <= max(map(len, rows[start:] or rows))]
+        named = [at for at in above if candidates(rows[at], "shape")][:1] or fitting
         if not named:
             return start, numbered(width)
     header = max(at for at in named if at < start) if starts else named[0]  # after any title

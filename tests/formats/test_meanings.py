@@ -499,3 +499,8 @@ def test_the_file_that_keeps_a_folder_from_being_a_trace_is_named(saved, tmp_pat
 def test_degrees_with_the_letter_of_their_hemisphere(saved):
     text = log("t;lat;lon", lambda n: f"{n};33,5000{n}° S;70.6E")
     assert "lon_0=70.6000 +lat_0=-33.5000" in facts(saved(text), "projection")[0]
+
+
+def test_a_long_title_over_values_between_spaces_is_no_header(saved):
+    row = "37.70001 -122.4000{0} 0 160000000{0}".format
+    assert facts(saved(log("The cab that we followed in May", row)), "duration_s") == (5,)
