@@ -16,6 +16,7 @@ from cosim.support.errors import InputError
 MAX_LINE_CHARACTERS = 1_000_000
 _BLOCK_CHARACTERS = 4_000_000
 _COMMENT = r"(?m)^(#(\s.*|[^,;\t\n]*)|(```|% ).*)$"
+_ONE_VALUE = r'"[^"]*"?|\0|[(\[][-\d\s.,()\[\]]*[)\]]'  # in quotes, or a list of points
 # Between spaces, a point is one value, and so are a name with its unit and a date with its time.
 _WORD = r""""[^"]*"|\w+ ?[(\[][-\w./° ]*[)\]]|\d{1,4}[-./]\d\d?[-./]\d{1,4} \d\d?:\S+|\S+"""
 
@@ -28,9 +29,9 @@ def read_text_table(
     """Read values that commas, semicolons, tabs, bars or spaces separate."""
     with open_text(path) as file:
         lines = [file.readline(100_000).rstrip("\n") for _ in range(HEAD_ROWS)]
-    # Titles come first, so the last lines tell most. Quoted cells and padding would only mislead.
+    # Titles come first, so the last lines tell most. Padding would only mislead.
     telling = [line for line in lines if re.search(r"\w", line) and not re.match(_COMMENT, line)]
-    bare = (re.sub(r'"[^"]*"?|\0', "a", line)[:500].strip(" ") for line in telling[-20:])
+    bare = (re.sub(_ONE_VALUE, "a", line)[:500].strip(" ") for line in telling[-20:])
     sample = re.sub(r" *([,;|\t]) *", r"\1", "\n".join(bare))
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(",;\t| "))
     delimiter = (dialect and dialect.delimiter) or ","

@@ -504,3 +504,11 @@ def test_degrees_with_the_letter_of_their_hemisphere(saved):
 def test_a_long_title_over_values_between_spaces_is_no_header(saved):
     row = "37.70001 -122.4000{0} 0 160000000{0}".format
     assert facts(saved(log("The cab that we followed in May", row)), "duration_s") == (5,)
+
+
+@pytest.mark.parametrize("delimiter", ";\t|")
+def test_the_commas_of_an_unquoted_polygon_separate_no_columns(saved, delimiter):
+    rings = (f"POLYGON (({x} 0, {x + 9} 0, {x + 9} 9, {x} 9, {x} 0))" for x in range(100, 700, 20))
+    rows = [("id", "wkt"), *((str(number), ring) for number, ring in enumerate(rings))]
+    path = saved("\n".join(map(delimiter.join, rows)), "blocks.csv")
+    assert len(read_footprints(path, ()).in_metres) == 30
