@@ -15,11 +15,12 @@ def kind_of(path):
 
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: f"{path.parent.name}/{path.stem}")
-def test_each_shipped_policy_is_found_and_beats_an_untuned_script_under_its_own_physics(path):
+def test_each_shipped_policy_is_found_and_beats_a_script_under_its_own_physics(path):
     (name, physics, is_fleets), header = kind_of(path), SHIPPED[path]
     assert f"cosim train {name} " in header.command
     assert ("uav.count=3" in header.command) == is_fleets
-    script = "stalest" if is_fleets else "centroid:speed_mps=auto,lead_s=0"
+    tuned = {"paper": "stalest:speed_mps=15,lead_s=5", "realistic": "stalest:speed_mps=18,lead_s=0"}
+    script = tuned[physics] if is_fleets else "centroid:speed_mps=auto,lead_s=0"
     script = {"aoi": script, "wireless-power": "max-speed"}.get(header.mission, "hover")
     overrides = {"mission": header.mission, "physics": physics, "uav.count": 3 if is_fleets else 1}
     episodes = 100 if name == "iot-field" else 12  # which needs no SUMO
@@ -35,7 +36,7 @@ def test_each_shipped_policy_is_found_and_beats_an_untuned_script_under_its_own_
 
 @pytest.mark.parametrize("name", cosim.builtin_names())
 def test_each_builtin_ships_a_policy_for_its_own_physics_and_for_the_papers(name):
-    fleets = [False, True] if name in ("city", "iot-field") else [False]
+    fleets = [False, True] if name.startswith(("city", "iot-field")) else [False]
     scenario = cosim.load_scenario(name)
     both = {scenario.physics, *["paper"] * bool(scenario.mission_type.paper_settings)}
     wanted = {(name, physics, is_fleets) for physics in both for is_fleets in fleets}
