@@ -7,7 +7,7 @@ import polars as pl
 from dateutil import parser
 
 _NO_COLONS = r"^((?:19|20)\d\d)-?(\d\d)-?(\d\d)[T_ -]?(\d\d)[-.]?(\d\d)[-.]?(\d\d)(\D|$)"
-_STAMP = r"^([^:]*\d):([0-5]\d)(?::([0-6]\d(?:[.,]\d+)?))?($|[^\d.,:].*$)"
+_STAMP = r"^([^:]*\d):([0-5][0-9])(?::([0-6][0-9](?:[.,][0-9]+)?))?($|[^\d.,:].*$)"
 _DURATION = r"^(?:(\d+)(?::| days?,? ))?(\d+):(\d\d):(\d\d(?:[.,]\d*)?)$"
 _EITHER_ORDER = re.compile(r"(?<![\d/.-])(\d\d?)[/-]\d\d?[/-]\d\d")
 _NO_DATE = datetime(1970, 1, 1)

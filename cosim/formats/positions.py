@@ -61,7 +61,7 @@ def stride(table: Table, rows: pl.DataFrame, keys: list[str]) -> float:
     """Return the median step between rows with the same keys, as a share of the rows' extent."""
     place = pl.concat_str(map(table.column, ("x", "y", "shape")), separator=" ", ignore_nulls=True)
     pair = place.str.replace_all(r"(\d),(\d)", "$1.$2").str.extract_groups(_PAIR)
-    x, y = (pair.struct[axis].cast(pl.Float64) for axis in (0, 1))
+    x, y = (pair.struct[axis].cast(pl.Float64, strict=False) for axis in (0, 1))
     points = rows.select(*keys, x=x, y=y)
     steps = (pl.col("x", "y").diff().over(keys) if keys else pl.col("x", "y").diff()) ** 2
     extents = (pl.col("x", "y").max() - pl.col("x", "y").min()) ** 2
@@ -128,7 +128,10 @@ class PositionReader:
     def _points(self, block: pl.DataFrame) -> tuple[Floats, Floats]:
         table = self._table
         pair = table.cells(block, "shape").str.extract_groups(_PAIR)
-        x, y = (each.cast(pl.Float64).to_numpy(writable=True) for each in pair.struct.unnest())
+        x, y = (
+            each.cast(pl.Float64, strict=False).to_numpy(writable=True)
+            for each in pair.struct.unnest()
+        )
         table.refuse(block, "shape", pl.Series(~np.isfinite(x + y)), "which is no position")
         if self._is_swapped is None:
             self._is_swapped = not self._crs and self._is_latitude_first(x, y)
