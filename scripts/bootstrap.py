@@ -35,7 +35,9 @@ def install(requirement: str) -> None:
         print(f"Installing into {VENV}. The first time, this takes a few minutes.", flush=True)
         if not (VENV / "pyvenv.cfg").exists():
             venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-        call("python", "-m", "pip", "install", "-q", "-c", "constraints.txt", "-e", requirement)
+        # Most of the installed modules are never imported, so they need no bytecode.
+        options = "-q", "--no-compile", "-c", "constraints.txt"
+        call("python", "-m", "pip", "install", *options, "-e", requirement)
         stamp.touch()
 
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Every check, on a clean Debian or Ubuntu machine.
+# Every check, on a clean Debian or Ubuntu machine. Arguments, such as --slow, go to pytest.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -19,8 +19,11 @@ COSIM_CACHE=$(mktemp -d)
 export COSIM_CACHE
 trap 'rm -rf "$COSIM_CACHE"' EXIT
 
-python3 scripts/bootstrap.py lint
+python3 scripts/bootstrap.py test --version  # which installs
 wait $installing
-python3 scripts/bootstrap.py test
+scripts/check_wheel.sh &
+checking_wheel=$!
+python3 scripts/bootstrap.py lint
 .venv/bin/hadolint Dockerfile
-scripts/check_wheel.sh
+wait $checking_wheel
+python3 scripts/bootstrap.py test "$@"

@@ -1,5 +1,6 @@
 import gc
 import os
+import re
 import shutil
 import uuid
 from pathlib import Path
@@ -18,6 +19,20 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="Run the slow tests too.")
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_left_out(item):
+        slow = None if config.getoption("slow") else item.get_closest_marker("slow")
+        cases = item.name.removeprefix(item.originalname)
+        return slow and not ("but" in slow.kwargs and re.search(slow.kwargs["but"], cases))
+
+    config.hook.pytest_deselected(items=list(filter(is_left_out, items)))
+    items[:] = [item for item in items if not is_left_out(item)]
 
 
 def pytest_collection_finish():

@@ -46,7 +46,7 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [re.sub(r"[^\w -]", "", x.lower()).replace(" ", "-") for x in headings]
 
 
 @pytest.fixture
@@ -114,6 +114,7 @@ def blocks(page):
 
 @pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
 @pytest.mark.usefixtures("users_folder", "_briefly")
+@pytest.mark.slow(but=r"\[(?!training|studies|maps)")
 def test_what_the_page_shows_runs(page):
     names = {}
 

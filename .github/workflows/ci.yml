@@ -13,4 +13,4 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version-file: .python-version
-      - run: bash scripts/ci.sh
+      - run: bash scripts/ci.sh --slow

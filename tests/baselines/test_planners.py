@@ -9,6 +9,7 @@ from helpers import make, scripted_trace
 
 
 @pytest.mark.parametrize("name", cosim.builtin_names())
+@pytest.mark.slow(but="iot-field|z-road|roundabout")
 def test_lookahead_earns_more_than_each_script_when_it_follows_the_best(name, tmp_path):
     scenario = cosim.load_scenario(name, {"duration_s": 100, "uav.destination_m": None})
     if scenario.is_live:

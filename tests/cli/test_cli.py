@@ -24,6 +24,7 @@ def test_run_prints_a_table():
 
 
 @pytest.mark.parametrize("policy", ["random", "lookahead"])
+@pytest.mark.slow(but="random")
 def test_live_and_replayed_runs_print_identical_episodes(tmp_path, policy):
     common = ["city", "--seed", 3, "--episodes", 3, "--set", "duration_s=100"]
     assert cli_json("record", *common, "--out", tmp_path / "t.parquet")["episodes"] == 3
@@ -39,6 +40,7 @@ def test_batches_of_uneven_size_keep_every_seed():
     assert many[-1:] == cosim.run("iot-field", episodes=1, seed=130, overrides=overrides).episodes
 
 
+@pytest.mark.slow
 def test_demo_list_and_doctor(tmp_path):
     demo = cli_json("demo", cwd=tmp_path)
     assert demo["z-road"]["stalest"]["mean_aoi_s"] < demo["z-road"]["hover"]["mean_aoi_s"] / 10

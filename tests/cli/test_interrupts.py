@@ -63,6 +63,7 @@ TRIGGERS = {
 
 
 @pytest.mark.parametrize("command", INTERRUPTED)
+@pytest.mark.slow(but="run|train|view|compare")
 def test_ctrl_c_ends_every_command_tidily(place, own_cache, own_city, z_trace, command):
     work, arguments = place["cwd"], INTERRUPTED[command]
     if command == "view":

@@ -348,6 +348,7 @@ def test_a_missing_action_names_its_agent():
 
 @pytest.mark.parametrize("physics", PHYSICS)
 @pytest.mark.parametrize("mission", MISSIONS)
+@pytest.mark.slow(but="aoi-realistic|power-paper")
 def test_a_fleet_flies_the_same_live_in_a_batch_and_from_its_stored_actions(
     city_trace, tmp_path, mission, physics
 ):

@@ -63,6 +63,7 @@ def steps(env, first, count):
         ("vector", "live", "wireless-power"),
     ],
 )
+@pytest.mark.slow(but="vector|single")
 def test_a_copy_goes_on_exactly_as_its_original(city_trace, interface, source, mission, physics):
     overrides = {"mission": mission, "physics": physics, "duration_s": 50}
     overrides |= {"replayed fleet": FLEET, "guarded": GUARDED_FLEET}.get(source, {})

@@ -37,6 +37,7 @@ def numbers(line):
     return [float(word) for word in re.findall(r"-?\d+\.?\d*", line)]
 
 
+@pytest.mark.slow
 def test_stable_baselines():
     *log, last = example("stable_baselines.py", "600").splitlines()
     assert sum("Eval num_timesteps" in line for line in log) == 2

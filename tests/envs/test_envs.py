@@ -65,6 +65,7 @@ def test_a_batch_row_equals_a_single_environment_across_episodes(arguments):
         assert env.unwrapped.metrics == {name: row[2] for name, row in envs.metrics.items()}
 
 
+@pytest.mark.slow(but="on field|on replay]")
 def test_every_scripted_policy_flies_with_every_action_type(arguments):
     for policy, baseline in baselines_in(cosim.load_scenario(**arguments)).items():
         if baseline.cost > 10 and arguments["scenario"] != "iot-field":

@@ -199,6 +199,7 @@ def sweep(folder, **spec):
     return cosim.sweep(folder / "s.yaml", folder / "out")
 
 
+@pytest.mark.slow
 def test_agents_that_train_for_other_rewards_are_scored_by_one(tmp_path):
     agents = {"own": {"agent": "sac", "set": {"reward": "paper"}}}
     done = sweep(tmp_path, set={"duration_s": 20}, agents=agents, policies=["hover"])

@@ -63,6 +63,7 @@ def live_training(folder, envs, on_progress):
 
 
 @pytest.mark.parametrize(("fault", "envs"), [("kill", 1), ("suspend", 2)])
+@pytest.mark.slow(but="kill")
 def test_live_training_restarts_sumo_and_ends_as_if_nothing_had_happened(
     tmp_path, monkeypatch, caplog, sumos, fault, envs
 ):
@@ -108,6 +109,7 @@ def test_a_sumo_that_fails_every_time_ends_the_training(sumos, tmp_path, caplog)
     assert not sumos()
 
 
+@pytest.mark.slow
 def test_a_trainer_killed_while_it_writes_a_checkpoint_keeps_the_last_one(place):
     program = """if True:
         import os, pathlib
@@ -182,6 +184,7 @@ def test_a_full_disk_is_named_and_costs_no_file(place, z_trace, command):
     assert not litter(place)
 
 
+@pytest.mark.slow
 def test_two_processes_fill_one_cache(place, own_cache, own_city):
     (own_city / "city.rou.xml").unlink()
     command = ["run", own_city / "city.net.xml", "--episodes", 1, "--policy", "centroid", "--json"]
@@ -194,6 +197,7 @@ def test_two_processes_fill_one_cache(place, own_cache, own_city):
     assert not litter(place)
 
 
+@pytest.mark.slow
 def test_a_home_that_cannot_be_written(place, tmp_path):
     (tmp_path / "file").touch()  # below a file, not even root can make a folder
     unset = ("COSIM_CACHE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "MPLCONFIGDIR")
@@ -206,6 +210,7 @@ def test_a_home_that_cannot_be_written(place, tmp_path):
 
 
 @pytest.mark.parametrize("source", ["live", "replay", "field"])
+@pytest.mark.slow
 def test_memory_and_file_handles_stay_flat_over_resets(z_trace, source):
     """scripts/benchmark.py does this 10,000 times, and with more sources."""
     arguments = {"live": ["z-road"], "replay": ["z-road", z_trace], "field": ["iot-field"]}[source]

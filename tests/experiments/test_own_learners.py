@@ -71,6 +71,7 @@ def test_a_network_of_ones_own_learns(folder):
     assert cosim.run("iot-field", folder / "run", overrides=task).mean["return"] > 3  # of 5
 
 
+@pytest.mark.slow
 def test_a_cluster_gets_the_module_and_the_run_folder(folder):
     cosim.train("iot-field", "my_learning:learn", folder / "run", steps=64, overrides=SHORT)
     (folder / "study.yaml").write_text(

@@ -15,6 +15,7 @@ def kind_of(path):
 
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: f"{path.parent.name}/{path.stem}")
+@pytest.mark.slow(but=r"pretrained\]")
 def test_each_shipped_policy_is_found_and_beats_a_script_under_its_own_physics(path):
     (name, physics, is_fleets), header = kind_of(path), SHIPPED[path]
     assert f"cosim train {name} " in header.command

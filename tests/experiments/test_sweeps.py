@@ -66,6 +66,7 @@ def test_a_sweep_tabulates_skips_what_is_done_and_redoes_what_changed(tmp_path):
     assert len(keys[0] & keys[1]) == 1  # the scripted policy's
 
 
+@pytest.mark.slow
 def test_a_failed_cell_is_reported_and_the_others_are_kept(tmp_path):
     file = write_sweep(
         tmp_path,
@@ -110,6 +111,7 @@ def test_mistakes_are_found_before_anything_runs(tmp_path, spec, message):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_an_edit_to_your_own_model_runs_its_cells_again(tmp_path):
     spec = write_sweep(tmp_path, policies=["hover"], set={"models.propulsion": "mine:power_w"})
     for watts in (100, 2000):
@@ -180,6 +182,7 @@ def test_ctrl_c_leaves_no_process_and_no_scratch(tmp_path):
     assert not list(scratch.iterdir())
 
 
+@pytest.mark.slow
 def test_a_cluster_without_our_files_survives_a_killed_worker(own_city, tmp_path):
     write_config(own_city, net_file=own_city / "city.net.xml")
     spec = {
@@ -291,6 +294,7 @@ def test_verdicts(effect, claimed, verdict):
 
 
 @pytest.mark.parametrize("paper", ["aoi", "wireless-power"])
+@pytest.mark.slow(but="wireless")
 def test_reproduce_judges_made_up_results(tmp_path, monkeypatch, paper):
     """Training takes too long for a test, so each cell gets results whose verdicts are known."""
     scenario = "z-road" if paper == "aoi" else "iot-field"

@@ -58,6 +58,7 @@ def same_weights(first, second, name="latest.safetensors"):
 
 
 @pytest.mark.parametrize("agent", PENDULUM)
+@pytest.mark.slow(but="td3")
 def test_agents_solve_pendulum(agent):
     settings = make_settings(agent, evaluate_every=10_000, **PENDULUM[agent])
     envs, selection, unseen = (gym.make_vec("Pendulum-v1", n) for n in (settings.envs, 10, 30))
@@ -76,6 +77,7 @@ def test_agents_solve_pendulum(agent):
         ("ppo", {"steps": 80_000, "rollout_size": 2048, "batch_size": 256}),
     ],
 )
+@pytest.mark.slow(but="dqn")
 def test_agents_balance_the_cart_pole(agent, changes):
     """Random pushes keep it up for 22 steps, and an episode ends after 500."""
     settings = make_settings(agent, envs=16, evaluate_every=10_000, discount=0.99, **changes)
@@ -93,6 +95,7 @@ def test_an_agent_refuses_an_action_space_that_it_cannot_take(tmp_path):
 
 
 @pytest.mark.parametrize(("agent", "uavs"), [("dqn", 1), ("ppo", 1), ("dqn", 2)])
+@pytest.mark.slow(but="dqn-1")
 def test_a_discrete_learner_beats_hovering_and_chance_on_the_compass(tmp_path, agent, uavs):
     overrides = COMPASS | {
         "mission": "aoi",
@@ -129,6 +132,7 @@ def test_moddpg_follows_its_weights_on_an_mo_gymnasium_task():
     assert for_power[2] > against_floods[2]
 
 
+@pytest.mark.slow
 def test_dw_moddpg_learns_the_field_and_its_weights_follow_the_state(tmp_path):
     training = cosim.train("iot-field", "dw-moddpg", tmp_path, steps=300_000)
     benchmark = cosim.run("iot-field", "max-speed").mean
@@ -140,6 +144,7 @@ def test_dw_moddpg_learns_the_field_and_its_weights_follow_the_state(tmp_path):
         assert last[f"weight_{objective}_std"] > 0.015
 
 
+@pytest.mark.slow
 def test_sac_learns_to_follow_the_vehicles(tmp_path):
     training = cosim.train("z-road", "sac", tmp_path, steps=250_000)
     assert training.evaluation.mean["mean_aoi_s"] < 20  # hovering gives 206
@@ -149,6 +154,7 @@ def test_sac_learns_to_follow_the_vehicles(tmp_path):
 @pytest.mark.parametrize(
     ("scenario", "mission"), [("iot-field", "aoi"), ("city", "wireless-power")]
 )
+@pytest.mark.slow(but="iot-field")
 def test_stopping_and_resuming_changes_nothing(tmp_path, agent, scenario, mission):
     whole, halves = tmp_path / "whole", tmp_path / "halves"
     settings = {"overrides": {"mission": mission}, "seed": 3, "evaluate": False}
@@ -161,6 +167,7 @@ def test_stopping_and_resuming_changes_nothing(tmp_path, agent, scenario, missio
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow(but=r"\[15\]")
 def test_a_stopped_command_resumes_to_the_same_result(tmp_path, stop):
     command = ["train", "iot-field", "--agent", "ddpg", "--out", tmp_path / "run"]
     arguments = [sys.executable, "-m", "cosim.cli", *command, "--steps", "1000000000"]
@@ -353,6 +360,7 @@ def test_compare_pairs_the_episodes():
     ("agent", "mission", "metric", "sign"),
     [("sac", "aoi", "mean_aoi_s", -1), ("dw-moddpg", "wireless-power", "data_mbit", 1)],
 )
+@pytest.mark.slow
 def test_a_shared_policy_learns_and_flies_fleets_of_other_sizes(
     tmp_path, agent, mission, metric, sign
 ):

@@ -18,6 +18,7 @@ from helpers import (
 )
 
 
+@pytest.mark.slow
 def test_a_damaged_cache_is_made_again(place, own_cache, own_city, z_trace):
     (own_city / "city.rou.xml").unlink()
     table = cosim.export_trace(z_trace, own_city / "t.csv")

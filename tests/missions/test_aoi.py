@@ -125,6 +125,7 @@ def test_no_vehicle_at_all_is_an_error_and_not_a_perfect_result(mission):
         )
 
 
+@pytest.mark.slow
 def test_scripted_policies_on_the_z_road(tmp_path):
     trace = cosim.record("z-road", tmp_path / "z.parquet", episodes=40)
     names = ("hover", "straight", "centroid:speed_mps=20", "stalest:speed_mps=20", "lookahead")

@@ -49,6 +49,7 @@ def mission(step=lambda _, world: {"term": np.zeros(world.envs)}, **declared):
 @pytest.mark.parametrize(
     "name", [*MISSIONS.built_in, "escort:Escort", "cosim_downloads.mission:Downloads"]
 )
+@pytest.mark.slow(but="in the open")
 def test_every_mission_passes_the_checks(name, scenario, overrides, physics):
     passed = cosim.check_mission(name, scenario, overrides | {"physics": physics})
     assert len(passed) == 9

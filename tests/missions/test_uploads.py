@@ -181,6 +181,7 @@ def test_on_city_the_slot_hardly_matters_and_the_update_size_has_no_cliff(tmp_pa
     assert_no_cliff_and_no_pull_of_the_slot("city", tmp_path, 8)
 
 
+@pytest.mark.slow
 def test_nor_on_bologna(real_data, tmp_path):
     config = real_data / "bologna_pasubio" / "run.sumocfg"
     assert_no_cliff_and_no_pull_of_the_slot(config, tmp_path, 4, **{"traffic.tracked": 12})

@@ -39,6 +39,7 @@ def sumo_of(env):
     ("scenario", "tracked"),
     [("z-road", 5), ("z-road", ["other.3", "target.0"]), ("city", 8), ("city", "all")],
 )
+@pytest.mark.slow(but="5-aoi|all-wireless")
 def test_libsumo_socket_and_replay_agree_exactly(z_trace, city_trace, mission, scenario, tracked):
     trace = z_trace if scenario == "z-road" else city_trace
     settings = {"mission": mission, "traffic__tracked": tracked}
@@ -131,6 +132,7 @@ def test_the_default_opens_no_port():
 
 
 @pytest.mark.parametrize(("fault", "message"), [("kill", "status -9"), ("suspend", "not answer")])
+@pytest.mark.slow(but="kill")
 def test_a_dead_or_hung_sumo_raises_once_and_the_next_reset_works(remote, fault, message):
     expected = rollout(remote, 4, wander(0, 30))
     sumo = sumo_of(remote)

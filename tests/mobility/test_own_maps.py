@@ -63,6 +63,7 @@ def test_a_network_takes_the_routes_beside_it(own_city):
 
 
 @pytest.mark.parametrize("density", [2, 6])
+@pytest.mark.slow
 def test_generated_traffic_has_about_the_chosen_density(own_city, tmp_path, density):
     network = tmp_path / "a,b.net.xml.gz"
     network.write_bytes(gzip.compress((own_city / "city.net.xml").read_bytes()))
@@ -72,6 +73,7 @@ def test_generated_traffic_has_about_the_chosen_density(own_city, tmp_path, dens
     assert len(rows.filter(episode=0)) != len(rows.filter(episode=1))
 
 
+@pytest.mark.slow
 def test_a_single_road_and_a_configuration_without_demand_get_traffic(own_city, tmp_path):
     road = shutil.copy(
         cosim.load_scenario("highway").traffic.config.with_name("highway.net.xml"), tmp_path
@@ -83,6 +85,7 @@ def test_a_single_road_and_a_configuration_without_demand_get_traffic(own_city, 
         assert results.mean["data_mbit"] > 4 * 50 * 40
 
 
+@pytest.mark.slow
 def test_osm_keeps_car_roads_within_its_bounds_on_either_side(tmp_path):
     osm = write_osm(tmp_path / "map.osm.xml")
     for left_hand in (False, True):
@@ -325,6 +328,7 @@ def test_new_writes_a_commented_scenario_that_flies_the_same_and_can_move(own_ci
         "shibuya_lefthand/shibuya.net.xml",
     ],
 )
+@pytest.mark.slow(but="ingolstadt")
 def test_public_maps_run_and_replay_identically(real_data, tmp_path, name):
     folder = shutil.copytree((real_data / name).parent, tmp_path / "copy")
     folder.chmod(0o755)

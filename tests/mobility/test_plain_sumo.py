@@ -106,6 +106,7 @@ def episode_times_s(header):
 
 
 @pytest.mark.parametrize("seed", range(30))
+@pytest.mark.slow(but=r"\[\d*0\]")
 def test_generated_configurations_have_sumos_vehicles_at_every_time(road, seed):
     flows, options = draw_configuration(random.Random(seed), is_random=False)
     config = road(*flows, **options)
@@ -118,6 +119,7 @@ def test_generated_configurations_have_sumos_vehicles_at_every_time(road, seed):
 
 
 @pytest.mark.parametrize("seed", [*range(30, 37), 406])
+@pytest.mark.slow
 def test_generated_random_flows_have_sumos_vehicles_on_average(road, seed):
     flows, options = draw_configuration(random.Random(seed), is_random=True)
     config = road(*flows, **options | {"step_length": 1})

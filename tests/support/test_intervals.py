@@ -73,6 +73,7 @@ KINDS = {
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow(but="less|paired")
 def test_the_interval_covers_the_truth_92_to_98_percent_of_the_time(kind):
     traffic, truth, measure = KINDS[kind]
     rng = np.random.default_rng(0)

@@ -61,6 +61,7 @@ def test_a_childs_own_children_die_too_even_if_a_fork_lives_on():
 
 
 @pytest.mark.parametrize(("seconds", "status"), [(0, 0), (100, 1)])
+@pytest.mark.slow
 def test_a_test_run_that_leaves_a_process_fails(tmp_path, seconds, status):
     for name in ("conftest.py", "helpers.py"):
         shutil.copy(Path(__file__).parents[1] / name, tmp_path)
