@@ -23,7 +23,7 @@ from cosim.engine.probes import probes
 from cosim.engine.surroundings import surroundings
 from cosim.engine.world import World
 from cosim.physics.rates import rate_bps
-from cosim.physics.skyline import roof_m
+from cosim.physics.skyline import Skyline, roof_m
 from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def _map(simulation: Simulation) -> CompiledTerm:
     xs_m, ys_m = x_min + middles * (x_max - x_min), y_max - middles * (y_max - y_min)
     roadmap = simulation.flight.roadmap
     for skyline in filter(None, [simulation.skyline, roadmap and roadmap.obstacles.skyline]):
-        buildings[[roof_m(skyline, x_m, y_m) > 0 for y_m in ys_m for x_m in xs_m]] = 1
+        _mark_roofs(skyline, xs_m, ys_m, buildings)
     zeros = np.zeros(math.prod(shape), np.float32)
     sources, shown = (world, *urgency, buildings), ((zeros, zeros + 1), {"map": shape})
     return CompiledTerm(len(zeros), lambda out: bind(_observe_map, *sources, out), *shown)
@@ -161,6 +161,14 @@ def _observe_rates(world: World, values: Floats, full_scale: float, observations
                     link_bps = rate_bps(world.channel, link.gain, link.is_blocked)
                     features[2 * node_index] = squash(link_bps, world.channel.bandwidth_hz)
                     features[2 * node_index + 1] = squash(values[env, node_index], full_scale)
+
+
+@kernel
+def _mark_roofs(skyline: Skyline, xs_m: Floats, ys_m: Floats, pixels: Singles) -> None:
+    for row, y_m in enumerate(ys_m):
+        for column, x_m in enumerate(xs_m):
+            if roof_m(skyline, x_m, y_m) > 0:
+                pixels[row * len(xs_m) + column] = 1
 
 
 @kernel

@@ -283,3 +283,15 @@ def test_real_maps_bring_their_buildings(real_data):
         corners = shapely.points([each.rings[0][0] for each in buildings_to_record(scenario)])
         assert len(corners) >= fewest
         assert np.median(shapely.distance(corners, roads)) < 50
+
+
+def test_the_map_image_shows_buildings_and_zones(tmp_path):
+    """A pixel is 10 m wide, and north is up."""
+    path = tmp_path / "one.poly.xml"
+    path.write_text('<a><poly id="b" type="building" shape="0,0 40,0 40,20 0,20"/></a>')
+    zone = [[450, 470], [480, 470], [480, 480], [450, 480]]
+    settings = {"area_m": [0, 0, 480, 480], "no_fly": [zone], "buildings__file": path}
+    env = make("iot-field", mission="aoi", observation=["map"], **settings)
+    expected = np.zeros((48, 48))
+    expected[-2:, :4] = expected[0, -3:] = 255
+    assert (env.reset(seed=0)[0][3] == expected).all()
