@@ -134,6 +134,7 @@ def test_a_trainer_killed_while_it_writes_a_checkpoint_keeps_the_last_one(place)
     assert not litter(place)
 
 
+@pytest.mark.slow
 def test_the_next_command_clears_what_a_killed_one_left_and_no_more(place):
     scratch = Path(place["env"]["TMPDIR"])
     endless = ["run", "z-road", "--episodes", 100_000, "--set", "traffic.backend=traci"]

@@ -229,6 +229,7 @@ def test_the_run_folder(tmp_path):
     assert "agent.steps=3000" in read_checkpoint(tmp_path / "best.safetensors").header.command
 
 
+@pytest.mark.slow
 def test_live_training_and_seeds(tmp_path):
     for name, seed in [("a", 0), ("b", 0), ("c", 1)]:
         cosim.train(

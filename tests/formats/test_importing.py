@@ -381,6 +381,7 @@ def test_the_worked_example_from_a_plain_table_by_one_command(tmp_path):
     assert snapshot(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_trace_commands(z_trace, tmp_path):
     assert cli_json("trace", "info", z_trace)["seeds"] == [10, 11, 12, 13]
     cli_json("trace", "export", z_trace, "--out", tmp_path / "z.csv")

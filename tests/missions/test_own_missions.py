@@ -215,6 +215,7 @@ def test_a_newcomer_gets_advice(named, advice):
         cosim.run("iot-field", overrides={"mission": named})
 
 
+@pytest.mark.slow
 def test_a_sweep_runs_again_when_an_imported_module_has_changed(tmp_path):
     (tmp_path / "steady.py").write_text(
         "import cosim\nfrom helping import level\n"
