@@ -113,3 +113,13 @@ def own_cache(place, tmp_path):
     shutil.copytree(cache_folder() / "kernels", cache / "kernels")
     place["env"]["COSIM_CACHE"] = str(cache.parent)
     return cache
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="t.csv"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return tmp_path / name
+
+    return save

@@ -71,6 +71,11 @@ def scripted_trace(path, slots, **vehicles):
     return path
 
 
+def write(folder, name="s.yaml", **settings):
+    (folder / name).write_text(json.dumps(settings))
+    return folder / name
+
+
 def write_config(folder, name="my.sumocfg", **options):
     """A configuration of the city's files. In names, _ stands for a hyphen."""
     options = {"net_file": "city.net.xml", "route_files": "city.rou.xml", "end": 900} | options
