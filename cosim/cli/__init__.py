@@ -2,12 +2,12 @@
 
 import atexit
 import gc
-import signal
 import sys
 
 import typer
 
 from cosim.cli import flying, studies, tour, traces, training
+from cosim.cli.interrupts import ending_on_interrupt
 from cosim.support.errors import CosimError, SumoError
 
 app = typer.Typer(
@@ -41,9 +41,9 @@ def main() -> None:
     """Run the `cosim` command. Exit with 2 for wrong input, and 1 if SUMO or the system fails."""
     gc.set_threshold(100_000)  # loading numba makes many lasting objects, and little garbage
     atexit.register(gc.freeze)  # nor need they be searched for cycles on the way out
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # `docker stop` tidies up like Ctrl-C
     try:
-        app()
+        with ending_on_interrupt():
+            app()
     except CosimError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(1 if isinstance(error, SumoError) else 2)

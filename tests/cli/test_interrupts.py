@@ -84,10 +84,37 @@ def test_ctrl_c_ends_every_command_tidily(place, own_cache, own_city, z_trace, c
         **place,
     )
     assert done.returncode == 130
-    assert "Traceback" not in done.stderr
+    assert "\nTraceback" not in f"\n{done.stderr}"  # a panic in Rust quotes one within its line
     assert not litter(place)
     assert not list(work.glob("out*"))
     assert eventually(lambda: not list(processes_in(work.parent)))
+
+
+MISHANDLING = """if True:
+    import signal, sys, time, cosim
+    from cosim.cli import main
+    def converted(*_, **__):
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt:
+            raise SystemError from None
+    class dropped:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+    def run(*_, way=globals()[sys.argv.pop(1)], **__):
+        way()
+        for _ in range(100):
+            time.sleep(0.1)
+    cosim.run = run
+    main()
+"""
+
+
+@pytest.mark.parametrize("way", ["converted", "dropped"])
+def test_an_interrupt_that_a_library_mishandles_still_ends_the_command(way):
+    words = [sys.executable, "-c", MISHANDLING, way, "run", "z-road"]
+    done = subprocess.run(words, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.strip()) == (130, "")
 
 
 def processes_in(folder):
