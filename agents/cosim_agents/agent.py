@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
-import torch
 from gymnasium.spaces import Box
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
-from torch import Tensor
 
-from cosim_agents.autograd_networks import AutogradNetwork
-from cosim_agents.networks import Initialisation, Mlp, Parameters
-from cosim_agents.policy import Array, Arrays
+from cosim_agents.arrays import Array, Arrays
+from cosim_agents.autograd_networks import AutogradNetwork, DeviceMlp, OwnNetwork
+from cosim_agents.draws import Draws
+from cosim_agents.networks import Initialisation, Mlp
 
 type Network = Mlp | AutogradNetwork
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -97,7 +96,8 @@ class Step(NamedTuple):
 class Agent[SettingsType: Settings](ABC):
     """Base class of the learning algorithms.
 
-    NumPy arrays have the batch as their first axis. Tensors have it as their last axis.
+    What comes from or goes to the environments has them as its first axis. Within an update, the
+    batch is the last axis.
     """
 
     settings_type: ClassVar[type[Settings]]
@@ -108,11 +108,11 @@ class Agent[SettingsType: Settings](ABC):
     actor: Network
     averaged_actor: Network
 
-    def __init__(self, task: Task, settings: SettingsType, seed: int, device: torch.device) -> None:
+    def __init__(self, task: Task, settings: SettingsType, seed: int, device: str) -> None:
         self.task, self.settings, self.device = task, settings, device
-        self.generator = torch.Generator().manual_seed(seed)  # on the CPU, whatever the device
-        self.updates = torch.zeros((), dtype=torch.int64)
-        self.critic_loss = torch.zeros((), device=device)
+        self.draws = Draws(seed)
+        self.updates = np.zeros((), np.int64)
+        self.critic_loss = np.zeros((), np.float32)
 
     @abstractmethod
     def explore(self, observations: Array, steps_done: int) -> Array:
@@ -134,21 +134,33 @@ class Agent[SettingsType: Settings](ABC):
         """Return the parameters of the averaged actor, in the layout of `Policy`."""
         return self.averaged_actor.export("actor")
 
-    def tensors(self) -> dict[str, Tensor]:
-        """Return all training state by name, except the random number generator."""
+    def _state_parts(self) -> dict[str, Any]:
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if (isinstance(value, np.ndarray) or hasattr(value, "restore")) and name[0] != "_"
+        }
+
+    def state(self) -> Arrays:
+        """Return all training state by name, except the random number generator.
+
+        That is each public attribute that is an array, or has `state` and `restore` itself.
+        """
         found = {}
-        for name, value in vars(self).items():
-            if isinstance(value, Tensor):
+        for name, value in self._state_parts().items():
+            if isinstance(value, np.ndarray):
                 found[name] = value
-            elif isinstance(value, Parameters):
-                found |= {f"{name}.{part}": tensor for part, tensor in value.tensors().items()}
+            else:
+                found |= {f"{name}.{part}": array for part, array in value.state().items()}
         return found
 
     def restore(self, arrays: Arrays) -> None:
-        """Load the training state from arrays named as in `tensors`."""
-        with torch.inference_mode():
-            for name, tensor in self.tensors().items():
-                tensor.copy_(torch.tensor(arrays[name]))
+        """Load the training state from arrays named as in `state`."""
+        for name, value in self._state_parts().items():
+            if isinstance(value, np.ndarray):
+                value[...] = arrays[name]
+            else:
+                value.restore({part: arrays[f"{name}.{part}"] for part in value.state()})
 
     def network(
         self, inputs: int, outputs: int, members: int = 1, hidden: LayerSizes | None = None
@@ -159,10 +171,11 @@ class Agent[SettingsType: Settings](ABC):
         """
         settings = self.settings
         if settings.network and hidden is None:
-            seed = int(torch.randint(2**62, (), generator=self.generator))
-            return AutogradNetwork(settings.network, inputs, outputs, members, seed, self.device)
+            seed = int(self.draws.integers(2**62, 1)[0])
+            return OwnNetwork(settings.network, inputs, outputs, members, seed, self.device)
         sizes = [inputs, *(settings.hidden if hidden is None else hidden), outputs]
-        return Mlp(sizes, members, self.device).initialise(settings.initialisation, self.generator)
+        network = Mlp(sizes, members).initialise(settings.initialisation, self.draws.generator)
+        return network if self.device == "cpu" else DeviceMlp(network, self.device)
 
     def finish_update(self) -> None:
         """Count one update, and move the averaged actor toward the actor."""
@@ -182,27 +195,7 @@ class Agent[SettingsType: Settings](ABC):
             rewards = np.maximum(rewards, -knee) - np.log1p(np.maximum(-rewards - knee, 0))
         return rewards
 
-    def critic_backward(self, critic: Network, errors: Tensor) -> None:
-        """Backpropagate each output's mean squared error, from errors [member, output, batch].
-
-        It overwrites `errors`.
-        """
-        self.critic_loss = errors.square().mean()
-        critic.backward(errors.mul_(2 / errors.shape[-1]))
-
-    def noise(self, *shape: int) -> Tensor:
-        """Draw standard normal noise of this shape, on the agent's device."""
-        return torch.randn(shape, generator=self.generator).to(self.device)
-
-    def uniform(self, *shape: int) -> Tensor:
-        """Draw uniform numbers in [0, 1) of this shape, on the agent's device."""
-        return torch.rand(shape, generator=self.generator).to(self.device)
-
-    def to_tensor(self, rows: Array) -> Tensor:
-        """Convert an array [batch, feature] to a tensor [feature, batch] on the agent's device."""
-        return torch.from_numpy(rows).T.to(self.device)
-
-    @staticmethod
-    def to_rows(tensor: Tensor) -> Array:
-        """Convert a tensor [feature, batch] to a NumPy array [batch, feature]."""
-        return tensor.T.contiguous().cpu().numpy()
+    def critic_backward(self, critic: Network, errors: Array) -> None:
+        """Backpropagate each output's mean squared error, from errors [member, output, batch]."""
+        self.critic_loss[()] = np.vdot(errors, errors) / errors.size
+        critic.backward(errors * (2 / errors.shape[-1]))

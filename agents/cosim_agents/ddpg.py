@@ -2,11 +2,11 @@
 
 import math
 
-import torch
+import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat
-from torch import Tensor
 
 from cosim_agents.agent import OffPolicySettings, Share, Task
+from cosim_agents.arrays import Array
 from cosim_agents.off_policy import AOI_REPLAY, AOI_TABLE, OffPolicyAgent
 from cosim_agents.replay import Batch
 
@@ -38,7 +38,7 @@ class Ddpg[SettingsType: DdpgSettings](OffPolicyAgent[SettingsType]):
     paper_preset = AOI_TABLE | AOI_REPLAY | PLAIN_DDPG
     critic_members = 1
 
-    def __init__(self, task: Task, settings: SettingsType, seed: int, device: torch.device) -> None:
+    def __init__(self, task: Task, settings: SettingsType, seed: int, device: str) -> None:
         super().__init__(task, settings, seed, device)
         self.actor = self.network(task.observation_size, task.action_size)
         inputs = task.observation_size + task.action_size
@@ -50,32 +50,35 @@ class Ddpg[SettingsType: DdpgSettings](OffPolicyAgent[SettingsType]):
         """Return the number of values that the critic predicts."""
         return 1
 
-    def critic_rewards(self, batch: Batch) -> Tensor:
+    def critic_rewards(self, batch: Batch) -> Array:
         """Return the reward for each of the critic's outputs, [output, batch]."""
         return batch.rewards
 
-    def value_weights(self, batch: Batch) -> Tensor:
+    def value_weights(self, batch: Batch) -> Array:
         """Return the weight of each critic output in the actor's objective, [output, batch]."""
-        return torch.ones_like(batch.discounts)
+        return np.ones_like(batch.discounts)
 
     def noise_variance(self) -> float:
         """Return the current variance of the exploration noise, which decays with each update."""
         decay = self.settings.noise_decay ** int(self.updates)
         return max(self.settings.first_noise_variance * decay, self.settings.last_noise_variance)
 
-    def noisy_actions(self, observations: Tensor) -> Tensor:
+    def noisy_actions(self, observations: Array) -> Array:
         """Return the actor's actions plus Gaussian noise, [action, batch], clipped to [-1, 1]."""
-        actions = self.actor(observations)[0].tanh_()
-        spread = math.sqrt(self.noise_variance())
-        return actions.add_(self.noise(*actions.shape), alpha=spread).clamp_(-1, 1)
+        return self.jittered(np.tanh(self.actor(observations)[0]), math.sqrt(self.noise_variance()))
+
+    def jittered(self, actions: Array, spread: float, most: float = math.inf) -> Array:
+        """Add Gaussian noise of at most the size `most` to actions, and clip them to [-1, 1]."""
+        noise = np.minimum(np.maximum(spread * self.draws.normal(*actions.shape), -most), most)
+        return np.asarray(np.minimum(np.maximum(actions + noise, -1), 1))
 
     def update(self, batch: Batch) -> None:
         """Take a gradient step for the critic, then for the actor, then update the targets."""
-        next_actions = self.target_actor(batch.next_observations)[0].tanh_()
+        next_actions = np.tanh(self.target_actor(batch.next_observations)[0])
         if spread := self.settings.target_noise:
-            next_actions.add_(self.noise(*next_actions.shape), alpha=spread).clamp_(-1, 1)
-        next_values = self.target_critic(torch.cat([batch.next_observations, next_actions]))[0]
-        targets = self.critic_rewards(batch).addcmul(batch.discounts, next_values)
+            next_actions = self.jittered(next_actions, spread)
+        next_values = self.target_critic(np.concatenate([batch.next_observations, next_actions]))[0]
+        targets = self.critic_rewards(batch) + batch.discounts * next_values
         self.fit_critic(self.critic, batch, targets)
         self.improve_actor(batch)
         self.follow_with_targets()
@@ -85,21 +88,21 @@ class Ddpg[SettingsType: DdpgSettings](OffPolicyAgent[SettingsType]):
         self.target_actor.follow(self.actor, self.settings.target_rate)
         self.target_critic.follow(self.critic, self.settings.target_rate)
 
-    def improve_actor(self, batch: Batch) -> Tensor:
+    def improve_actor(self, batch: Batch) -> Array:
         """Take one gradient step on the actor to raise the critic's weighted value.
 
         Returns the critic's values [output, batch] of the actor's actions before the step.
         """
         unsquashed = self.actor(batch.observations)[0]
-        actions = unsquashed.tanh()
-        values = self.critic(torch.cat([batch.observations, actions]))
-        weights = self.value_weights(batch).view_as(values)
+        actions = np.tanh(unsquashed)
+        values = self.critic(np.concatenate([batch.observations, actions]))
+        weights = self.value_weights(batch).reshape(values.shape)
         value_slopes = self.critic.input_gradients(weights, self.task.observation_size)
-        at_outputs = value_slopes.mul_(actions.square_().sub_(1))
-        at_outputs.add_(unsquashed, alpha=2 * self.settings.saturation_penalty)
-        self.actor.backward(at_outputs.div_(values.shape[-1])[None])
+        penalties = 2 * self.settings.saturation_penalty * unsquashed
+        at_outputs = value_slopes * (actions * actions - 1) + penalties
+        self.actor.backward(at_outputs[None] / values.shape[-1])
         self.actor.gradient_step(self.settings.actor_learning_rate)
-        return values[0]
+        return np.asarray(values[0])
 
     def diagnostics(self) -> dict[str, float]:
         """Return the latest critic loss and the variance of the exploration noise."""

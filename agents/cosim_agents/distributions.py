@@ -2,41 +2,50 @@
 
 import math
 
-import torch
-from torch import Tensor
+import numpy as np
 
+from cosim_agents.arrays import Array
 from cosim_agents.networks import Parameters
 
 
 class Gaussian(Parameters):
     """Independent normal draws round the outputs. Its values are their log standard deviations."""
 
-    def __init__(self, size: int, first_std: float, device: torch.device) -> None:
-        super().__init__(torch.full((size,), math.log(first_std), device=device))
+    def __init__(self, size: int, first_std: float) -> None:
+        super().__init__(np.full(size, math.log(first_std)))
 
-    def log_densities(self, drawn: Tensor, means: Tensor) -> Tensor:
+    @property
+    def stds(self) -> Array:
+        """The standard deviations, [action, 1]."""
+        return np.exp(self.values)[:, None]
+
+    def log_densities(self, drawn: Array, means: Array) -> Array:
         """Return the log density [1, batch] of draws [action, batch], less a constant."""
-        self._deviations = (drawn - means) * self.values.neg().exp()[:, None]
-        return -0.5 * self._deviations.square().sum(dim=0, keepdim=True) - self.values.sum()
+        self._deviations = (drawn - means) / self.stds
+        squares = np.square(self._deviations).sum(axis=0, keepdims=True)
+        return np.asarray(-0.5 * squares - self.values.sum())
 
-    def backward(self, at_log_densities: Tensor, entropy_bonus: float) -> Tensor:
+    def backward(self, at_log_densities: Array, entropy_bonus: float) -> Array:
         """From the loss's gradient at the last log densities, return that at the outputs."""
-        at_log_stds = (at_log_densities * (self._deviations.square() - 1)).sum(dim=1)
-        self.gradients.copy_(at_log_stds - entropy_bonus)
-        return at_log_densities * self._deviations * self.values.neg().exp()[:, None]
+        at_log_stds = (at_log_densities * (np.square(self._deviations) - 1)).sum(axis=1)
+        self.gradients[:] = at_log_stds - entropy_bonus
+        return np.asarray(at_log_densities * self._deviations / self.stds)
 
 
 class Categorical:
     """One choice, drawn by the softmax of the outputs."""
 
-    def log_densities(self, drawn: Tensor, logits: Tensor) -> Tensor:
+    def log_densities(self, drawn: Array, logits: Array) -> Array:
         """Return the log chance [1, batch] of the choices [1, batch]."""
-        self._log_chances, self._drawn = logits.log_softmax(dim=0), drawn.long()
-        return self._log_chances.gather(0, self._drawn)
+        self._log_chances = logits - logits.max(axis=0)
+        self._log_chances -= np.log(np.exp(self._log_chances).sum(axis=0))
+        self._drawn = drawn.astype(int), np.arange(logits.shape[-1])
+        return np.asarray(self._log_chances[self._drawn])
 
-    def backward(self, at_log_densities: Tensor, entropy_bonus: float) -> Tensor:
+    def backward(self, at_log_densities: Array, entropy_bonus: float) -> Array:
         """From the loss's gradient at the last log chances, return that at the outputs."""
-        chances, size = self._log_chances.exp(), self._drawn.shape[-1]
-        surprises = (chances * self._log_chances).sum(dim=0) - self._log_chances  # less the entropy
-        at_logits = -chances * (at_log_densities + entropy_bonus / size * surprises)
-        return at_logits.scatter_add_(0, self._drawn, at_log_densities)
+        chances, size = np.exp(self._log_chances), at_log_densities.shape[-1]
+        surprises = (chances * self._log_chances).sum(axis=0) - self._log_chances  # less entropy
+        at_logits: Array = -chances * (at_log_densities + entropy_bonus / size * surprises)
+        at_logits[self._drawn] += at_log_densities
+        return at_logits

@@ -1,11 +1,11 @@
 """Double Deep Q-Network (van Hasselt et al., 2016)."""
 
-import torch
+import numpy as np
 from gymnasium.spaces import Discrete
 from pydantic import PositiveFloat
-from torch import Tensor
 
 from cosim_agents.agent import OffPolicySettings, Share, Task
+from cosim_agents.arrays import Array
 from cosim_agents.off_policy import AOI_REPLAY, AOI_TABLE, OffPolicyAgent
 from cosim_agents.replay import Batch
 
@@ -28,7 +28,7 @@ class Dqn(OffPolicyAgent[DqnSettings]):
     paper_preset = AOI_TABLE | AOI_REPLAY
     action_spaces = (Discrete,)
 
-    def __init__(self, task: Task, settings: DqnSettings, seed: int, device: torch.device) -> None:
+    def __init__(self, task: Task, settings: DqnSettings, seed: int, device: str) -> None:
         super().__init__(task, settings, seed, device)
         self.actor = self.network(task.observation_size, task.choices)
         self.averaged_actor, self.target_actor = self.actor.clone(), self.actor.clone()
@@ -37,21 +37,23 @@ class Dqn(OffPolicyAgent[DqnSettings]):
         """Return the current chance of a random action."""
         return max(self.settings.epsilon_decay ** int(self.updates), self.settings.last_epsilon)
 
-    def noisy_actions(self, observations: Tensor) -> Tensor:
+    def noisy_actions(self, observations: Array) -> Array:
         """Return the best choices [1, batch], or with the chance epsilon random ones."""
-        best = self.actor(observations)[0].max(dim=0, keepdim=True).indices
-        chances, draws = self.uniform(2, *best.shape)
-        return torch.where(chances < self.epsilon(), (self.task.choices * draws).floor(), best)
+        best = self.actor(observations).argmax(axis=1).astype(np.float32)
+        chances, draws = self.draws.uniform(2, *best.shape)
+        return np.where(chances < self.epsilon(), np.floor(self.task.choices * draws), best)
 
     def update(self, batch: Batch) -> None:
         """Take a gradient step on the squared error of the values of the choices that were made."""
         # The network picks the next action, and its target values that action.
-        best = self.actor(batch.next_observations).max(dim=1, keepdim=True).indices
-        next_values = self.target_actor(batch.next_observations).gather(1, best)
-        targets = batch.rewards.addcmul(batch.discounts, next_values)
-        values, taken = self.actor(batch.observations), batch.actions.long()[None]
-        errors = self.team_errors(values.gather(1, taken).sub_(targets))
-        self.critic_backward(self.actor, values.zero_().scatter_(1, taken, errors))
+        best = self.actor(batch.next_observations)[0].argmax(axis=0)
+        samples, taken = np.arange(len(best)), batch.actions.astype(int)
+        next_values = self.target_actor(batch.next_observations)[0, best, samples]
+        targets = batch.rewards + batch.discounts * next_values
+        values = self.actor(batch.observations)
+        errors = np.zeros_like(values)
+        errors[:, taken, samples] = self.team_errors(values[:, taken, samples] - targets)
+        self.critic_backward(self.actor, errors)
         self.actor.gradient_step(self.settings.learning_rate)
         self.target_actor.follow(self.actor, self.settings.target_rate)
 

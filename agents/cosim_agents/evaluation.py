@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cosim_agents.arrays import Array
 from cosim_agents.interaction import Envs, reward_terms
-from cosim_agents.policy import Array, Policy
+from cosim_agents.policy import Policy
 
 _WEIGHT_SAMPLE_STEPS = 7
 

@@ -7,7 +7,8 @@ from gymnasium.spaces import Box, Discrete, Space
 from gymnasium.vector import AutoresetMode, VectorEnv
 
 from cosim_agents.agent import Step
-from cosim_agents.policy import Array, Arrays, actions_in_bounds, unit_observations
+from cosim_agents.arrays import Array, Arrays
+from cosim_agents.policy import actions_in_bounds, unit_observations
 from cosim_agents.seeds import TRAINING_SEEDS
 
 type Envs = VectorEnv[Any, Any, Any]

@@ -2,13 +2,12 @@
 
 from typing import Literal
 
-import torch
+import numpy as np
 from pydantic import NonNegativeFloat
-from torch import Tensor
 
 from cosim_agents.agent import Task
+from cosim_agents.arrays import Array
 from cosim_agents.ddpg import PLAIN_DDPG, Ddpg, DdpgSettings
-from cosim_agents.policy import Array
 from cosim_agents.replay import Batch
 
 # The wireless-power paper's table 2. It gives no rate for the noise's decay.
@@ -49,9 +48,7 @@ class Moddpg(Ddpg[ModdpgSettings]):
     paper_preset = WIRELESS_POWER_TABLE | {"weights": "joint"}
     is_multi_objective = True
 
-    def __init__(
-        self, task: Task, settings: ModdpgSettings, seed: int, device: torch.device
-    ) -> None:
+    def __init__(self, task: Task, settings: ModdpgSettings, seed: int, device: str) -> None:
         super().__init__(task, settings, seed, device)
         count = task.objectives
         named = {"equal": (1 / count,) * count, "joint": (1,) * count, **_PAPER_WEIGHTS}
@@ -59,12 +56,12 @@ class Moddpg(Ddpg[ModdpgSettings]):
         if len(weights) != count:
             raise ValueError(f"weights {list(weights)} do not fit this task's {count} objectives.")
         of_terms = [*weights, *[1] * (task.reward_size - count)]
-        self.term_weights = torch.tensor([of_terms], dtype=torch.float32, device=device)
+        self.term_weights = np.array([of_terms], np.float32)
 
-    def critic_rewards(self, batch: Batch) -> Tensor:
+    def critic_rewards(self, batch: Batch) -> Array:
         """Return the weighted sum of the reward terms, [1, batch]."""
-        return self.term_weights @ batch.rewards
+        return np.asarray(self.term_weights @ batch.rewards)
 
     def score(self, returns: Array) -> float:
         """Return the weighted sum of the terms' returns [term], with the training weights."""
-        return float(self.term_weights[0].cpu().numpy() @ returns)
+        return float(self.term_weights[0] @ returns)

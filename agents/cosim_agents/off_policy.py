@@ -2,11 +2,10 @@
 
 from abc import abstractmethod
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from cosim_agents.agent import Agent, Network, OffPolicySettings, Step, Task
-from cosim_agents.policy import Array, Arrays
+from cosim_agents.arrays import Array
 from cosim_agents.replay import Batch, ReplayBuffer
 
 # The AoI text's table of hyperparameters. It gives no target rate, so that is the usual one.
@@ -27,13 +26,13 @@ AOI_REPLAY = {"buffer_size": 5000, "steps_per_update": 1, "return_steps": 1, "ta
 class OffPolicyAgent[SettingsType: OffPolicySettings](Agent[SettingsType]):
     """Base class of the agents that learn from a replay buffer."""
 
-    def __init__(self, task: Task, settings: SettingsType, seed: int, device: torch.device) -> None:
+    def __init__(self, task: Task, settings: SettingsType, seed: int, device: str) -> None:
         super().__init__(task, settings, seed, device)
         reward_size = task.reward_size if self.is_multi_objective else 1
         self.replay = ReplayBuffer(task, reward_size, settings)
 
     @abstractmethod
-    def noisy_actions(self, observations: Tensor) -> Tensor:
+    def noisy_actions(self, observations: Array) -> Array:
         """Return exploratory actions [action, batch] for observations [feature, batch]."""
 
     @abstractmethod
@@ -43,38 +42,32 @@ class OffPolicyAgent[SettingsType: OffPolicySettings](Agent[SettingsType]):
     def explore(self, observations: Array, steps_done: int) -> Array:
         """Return actions [env, action]: uniformly random during warm-up, then the noisy actor's."""
         if steps_done >= self.settings.random_steps:
-            return self.to_rows(self.noisy_actions(self.to_tensor(observations)))
-        draws, choices = self.uniform(len(observations), self.task.action_size), self.task.choices
-        return ((choices * draws).floor() if choices else 2 * draws - 1).cpu().numpy()
+            return self.noisy_actions(observations.T).T
+        draws, choices = (
+            self.draws.uniform(len(observations), self.task.action_size),
+            self.task.choices,
+        )
+        return np.floor(choices * draws) if choices else 2 * draws - 1
 
     def learn(self, step: Step, steps_done: int) -> None:
         """Add the step to the replay buffer, and update once per `steps_per_update` transitions."""
         self.replay.add(step._replace(rewards=self.shape_rewards(step.rewards)))
         due = (steps_done - self.settings.random_steps) / self.settings.steps_per_update
         for _ in range(int(due) - int(self.updates)):
-            self.update(self.replay.sample(self.settings.batch_size, self.generator, self.device))
+            self.update(self.replay.sample(self.settings.batch_size, self.draws))
             self.finish_update()
 
-    def fit_critic(self, critic: Network, batch: Batch, targets: Tensor) -> None:
+    def fit_critic(self, critic: Network, batch: Batch, targets: Array) -> None:
         """Take one gradient step on the critic's squared error from targets [output, batch]."""
-        values = critic(torch.cat([batch.observations, batch.actions]))
-        self.critic_backward(critic, self.team_errors(values.sub_(targets)))
+        values = critic(np.concatenate([batch.observations, batch.actions]))
+        self.critic_backward(critic, self.team_errors(values - targets))
         critic.gradient_step(self.settings.learning_rate)
 
-    def team_errors(self, errors: Tensor) -> Tensor:
+    def team_errors(self, errors: Array) -> Array:
         """Replace each of the errors [member, output, batch] by the mean of its team's."""
         if self.task.team_size > 1:
             # A team's value is the mean of its members' (value decomposition, Sunehag et al.).
             # Each member's critic then need not explain what the others' actions earned.
-            by_team = errors.view(*errors.shape[:2], -1, self.task.team_size)
-            by_team.copy_(by_team.mean(dim=-1, keepdim=True))
+            by_team = errors.reshape(*errors.shape[:2], -1, self.task.team_size)
+            by_team[:] = by_team.mean(axis=-1, keepdims=True)
         return errors
-
-    def restore(self, arrays: Arrays) -> None:
-        """Load the training state, including the replay buffer."""
-        self.replay.added[...] = arrays["replay.added"]  # which decides how many rows there are
-        super().restore(arrays)
-
-    def tensors(self) -> dict[str, Tensor]:
-        """Return the training state by name, including the replay buffer."""
-        return super().tensors() | self.replay.tensors()

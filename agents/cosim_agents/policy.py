@@ -3,13 +3,11 @@
 import functools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-type Array = NDArray[Any]
-type Arrays = dict[str, Array]
+from cosim_agents.arrays import Array, softmax
 
 
 def unit_observations(scaling: Mapping[str, Array], observations: ArrayLike) -> Array:
@@ -69,9 +67,7 @@ class Policy:
         """Return WeightNet's weights [..., objective], or None for an agent without WeightNet."""
         if "weight_net.0.weight" not in self.arrays:
             return None
-        logits = self._run("weight_net", observations)
-        odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
+        return softmax(self._run("weight_net", observations), axis=-1)
 
     def _run(self, network: str, observations: ArrayLike) -> Array:
         # Multiplying row by row rounds the same at any batch size, so replays are exact.

@@ -3,15 +3,13 @@
 import math
 
 import numpy as np
-import torch
 from gymnasium.spaces import Box, Discrete
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
-from torch import Tensor
 
 from cosim_agents.agent import Agent, Settings, Share, Step, Task
+from cosim_agents.arrays import Array
 from cosim_agents.distributions import Categorical, Gaussian
 from cosim_agents.off_policy import AOI_TABLE
-from cosim_agents.policy import Array
 
 
 class PpoSettings(Settings):
@@ -57,18 +55,18 @@ class Ppo(Agent[PpoSettings]):
         "entropy_bonus": 0,
     }
 
-    def __init__(self, task: Task, settings: PpoSettings, seed: int, device: torch.device) -> None:
+    def __init__(self, task: Task, settings: PpoSettings, seed: int, device: str) -> None:
         super().__init__(task, settings, seed, device)
         self.actor = self.network(task.observation_size, task.choices or task.action_size)
         self.averaged_actor = self.actor.clone()
         self.critic = self.network(task.observation_size, 1)
-        self.log_stds = Gaussian(task.action_size, settings.first_std, device)
+        self.log_stds = Gaussian(task.action_size, settings.first_std)
         self._categorical = Categorical()
 
         self._widths = [task.observation_size, task.observation_size, task.action_size, 1, 1, 1, 1]
         length = math.ceil(settings.rollout_size / settings.envs)
-        self.rollout = torch.zeros((length, settings.envs, sum(self._widths)))
-        self.rollout_filled = torch.zeros((), dtype=torch.int64)
+        self.rollout = np.zeros((length, settings.envs, sum(self._widths)), np.float32)
+        self.rollout_filled = np.zeros((), np.int64)
 
     @property
     def distribution(self) -> Gaussian | Categorical:
@@ -77,39 +75,38 @@ class Ppo(Agent[PpoSettings]):
 
     def explore(self, observations: Array, steps_done: int) -> Array:
         """Sample actions [env, action], and remember their values before any tanh for `learn`."""
-        outputs = self.actor(self.to_tensor(observations))[0]
+        outputs = self.actor(observations.T)[0]
         if self.task.choices:  # by the Gumbel-max trick
-            outputs.sub_(self.uniform(*outputs.shape).log_().neg_().log_())
-            self._drawn = self.to_rows(outputs.max(dim=0, keepdim=True).indices.float())
-            return self._drawn
-        drawn = outputs.addcmul_(self.noise(*outputs.shape), self.log_stds.values.exp()[:, None])
-        self._drawn = self.to_rows(drawn)
+            outputs -= np.log(-np.log(self.draws.uniform(*outputs.shape) + np.float32(1e-30)))
+            self._drawn = outputs.argmax(axis=0).astype(np.float32)[:, None]
+            return np.asarray(self._drawn)
+        self._drawn = (outputs + self.draws.normal(*outputs.shape) * self.log_stds.stds).T
         return np.asarray(np.tanh(self._drawn))
 
     def learn(self, step: Step, steps_done: int) -> None:
         """Add the step to the rollout. When the rollout is complete, train on it for `epochs`."""
         columns = [step.observations, step.next_observations, self._drawn]
         columns += [self.shape_rewards(step.rewards), ~step.terminated, ~step.ended, step.is_real]
-        self.rollout[int(self.rollout_filled)] = torch.from_numpy(np.column_stack(columns))
+        self.rollout[int(self.rollout_filled)] = np.column_stack(columns)
         self.rollout_filled += 1
         filled = int(self.rollout_filled)
         wanted = max(self.settings.first_rollout_size, steps_done / 2)
         if filled == len(self.rollout) or filled * self.settings.envs >= wanted:
-            self.rollout_filled.zero_()
+            self.rollout_filled[()] = 0
             samples = self.prepare_samples(self.rollout[:filled])
             for _ in range(self.settings.epochs):
-                order = torch.randperm(len(samples), generator=self.generator).to(self.device)
-                for chosen in torch.split(order, self.settings.batch_size):
-                    self.update(samples.index_select(0, chosen).T)
+                order, size = self.draws.permutation(len(samples)), self.settings.batch_size
+                for first in range(0, len(order), size):
+                    self.update(samples[order[first : first + size]].T.copy())
                     self.finish_update()
 
-    def prepare_samples(self, rollout: Tensor) -> Tensor:
+    def prepare_samples(self, rollout: Array) -> Array:
         """Compute advantages for a rollout [time, env, column], and return [sample, column].
 
         A row has the observation, the action before the tanh, its log density, the advantage and
         the return. Steps in which an environment only resets are left out.
         """
-        columns = rollout.to(self.device).flatten(0, 1).T.split_with_sizes(self._widths)
+        columns = np.split(rollout.reshape(-1, sum(self._widths)).T, np.cumsum(self._widths[:-1]))
         seen, seen_next, drawn, rewards, is_alive, goes_on, is_real = columns
         values = self.critic(seen)[0]
         errors = rewards + self.settings.discount * is_alive * self.critic(seen_next)[0] - values
@@ -117,35 +114,34 @@ class Ppo(Agent[PpoSettings]):
         decay = self.settings.discount * self.settings.gae_lambda
         carried = decay * goes_on.reshape(advantages.shape)
         for time in reversed(range(len(advantages) - 1)):
-            advantages[time].addcmul_(carried[time], advantages[time + 1])
+            advantages[time] += carried[time] * advantages[time + 1]
         advantages = advantages.reshape(1, -1)
         log_densities = self.distribution.log_densities(drawn, self.actor(seen)[0])
-        rows = torch.cat([seen, drawn, log_densities, advantages, advantages + values]).T
-        return rows[is_real[0] > 0].contiguous()
+        rows = np.concatenate([seen, drawn, log_densities, advantages, advantages + values]).T
+        return np.ascontiguousarray(rows[is_real[0] > 0])
 
-    def update(self, batch: Tensor) -> None:
+    def update(self, batch: Array) -> None:
         """Take one gradient step for actor and critic on prepared samples [column, batch]."""
-        widths = [self.task.observation_size, self.task.action_size, 1, 1, 1]
-        observations, drawn, old_log_densities, advantages, returns = batch.split_with_sizes(widths)
+        widths = [self.task.observation_size, self.task.action_size, 1, 1]
+        parts = np.split(batch, np.cumsum(widths))
+        observations, drawn, old_log_densities, advantages, returns = parts
         size, clip_range = batch.shape[-1], self.settings.clip_range
-        advantages = (advantages - advantages.mean()) / (advantages.std(correction=0) + 1e-8)
+        advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
 
         # The actor maximises min(ratio × advantage, clipped ratio × advantage).
         log_densities = self.distribution.log_densities(drawn, self.actor(observations)[0])
-        ratios = (log_densities - old_log_densities).clamp_(max=20).exp_()
-        still_pulls = (ratios - 1) * advantages.sign() < clip_range
+        ratios = np.exp(np.minimum(log_densities - old_log_densities, 20))
+        still_pulls = (ratios - 1) * np.sign(advantages) < clip_range
         at_log_densities = -ratios * advantages * still_pulls / size
         at_outputs = self.distribution.backward(at_log_densities, self.settings.entropy_bonus)
         self.actor.backward(at_outputs[None])
 
-        self.critic_backward(self.critic, self.critic(observations).sub_(returns))
+        self.critic_backward(self.critic, self.critic(observations) - returns)
 
         for parameters in (self.actor, self.log_stds, self.critic):
-            excess = parameters.gradients.norm() / self.settings.max_gradient_norm
-            parameters.gradients.div_(excess.clamp_(min=1))
-            parameters.gradient_step(self.settings.learning_rate)
+            parameters.gradient_step(self.settings.learning_rate, self.settings.max_gradient_norm)
 
     def diagnostics(self) -> dict[str, float]:
         """Return the latest critic loss and, if it is Gaussian, the policy's mean spread."""
-        spread = {} if self.task.choices else {"std": self.log_stds.values.exp().mean().item()}
+        spread = {} if self.task.choices else {"std": self.log_stds.stds.mean().item()}
         return super().diagnostics() | spread

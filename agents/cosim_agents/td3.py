@@ -1,9 +1,9 @@
 """Twin Delayed DDPG (Fujimoto et al., 2018)."""
 
-import torch
+import numpy as np
 from pydantic import NonNegativeFloat, PositiveInt
-from torch import Tensor
 
+from cosim_agents.arrays import Array
 from cosim_agents.ddpg import PLAIN_DDPG, Ddpg, DdpgSettings
 from cosim_agents.off_policy import AOI_REPLAY, AOI_TABLE
 from cosim_agents.replay import Batch
@@ -29,17 +29,15 @@ class Td3(Ddpg[Td3Settings]):
 
     def update(self, batch: Batch) -> None:
         """Take a gradient step for the critics and, when it is due, for the actor."""
-        settings, clip = self.settings, self.settings.target_noise_clip
-        next_actions = self.target_actor(batch.next_observations)[0].tanh_()
-        noise = self.noise(*next_actions.shape).mul_(settings.target_noise).clamp_(-clip, clip)
-        next_actions.add_(noise).clamp_(-1, 1)
-        next_values = self.target_critic(torch.cat([batch.next_observations, next_actions]))
-        targets = batch.rewards.addcmul(batch.discounts, next_values.amin(dim=0))
+        settings, actions = self.settings, np.tanh(self.target_actor(batch.next_observations)[0])
+        actions = self.jittered(actions, settings.target_noise, settings.target_noise_clip)
+        next_values = self.target_critic(np.concatenate([batch.next_observations, actions]))
+        targets = batch.rewards + batch.discounts * np.minimum(*next_values)
         self.fit_critic(self.critic, batch, targets)
         if (int(self.updates) + 1) % settings.policy_delay == 0:
             self.improve_actor(batch)
             self.follow_with_targets()
 
-    def value_weights(self, batch: Batch) -> Tensor:
+    def value_weights(self, batch: Batch) -> Array:
         """The actor climbs the first critic alone."""
-        return torch.stack([torch.ones_like(batch.discounts), torch.zeros_like(batch.discounts)])
+        return np.array([np.ones_like(batch.discounts), np.zeros_like(batch.discounts)])

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 
 from cosim_agents.agent import Settings, Task
+from cosim_agents.arrays import Arrays
 from cosim_agents.catalogue import AGENTS
 from cosim_agents.evaluation import evaluate
 from cosim_agents.interaction import Envs, Interaction, reward_terms
-from cosim_agents.policy import Arrays, Policy
+from cosim_agents.policy import Policy
 from cosim_agents.seeds import SELECTION_SEED
 
 
@@ -58,7 +60,7 @@ class Trainer:
         blank, objectives = Policy(interaction.scaling), terms - auxiliary_terms
         sizes = blank.observation_size, blank.action_size
         task = Task(*sizes, objectives, terms, team_size, blank.choices)
-        self.agent = AGENTS[agent](task, settings, seed, torch.device(device))
+        self.agent = AGENTS[agent](task, settings, seed, device)
         self._objective_names = objective_names or [str(i) for i in range(task.objectives)]
         self.settings = settings
         self.steps_done = 0
@@ -72,7 +74,7 @@ class Trainer:
     def train(self, should_stop: Callable[[], bool] = lambda: False) -> Outcome:
         """Train for `settings.steps`, or until `should_stop`, which is called after every step."""
         interaction, interval = self._interaction, self.settings.evaluate_every
-        with lean_torch():
+        with one_thread():
             while self.steps_done < self.settings.steps:
                 started = time.perf_counter()
                 steps_before = self.steps_done
@@ -120,12 +122,12 @@ class Trainer:
         """
         progress = json.dumps([self.steps_done, self._seconds, self.outcome.history])
         parts = {
-            "agent": {name: tensor.cpu().numpy() for name, tensor in self.agent.tensors().items()},
+            "agent": self.agent.state(),
             "best": self.outcome.best.arrays,
             "envs": self._interaction.state(),
             "trainer": {
                 "progress": np.frombuffer(progress.encode(), np.uint8),
-                "generator": self.agent.generator.get_state().numpy(),
+                "generator": self.agent.draws.generator.get_state().numpy(),
             },
         }
         return {f"{part}.{name}": array for part in parts for name, array in parts[part].items()}
@@ -145,7 +147,7 @@ class Trainer:
         self.outcome = Outcome(Policy(part("best."), self.settings.network), history)
         self._interaction.restore(part("envs."))
         self.agent.restore(part("agent."))
-        self.agent.generator.set_state(torch.tensor(state["trainer.generator"]))
+        self.agent.draws.generator.set_state(torch.tensor(state["trainer.generator"]))
 
 
 def _count_reward_terms(envs: Envs) -> int:
@@ -155,17 +157,12 @@ def _count_reward_terms(envs: Envs) -> int:
 
 
 @contextlib.contextmanager
-def lean_torch() -> Iterator[None]:
-    """Run torch with one thread, in inference mode, with subnormal numbers flushed to zero.
-
-    For networks this small, more threads are slower, and so is arithmetic on subnormal numbers.
-    """
+def one_thread() -> Iterator[None]:
+    """Keep NumPy and torch to one thread. For networks this small, more are slower."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
     try:
-        with torch.inference_mode():
+        with threadpool_limits(1), np.errstate(all="ignore"):  # divergence is found in evaluation
             yield
     finally:
-        torch.set_flush_denormal(False)
         torch.set_num_threads(threads)

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple, cast
 
 import numba
@@ -60,9 +61,9 @@ class _KernelStore(NullCache):  # type: ignore[misc]
     index at once can end up with each other's code.
     """
 
-    def __init__(self, function: Callable[..., object]) -> None:
+    def __init__(self, function: Callable[..., object], source: str = "") -> None:
         self._name = f"{function.__module__}.{function.__name__}"
-        self._own_code = function.__code__.co_code.hex()
+        self._own_code = function.__code__.co_code.hex() + source
 
     def _path(self, signature: object, context: Any) -> Path:
         key = fingerprint(self._own_code, str(signature), context.codegen().magic_tuple())
@@ -90,6 +91,14 @@ def kernel[**Arguments, Result](
     if Path(function.__code__.co_filename).is_relative_to(_PACKAGE):
         dispatcher._cache = _KernelStore(function)
     return cast(Callable[Arguments, Result], dispatcher)
+
+
+def keep_on_disk(*modules: ModuleType) -> None:
+    """Store the machine code of these modules' numba functions, which call nothing elsewhere."""
+    source = fingerprint([Path(str(module.__file__)) for module in modules])
+    for function in (each for module in modules for each in vars(module).values()):
+        if numba.extending.is_jitted(function):
+            function._cache = _KernelStore(function.py_func, source)
 
 
 def inlined[**Arguments, Result](

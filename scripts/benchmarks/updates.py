@@ -10,17 +10,15 @@ import torch
 import cosim  # noqa: F401
 from benchmarks.timing import report, seconds_each, times
 from cosim_agents.catalogue import make_settings
-from cosim_agents.training import Trainer, lean_torch
+from cosim_agents.training import Trainer, one_thread
 
 UPDATES = 200
 
 
 def ours(agent: Any) -> int:
-    with lean_torch():
+    with one_thread():
         for _ in range(UPDATES):
-            agent.update(
-                agent.replay.sample(agent.settings.batch_size, agent.generator, agent.device)
-            )
+            agent.update(agent.replay.sample(agent.settings.batch_size, agent.draws))
             agent.finish_update()
     return UPDATES
 

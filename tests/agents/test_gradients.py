@@ -8,13 +8,16 @@ import torch
 from torch.distributions import Categorical, Normal, TanhTransform, TransformedDistribution
 
 from cosim_agents.agent import Step, Task
+from cosim_agents.autograd_networks import DeviceMlp
 from cosim_agents.catalogue import AGENTS, make_settings
-from cosim_agents.networks import Parameters
+from cosim_agents.draws import Draws
+from cosim_agents.networks import Mlp, Parameters
 from cosim_agents.replay import Batch, ReplayBuffer
 
 TASK = Task(observation_size=5, action_size=2, objectives=3, reward_size=4)
 DISCRETE = dataclasses.replace(TASK, action_size=1, choices=4)
-SIZE = 32
+SIZE = 37  # which fills no whole number of vectors
+RANDOM = np.random.default_rng(0)
 
 
 def make_agent(name, monkeypatch, task=TASK, **changes):
@@ -22,47 +25,53 @@ def make_agent(name, monkeypatch, task=TASK, **changes):
     torch.manual_seed(0)
     monkeypatch.setattr(Parameters, "gradient_step", lambda *_: None)
     monkeypatch.setattr(Parameters, "follow", lambda *_: None)
-    settings = make_settings(name, hidden=(16, 8), **changes)
-    agent = AGENTS[name](task, settings, 0, torch.device("cpu"))
+    settings = make_settings(name, hidden=(18, 7), **changes)
+    agent = AGENTS[name](task, settings, 0, "cpu")
     for part in vars(agent).values():
         if isinstance(part, Parameters):
-            part.values += 0.2 * torch.randn_like(part.values)
+            part.values += 0.2 * torch.randn(len(part.values)).numpy()
     return agent
 
 
-def make_batch(rewards):
-    return Batch(*(torch.randn(rows, SIZE) for rows in (5, 2, 5, rewards)), torch.rand(1, SIZE))
+def make_batch(rewards, size=SIZE):
+    return Batch(*(torch.randn(rows, size) for rows in (5, 2, 5, rewards)), torch.rand(1, size))
+
+
+def in_numpy(batch):
+    return Batch(*(part.numpy() for part in batch))
 
 
 class Tracked:
     """A network as autograd sees it, with the batch first."""
 
     def __init__(self, network):
-        self.network, self.flat = network, network.values.clone().requires_grad_()
+        self.network, self.flat = network, torch.tensor(network.values, requires_grad=True)
 
     def __call__(self, *inputs):
         values = torch.cat(inputs, dim=1)
-        for index, (weight, bias) in enumerate(self.network._split(self.flat)):
+        for index, (weight, bias) in enumerate(self.network.split(self.flat)):
             values = (values.relu() if index else values) @ weight.mT + bias.mT
         return values
 
     def check(self, loss):
         (expected,) = torch.autograd.grad(loss, self.flat, retain_graph=True)
         assert expected.abs().max() > 1e-3
-        torch.testing.assert_close(self.network.gradients, expected, atol=2e-5, rtol=1e-3)
+        torch.testing.assert_close(
+            torch.tensor(self.network.gradients), expected, atol=2e-5, rtol=1e-3
+        )
 
 
-def critic_loss(values, targets):
-    return (values - targets.detach()).square().sum() / SIZE
+def critic_loss(values, targets, size=SIZE):
+    return (values - targets.detach()).square().sum() / size
 
 
 def test_a_teams_critic_fits_the_mean_of_its_members_values(monkeypatch):
-    agent, batch, targets = make_agent("sac", monkeypatch), make_batch(1), torch.randn(1, SIZE)
+    agent, batch, targets = make_agent("sac", monkeypatch), make_batch(1, 32), torch.randn(1, 32)
     agent.task = dataclasses.replace(TASK, team_size=4)
-    agent.fit_critic(agent.critics, batch, targets)
+    agent.fit_critic(agent.critics, in_numpy(batch), targets.numpy())
     critics = Tracked(agent.critics)
     teams = critics(batch.observations.T, batch.actions.T).view(2, -1, 4).mean(dim=2)
-    critics.check(4 * critic_loss(teams, targets.view(-1, 4).mean(dim=1)))
+    critics.check(4 * critic_loss(teams, targets.view(-1, 4).mean(dim=1), 32))
 
 
 def test_teams_are_sampled_whole_after_the_buffer_has_wrapped():
@@ -72,17 +81,17 @@ def test_teams_are_sampled_whole_after_the_buffer_has_wrapped():
     for step in range(7):
         seen = np.tile(np.arange(6.0 * step, 6 * step + 6)[:, None], 5)
         replay.add(Step(seen, seen[:, :2], seen[:, :1], seen, flags, flags, ~flags))
-    teams = replay.sample(31, torch.Generator(), torch.device("cpu")).observations[0].view(-1, 3)
-    assert (teams % 3 == torch.arange(3)).all()
-    assert (teams.diff() == 1).all()
+    teams = replay.sample(31, Draws(0)).observations[0].reshape(-1, 3)
+    assert (teams % 3 == np.arange(3)).all()
+    assert (np.diff(teams) == 1).all()
 
 
 def test_sac(monkeypatch):
     agent, batch = make_agent("sac", monkeypatch), make_batch(1)
     noises = [torch.randn(2, SIZE) for _ in range(2)]
     queue = iter(noises)
-    agent.noise = lambda *_: next(queue)
-    agent.update(batch)
+    agent.draws.normal = lambda *_: next(queue).numpy()
+    agent.update(in_numpy(batch))
 
     seen, actions, seen_next, rewards, discounts = (part.T for part in batch)
     actor, critics, targets, heat = map(
@@ -118,8 +127,8 @@ def test_sac(monkeypatch):
 def test_ddpg_family(monkeypatch, name, changes):
     agent = make_agent(name, monkeypatch, saturation_penalty=0.1, target_noise=0.5, **changes)
     batch, noise = make_batch(1 if name == "ddpg" else 4), torch.randn(2, SIZE)
-    agent.noise = lambda *_: noise
-    agent.update(batch)
+    agent.draws.normal = lambda *_: noise.numpy()
+    agent.update(in_numpy(batch))
 
     seen, actions, seen_next, rewards, discounts = (part.T for part in batch)
     actor, critic = Tracked(agent.actor), Tracked(agent.critic)
@@ -157,7 +166,9 @@ def test_ppo(monkeypatch):
     policy = Normal(actor(seen)[0], spreads.flat.exp())
     log_densities = policy.log_prob(drawn).sum(dim=1, keepdim=True)
     old = log_densities.detach() + 0.3 * torch.randn(SIZE, 1)
-    agent.update(torch.cat([seen, drawn, old + np.log(2 * np.pi), advantages, returns], dim=1).T)
+    agent.update(
+        torch.cat([seen, drawn, old + np.log(2 * np.pi), advantages, returns], dim=1).T.numpy()
+    )
 
     ratios = (log_densities - old).exp()
     advantages = (advantages - advantages.mean()) / advantages.std(correction=0)
@@ -175,7 +186,7 @@ def test_ppo_with_choices(monkeypatch):
     policy = Categorical(logits=actor(seen)[0])
     log_chances = policy.log_prob(drawn[:, 0])[:, None]
     old = log_chances.detach() + 0.3 * torch.randn(SIZE, 1)
-    agent.update(torch.cat([seen, drawn, old, advantages, returns], dim=1).T)
+    agent.update(torch.cat([seen, drawn, old, advantages, returns], dim=1).T.numpy())
 
     ratios = (log_chances - old).exp()
     advantages = (advantages - advantages.mean()) / advantages.std(correction=0)
@@ -192,9 +203,9 @@ def test_ppo_draws_its_choices_by_the_softmax(monkeypatch):
 
 def test_dqn_is_double(monkeypatch):
     agent, taken = make_agent("dqn", monkeypatch, DISCRETE), torch.randint(4, (SIZE, 1))
-    agent.target_actor.values += 0.5 * torch.randn_like(agent.target_actor.values)
+    agent.target_actor.values += 0.5 * torch.randn(len(agent.actor.values)).numpy()
     batch = make_batch(1)._replace(actions=taken.T.float())
-    agent.update(batch)
+    agent.update(in_numpy(batch))
 
     seen, _, seen_next, rewards, discounts = (part.T for part in batch)
     network, next_values = Tracked(agent.actor), Tracked(agent.target_actor)(seen_next)[0]
@@ -207,11 +218,11 @@ def test_dqn_is_double(monkeypatch):
 def test_td3_fits_both_critics_and_delays_the_actor(monkeypatch):
     agent = make_agent("td3", monkeypatch, saturation_penalty=0, target_noise=0.5)
     batch, noise = make_batch(1), torch.randn(2, SIZE)
-    agent.noise = lambda *_: noise.clone()
-    agent.update(batch)
+    agent.draws.normal = lambda *_: noise.numpy()
+    agent.update(in_numpy(batch))
     assert not agent.actor.gradients.any()
     agent.finish_update()
-    agent.update(batch)
+    agent.update(in_numpy(batch))
 
     seen, actions, seen_next, rewards, discounts = (part.T for part in batch)
     actor, critics = Tracked(agent.actor), Tracked(agent.critic)
@@ -224,13 +235,38 @@ def test_td3_fits_both_critics_and_delays_the_actor(monkeypatch):
 
 
 def test_adam_matches_torchs():
-    ours, theirs = Parameters(torch.ones(5)), torch.ones(5, requires_grad=True)
+    ours, theirs = Parameters(np.ones(5)), torch.ones(5, requires_grad=True)
     optimiser = torch.optim.Adam([theirs], 0.01)
     for _ in range(20):
-        theirs.grad = ours.gradients.normal_().clone()
+        ours.gradients[:] = RANDOM.normal(size=5)
+        theirs.grad = torch.tensor(ours.gradients)
         ours.gradient_step(0.01)
         optimiser.step()
-    torch.testing.assert_close(ours.values, theirs.detach())
+    torch.testing.assert_close(torch.tensor(ours.values), theirs.detach())
+
+
+@pytest.mark.parametrize("device", ["cpu", *["cuda"] * torch.cuda.is_available()])
+@pytest.mark.parametrize(
+    ("sizes", "members", "batch"),
+    [((3, 1), 2, 1), ((9, 33, 5, 2), 1, 70), ((46, 64, 64, 1), 2, 128)],
+)
+def test_a_network_on_a_device_trains_as_on_the_host(device, sizes, members, batch):
+    on_host = Mlp(sizes, members).initialise("uniform", torch.Generator())
+    both, results = (on_host, DeviceMlp(on_host.clone(), device)), []
+    inputs, upstream = (
+        RANDOM.normal(size=(sizes[0], batch)),
+        RANDOM.normal(size=(members, sizes[-1], batch)),
+    )
+    for network in both:
+        target = network.clone()
+        network(inputs)
+        network.backward(upstream)
+        network.gradient_step(0.01, max_norm=0.5)
+        target.follow(network, 0.25)
+        outputs = target(inputs)
+        results.append([outputs, target.input_gradients(upstream, 1), *network.state().values()])
+    for ours, theirs in zip(*results, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-4, rtol=1e-3)
 
 
 def test_replay_bootstraps_through_truncation_only_and_skips_reset_steps():
@@ -242,7 +278,7 @@ def test_replay_bootstraps_through_truncation_only_and_skips_reset_steps():
     ):
         flags = (np.array([bool(flag)]) for flag in (terminated, ended, is_real))
         buffer.add(Step(*(np.array([[value]]) for value in (time, 0, 10**time, time + 1)), *flags))
-    rows = torch.cat(buffer.sample(200, torch.Generator(), torch.device("cpu"))).T.unique(dim=0)
+    rows = np.unique(np.concatenate(buffer.sample(200, Draws(0))).T, axis=0)
     assert rows.tolist() == [
         [0, 0, 2, 6, 0.25],
         [1, 0, 2, 10, 0.5],

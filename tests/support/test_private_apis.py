@@ -1,4 +1,4 @@
-"""The private parts of numba and torch that we call. Run these before widening either range.
+"""The private parts of numba that we call. Run these before widening its range.
 
 Nothing here imports the modules that call them, so that a missing part is named, and is not an
 error during collection.
@@ -11,9 +11,8 @@ from pathlib import Path
 
 import numba
 import pytest
-import torch
 
-JIT, NETWORKS = "cosim/support/jit.py", "agents/cosim_agents/networks.py"
+JIT = "cosim/support/jit.py"
 
 
 @contextlib.contextmanager
@@ -27,11 +26,10 @@ def relied_on(package, part, user):
         )
 
 
-@pytest.mark.parametrize("package", ["numba", "torch"])
-def test_the_range_has_an_upper_bound(package):
+def test_the_range_has_an_upper_bound():
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
-    (wanted,) = (each for each in project["project"]["dependencies"] if each.startswith(package))
-    assert "<" in wanted, f"We call private parts of {package}, so bound it from above."
+    (wanted,) = (each for each in project["project"]["dependencies"] if each.startswith("numba"))
+    assert "<" in wanted, "We call private parts of numba, so bound it from above."
 
 
 def test_numba_compiles_without_reference_counting():
@@ -66,19 +64,3 @@ def test_numba_lets_us_store_and_load_machine_code():
             dispatcher = numba.njit(add)
             dispatcher._cache = Store()
             assert (dispatcher(1, 2), len(stored), len(loaded)) == (3, 1, loads)
-
-
-def test_torchs_fused_kernel_takes_a_step_of_adam():
-    values, gradients = torch.ones(2), torch.tensor([3.0, -3.0])
-    with relied_on(torch, "_fused_adam_", NETWORKS):
-        torch._fused_adam_(
-            [values], [gradients], [torch.zeros(2)], [torch.zeros(2)], [], [torch.ones(())],
-            lr=0.1, beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=0, amsgrad=False, maximize=False,
-        )  # fmt: skip
-        assert values.tolist() == pytest.approx([0.9, 1.1])
-
-
-def test_torchs_threshold_kernel_is_the_gradient_of_a_relu():
-    upstream, outputs = torch.tensor([5.0, 7.0]), torch.tensor([0.0, 2.0])
-    with relied_on(torch, "aten.threshold_backward", NETWORKS):
-        assert torch.ops.aten.threshold_backward.default(upstream, outputs, 0).tolist() == [0, 7]

@@ -14,7 +14,12 @@ from cosim.scenario.fields import Names
 from cosim.scenario.settings import action_names
 from cosim.support.errors import InputError, check_format_version
 from cosim.support.files import atomic_path
-from cosim_agents.policy import Array, Arrays, Policy
+from cosim.support.jit import keep_on_disk
+from cosim_agents import kernels, lanes, layers
+from cosim_agents.arrays import Array, Arrays
+from cosim_agents.policy import Policy
+
+keep_on_disk(kernels, lanes, layers)  # whatever trains or flies a checkpoint comes by here
 
 FORMAT_VERSION = 2
 METADATA_KEY = "cosim"
