@@ -4,15 +4,15 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from cosim.experiments.evaluation.comparing import compare
 from cosim.experiments.evaluation.running import run
 from cosim.experiments.papers import claims
-from cosim.experiments.papers.claims import Verdict, judge, judge_all, measured, negated, spelled
+from cosim.experiments.papers.claims import Verdict, judge, judge_all, measured
 from cosim.experiments.sweeps.sweeping import Sweep
-from cosim.support import statistics
-from cosim.support.statistics import Measured, difference, estimate, weighted_sum, with_interval
+from cosim.support.statistics import Measured, weighted_sum, with_interval
 from cosim.viz import figures
 from cosim.viz.scene import open_flight
 
@@ -31,47 +31,50 @@ def verdicts(sweeps: Mapping[str, Sweep]) -> Iterator[Verdict]:
     rewards = {
         rate: measured(sweeps["learning-rates"], "sac", REWARD, rate) for rate in (1e-3, 1e-2, 1e-4)
     }
-    leads = {rate: difference(rewards[1e-3], rewards[rate]) for rate in (1e-2, 1e-4)}
+    leads = {rate: claims.reward_above(rewards[1e-3], rewards[rate]) for rate in (1e-2, 1e-4)}
     yield Verdict(
         "A learning rate of 0.001 earns the most",
-        "; ".join(f"{spelled(lead)} over {rate}" for rate, lead in leads.items()),
+        "; ".join(f"{lead} over {rate}" for rate, lead in leads.items()),
         judge_all(leads.values()),
     )
     for claim, metric, sign in [("more energy", "energy_j", 1), ("a lower AoI", "mean_aoi_s", -1)]:
         both = (measured(sweeps["energy-term"], "sac", metric, price) for price in (0, 0.002))
         change = claims.percent_above(*both)
-        verdict = judge(change if sign > 0 else negated(change))
-        yield Verdict(f"Without the energy term, SAC flies with {claim}", spelled(change), verdict)
+        verdict = judge(change if sign > 0 else -change)
+        yield Verdict(f"Without the energy term, SAC flies with {claim}", str(change), verdict)
 
 
 def _algorithms(sweep: Sweep) -> Iterator[Verdict]:
     for first, second in [("sac", "ddpg"), ("sac", "ppo"), ("ddpg", "ppo")]:
-        gap = difference(measured(sweep, first, REWARD), measured(sweep, second, REWARD))
-        yield Verdict(f"{first.upper()} earns more than {second.upper()}", spelled(gap), judge(gap))
+        gap = claims.reward_above(measured(sweep, first, REWARD), measured(sweep, second, REWARD))
+        yield Verdict(f"{first.upper()} earns more than {second.upper()}", str(gap), judge(gap))
     rivals = ("ddpg", "ppo")
     for rival, claimed in zip(rivals, (20, 30), strict=True):
         change = claims.percent_above(*(measured(sweep, x, "mean_aoi_s") for x in ("sac", rival)))
         claim = f"SAC's AoI is {claimed}% below {rival.upper()}'s"
-        yield Verdict(claim, spelled(change), judge(negated(change), claimed))
+        yield Verdict(claim, str(change), judge(-change, claimed))
     efficiency = {name: measured(sweep, name, "efficiency_kbit_per_j") for name in ("sac", *rivals)}
     gains = {rival: claims.percent_above(efficiency["sac"], efficiency[rival]) for rival in rivals}
     yield Verdict(
         "SAC's energy efficiency, as capacity, is 15% higher",
-        "; ".join(f"{spelled(gain)} over {rival.upper()}" for rival, gain in gains.items()),
+        "; ".join(f"{gain} over {rival.upper()}" for rival, gain in gains.items()),
         judge_all(gains.values(), 15),
     )
     episodes = {name: _episodes_to_converge(sweep.histories()[name]) for name in ("sac", *rivals)}
+    least = claims.LEAST_PERCENT_OF_EPISODES
+    more = {x: claims.percent_above(episodes[x], episodes["sac"], least) for x in rivals}
     yield Verdict(
         "SAC converges in the fewest episodes",
-        "; ".join(f"{name.upper()} {with_interval(*estimate(x))}" for name, x in episodes.items()),
-        judge_all(statistics.unpaired_difference(episodes[x], episodes["sac"]) for x in rivals),
+        "; ".join(f"{name.upper()} takes {change}" for name, change in more.items()),
+        judge_all(more.values()),
     )
 
 
-def _episodes_to_converge(histories: list[pl.DataFrame]) -> list[float]:
+def _episodes_to_converge(histories: list[pl.DataFrame]) -> Measured:
     """Until a run first comes near its own best reward, whatever that is."""
     is_near = pl.col(REWARD) >= pl.col(REWARD).max() - _CONVERGED_WITHIN
-    return [history.filter(is_near)["steps"][0] / _EPISODE_SLOTS for history in histories]
+    steps = [history.filter(is_near)["steps"][0] for history in histories]
+    return Measured(np.array(steps)[:, None] / _EPISODE_SLOTS, [0])
 
 
 def extras(

@@ -1,19 +1,47 @@
 """A claim, what we measured, and the verdict."""
 
-import math
+import operator
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from cosim.experiments.sweeps.sweeping import Sweep
-from cosim.support.statistics import Estimate, LopsidedEstimate, Measured, ratio
+from cosim.support.bootstrap import paired_effect
+from cosim.support.statistics import Measured
 
-HOLDS, FAILS, UNCLEAR = "holds", "does not hold", "cannot be told"
+HOLDS, FAILS = "holds", "does not hold"
+TOO_SMALL, UNCLEAR = "no real difference", "cannot be told"
+
+# The smallest effects that matter. They were fixed before the runs: do not fit them to results.
+LEAST_REWARD = 0.05  # per vehicle: as much as half a second of AoI costs
+LEAST_PERCENT = 5
+LEAST_PERCENT_OF_EPISODES = 20
+
 RULE = (
-    "A claim holds if the measured mean reaches it and its 95% interval excludes no effect. "
-    "It does not hold if the whole interval falls short of it. Otherwise it cannot be told."
+    "Effects are between interquartile means over the seeds, with paired bootstrap intervals. "
+    f"The smallest effect that matters is {LEAST_REWARD} in the reward per vehicle, "
+    f"{LEAST_PERCENT_OF_EPISODES}% in the episodes to converge, and {LEAST_PERCENT}% otherwise. "
+    "There is no real difference if the whole interval is smaller than that, either way. "
+    "A claim does not hold if the whole interval falls short of its size, or of that smallest "
+    "effect. It holds if the measured effect reaches its size and the interval excludes no effect. "
+    "Otherwise it cannot be told."
 )
 
-type Effect = Estimate | LopsidedEstimate
+
+class Effect(NamedTuple):
+    """A measured effect with the ends of its interval, and the smallest size that matters."""
+
+    value: float
+    low: float
+    high: float
+    least: float
+    unit: str = ""
+
+    def __neg__(self) -> Effect:
+        return self._replace(value=-self.value, low=-self.high, high=-self.low)
+
+    def __str__(self) -> str:
+        value, low, high = (f"{each:+.{1 if self.unit else 3}f}" for each in self[:3])
+        return f"{value}{self.unit} ({low} to {high})"
 
 
 class Verdict(NamedTuple):
@@ -34,41 +62,38 @@ def measured(sweep: Sweep, policy: str, metric: str, setting: object = None) -> 
     )
 
 
-def percent_above(first: Measured, second: Measured) -> LopsidedEstimate:
-    """By how much the first mean exceeds the second, with Fieller's interval."""
-    return LopsidedEstimate(*(100 * (value - 1) for value in ratio(first, second)))
+def reward_above(first: Measured, second: Measured) -> Effect:
+    """By how much the first policy's reward per vehicle exceeds the second's."""
+    return Effect(*paired_effect(operator.sub, first, second), LEAST_REWARD)
+
+
+def percent_above(first: Measured, second: Measured, least: float = LEAST_PERCENT) -> Effect:
+    """By how many percent a metric of the first policy exceeds that of the second."""
+    return Effect(*paired_effect(lambda a, b: 100 * (a / b - 1), first, second), least, "%")
 
 
 def judge(effect: Effect, claimed: float = 0) -> str:
-    """Return whether a claim holds, fails or is unclear, as `RULE` describes.
+    """Return the verdict on a claim, as `RULE` describes.
 
-    `effect` is positive in the claimed direction, and `claimed` is the claimed size.
+    `effect` is positive in the claimed direction, and `claimed` is the claimed size. A negative
+    size claims only that the effect is no lower than that.
     """
-    if effect.high < claimed:
+    if claimed < 0:
+        return HOLDS if effect.low > claimed else FAILS if effect.high < claimed else UNCLEAR
+    if -effect.least < effect.low and effect.high < effect.least:
+        return TOO_SMALL
+    if effect.high < max(claimed, effect.least):
         return FAILS
-    return HOLDS if effect.low > min(claimed, 0) and effect.mean >= claimed else UNCLEAR
+    return HOLDS if effect.low > 0 and effect.value >= claimed else UNCLEAR
 
 
 def judge_any(effects: Iterable[Effect], claimed: float) -> str:
     """Judge a claim that any one of these effects would bear out."""
-    verdicts = [judge(effect, claimed) for effect in effects]
-    return HOLDS if HOLDS in verdicts else UNCLEAR if UNCLEAR in verdicts else FAILS
+    verdicts = (judge(effect, claimed) for effect in effects)
+    return min(verdicts, key=[HOLDS, UNCLEAR, FAILS, TOO_SMALL].index)
 
 
 def judge_all(effects: Iterable[Effect], claimed: float = 0) -> str:
-    """Judge a claim of each effect: one that fails decides, then one that is unclear."""
-    verdicts = [judge(effect, claimed) for effect in effects]
-    return FAILS if FAILS in verdicts else UNCLEAR if UNCLEAR in verdicts else HOLDS
-
-
-def negated(effect: Effect) -> LopsidedEstimate:
-    """Return the effect and its interval with the opposite sign."""
-    return LopsidedEstimate(-effect.mean, -effect.high, -effect.low)
-
-
-def spelled(effect: Effect) -> str:
-    """A difference with its half-width, or a change in percent with the ends of its interval."""
-    if isinstance(effect, Estimate):
-        return f"{effect.mean:+.3f} ± {effect.ci95:.3f}"
-    high = "any" if math.isinf(effect.high) else f"{effect.high:+.1f}"
-    return f"{effect.mean:+.1f}% ({effect.low:+.1f} to {high})"
+    """Judge a claim that needs every one of these effects."""
+    verdicts = (judge(effect, claimed) for effect in effects)
+    return min(verdicts, key=[FAILS, TOO_SMALL, UNCLEAR, HOLDS].index)

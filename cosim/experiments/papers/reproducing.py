@@ -25,8 +25,7 @@ _SHOWN_METRICS = [
     *("sum_rate_mbps", "harvested_uj", "delivered_mbit", "dropped_fraction", "mean_power_w"),
 ]
 _QUICK_EPISODES = 12
-_QUICK_SHARE = 25
-_QUICK_DEFAULT_STEPS = 160_000
+_QUICK_SHARE = 12
 
 
 @dataclass(frozen=True)
@@ -95,7 +94,7 @@ def _report(
 
 
 def _shrunk(spec: SweepSpec) -> SweepSpec:
-    steps = spec.steps // _QUICK_SHARE if spec.steps else _QUICK_DEFAULT_STEPS
+    steps = (spec.steps or 0) // _QUICK_SHARE
     often = spec.set | {"agent.evaluate_every": steps // 5}
     return spec.model_copy(
         update={"steps": steps, "seeds": [0, 1], "episodes": _QUICK_EPISODES, "set": often}

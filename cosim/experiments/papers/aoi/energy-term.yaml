@@ -1,6 +1,7 @@
 version: 2
 scenario: z-road
-steps: 6_000_000
+seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+steps: 2_000_000
 settings:
   aoi.efficiency_price: [0.002, 0]
 agents: [sac]

@@ -1,6 +1,8 @@
 # Dynamic against fixed weights, and against the two benchmark policies, at three radii.
 version: 2
 scenario: iot-field
+seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+steps: 960_000  # the paper's 1,600 episodes
 settings:
   wireless_power.collection_radius_m: [10, 20, 30]
 agents:
