@@ -21,9 +21,10 @@ ON_ONE_CORE = [
     "traces",
     "readers",
     "updates",
-    "learning",
+    "devices",
+    "fronts",
 ]
-SECTIONS = ["cores", "viewer", "endurance", *ON_ONE_CORE]
+SECTIONS = ["cores", "against_sbx", "viewer", "endurance", *ON_ONE_CORE]
 
 
 def main() -> None:

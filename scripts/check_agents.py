@@ -15,7 +15,7 @@ import gymnasium as gym
 import numpy as np
 
 import cosim
-from cosim.experiments.papers.claims import measured, percent_above, spelled
+from cosim.experiments.papers.claims import measured, percent_above
 from cosim.experiments.sweeps.sweeping import Sweep
 from cosim.support.scratch import ScratchFolder
 from cosim_agents.catalogue import make_settings
@@ -115,7 +115,7 @@ def on_the_field() -> Iterator[bool]:
         )
     for metric in ("harvested_uj", "sum_rate_mbps", "mean_power_w"):
         lead = percent_above(measured(done, "dw-moddpg", metric), measured(done, "moddpg", metric))
-        print(f"DW-MODDPG against equal weights, {metric}: {spelled(lead)}")
+        print(f"DW-MODDPG against equal weights, {metric}: {lead}")
 
 
 def on_pendulum() -> Iterator[bool]:
@@ -127,7 +127,7 @@ def on_pendulum() -> Iterator[bool]:
                 gym.make_vec("Pendulum-v1", n) for n in (settings.envs, 10, 100)
             )
             policy = Trainer(agent, settings, envs, selection, seed=seed).train().best
-            returns.append(evaluate(policy, unseen, 10_000, [])[0].item())
+            returns.append(evaluate(policy, unseen, 10_000, [])[0].mean())
         yield check(f"Pendulum-v1: {agent}'s mean return", np.array(returns), -250)
 
 

@@ -1,68 +1,17 @@
-"""The base class of all algorithms, their common settings, and the data that they receive."""
+"""The base class of all algorithms, and the data that they receive."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from gymnasium.spaces import Box
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from cosim_agents.arrays import Array, Arrays
-from cosim_agents.autograd_networks import AutogradNetwork, DeviceMlp, OwnNetwork
 from cosim_agents.draws import Draws
-from cosim_agents.networks import Initialisation, Mlp
-
-type Network = Mlp | AutogradNetwork
-Share = Annotated[float, Field(ge=0, le=1)]
-Rate = Annotated[float, Field(gt=0, le=1)]
-LayerSizes = tuple[Annotated[int, Field(ge=1, le=16_384)], ...]
-
-
-class Settings(BaseModel):
-    """Hyperparameters that all algorithms have."""
-
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
-    )
-
-    steps: PositiveInt = 6_000_000
-    """Total number of training transitions, summed over all environments."""
-    envs: Annotated[int, Field(ge=1, le=65_536)] = 64
-    """Number of parallel environments."""
-    evaluate_every: PositiveInt = 128_000
-    """Transitions between evaluations. The policy with the best evaluation score is kept."""
-    hidden: LayerSizes = (64, 64)
-    """Sizes of the hidden layers of the actor and the critic."""
-    network: str | None = None
-    """Your own torch network, as module:Class. It is constructed as Class(inputs, outputs)."""
-    initialisation: Initialisation = "uniform"
-    """Distribution of the initial weights. Both are scaled by 1 / sqrt(layer inputs)."""
-    learning_rate: PositiveFloat = 2e-3
-    """Adam's learning rate. The DDPG family uses it for the critic only."""
-    discount: Share = 0.95
-    """Discount factor gamma."""
-    batch_size: PositiveInt = 128
-    """Minibatch size: transitions in one gradient step."""
-    penalty_knee: NonNegativeFloat | None = 1
-    """Training compresses rewards below minus this value logarithmically. null turns it off."""
-    averaging_rate: Rate = 0.002
-    """Per-update rate of the actor's moving average, which is the saved policy. 1: no average."""
-
-
-class OffPolicySettings(Settings):
-    """Hyperparameters of the algorithms that learn from a replay buffer."""
-
-    buffer_size: PositiveInt = 300_000
-    """Capacity of the replay buffer, in transitions."""
-    random_steps: Annotated[int, Field(ge=0)] = 1_000
-    """Warm-up: transitions with uniformly random actions before the first update."""
-    steps_per_update: PositiveFloat = 64
-    """Transitions collected per gradient update (the inverse of the update-to-data ratio)."""
-    return_steps: Annotated[int, Field(ge=1, le=100)] = 2
-    """The n of the n-step return in the critic's target."""
-    target_rate: Rate = 0.01
-    """Soft update rate tau of the target networks."""
+from cosim_agents.policy import Policy
+from cosim_agents.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -75,6 +24,15 @@ class Task:
     reward_size: int  # the objectives, then any auxiliary terms
     team_size: int = 1  # this many consecutive environments form one team
     choices: int = 0  # of a `Discrete` action, whose one component is then the choice's index
+    tables: Sequence[Sequence[int]] = ()  # for each term of the observation: its tables' sizes
+    usual_action: Sequence[float] = ()  # each component's value where nobody decides it
+
+    def term_weights(self, of_objectives: Sequence[float]) -> Array:
+        """Return a weight for each reward term [term]: these, then 1 for each auxiliary term."""
+        if len(of_objectives) != self.objectives:
+            weights, count = list(of_objectives), self.objectives
+            raise ValueError(f"weights {weights} do not fit this task's {count} objectives.")
+        return np.array([*of_objectives, *[1] * (self.reward_size - self.objectives)], np.float32)
 
 
 class Step(NamedTuple):
@@ -90,7 +48,7 @@ class Step(NamedTuple):
     next_observations: Array
     terminated: Array
     ended: Array  # terminated or truncated
-    is_real: Array  # False for the step in which an environment only resets
+    is_real: Array  # False for the step in which an environment only resets, or is idle
 
 
 class Agent[SettingsType: Settings](ABC):
@@ -101,18 +59,20 @@ class Agent[SettingsType: Settings](ABC):
     """
 
     settings_type: ClassVar[type[Settings]]
-    paper_preset: ClassVar[dict[str, Any]]
+    paper_preset: ClassVar[dict[str, Any]] = {}
+    fine_tuning_preset: ClassVar[dict[str, Any]] = {}
+    observation: ClassVar[str | None] = None  # the kind that it needs, if it takes only one
+    episode_repeats: ClassVar[int] = 1  # how often in a row it flies the same episodes
     is_multi_objective: ClassVar[bool] = False
     action_spaces: ClassVar[tuple[type, ...]] = (Box,)
 
-    actor: Network
-    averaged_actor: Network
+    actor: Any
+    averaged_actor: Any
 
     def __init__(self, task: Task, settings: SettingsType, seed: int, device: str) -> None:
         self.task, self.settings, self.device = task, settings, device
         self.draws = Draws(seed)
         self.updates = np.zeros((), np.int64)
-        self.critic_loss = np.zeros((), np.float32)
 
     @abstractmethod
     def explore(self, observations: Array, steps_done: int) -> Array:
@@ -122,17 +82,32 @@ class Agent[SettingsType: Settings](ABC):
     def learn(self, step: Step, steps_done: int) -> None:
         """Store one step of all environments, and run the gradient updates that are due."""
 
+    def begin_round(self, teams: Array) -> None:  # noqa: B027
+        """Note that all episodes begin together. `teams` [env] has each one's team, or -1."""
+
+    def for_selection(self, policy: Policy, envs: int) -> Policy:
+        """Return the policy as this many selection episodes are to fly it."""
+        return policy
+
     def score(self, returns: Array) -> float:
-        """Return the score that ranks policies, from the return of each reward term [term]."""
-        return float(returns.sum())
+        """Return the score that ranks policies, from the return of each reward term [env, term]."""
+        return float(returns.mean(axis=0).sum())
 
     def diagnostics(self) -> dict[str, float]:
         """Return the latest training statistics, by name, for the training history."""
-        return {"critic_loss": self.critic_loss.item()}
+        return {}
+
+    def take_over(self, policy: Policy, state: Arrays) -> None:
+        """Start from a trained policy, and from any other networks in its run's `state`."""
+        for name, value in self._state_parts().items():
+            if name.endswith("actor"):
+                value.take_over("actor", policy.arrays)
+            elif (key := f"{name}.values") in state:
+                value.restore({"values": state[key]})
 
     def export(self) -> Arrays:
         """Return the parameters of the averaged actor, in the layout of `Policy`."""
-        return self.averaged_actor.export("actor")
+        return dict(self.averaged_actor.export("actor"))
 
     def _state_parts(self) -> dict[str, Any]:
         return {
@@ -162,40 +137,9 @@ class Agent[SettingsType: Settings](ABC):
             else:
                 value.restore({part: arrays[f"{name}.{part}"] for part in value.state()})
 
-    def network(
-        self, inputs: int, outputs: int, members: int = 1, hidden: LayerSizes | None = None
-    ) -> Network:
-        """Build a new network with `members` independent copies, such as twin critics.
-
-        It is the user's own class if the settings name one and `hidden` is not given.
-        """
-        settings = self.settings
-        if settings.network and hidden is None:
-            seed = int(self.draws.integers(2**62, 1)[0])
-            return OwnNetwork(settings.network, inputs, outputs, members, seed, self.device)
-        sizes = [inputs, *(settings.hidden if hidden is None else hidden), outputs]
-        network = Mlp(sizes, members).initialise(settings.initialisation, self.draws.generator)
-        return network if self.device == "cpu" else DeviceMlp(network, self.device)
-
     def finish_update(self) -> None:
         """Count one update, and move the averaged actor toward the actor."""
         self.updates += 1
         # The rate starts high, so that the average soon forgets the random initial actor.
         rate = max(self.settings.averaging_rate, 10 / (9 + int(self.updates)))
         self.averaged_actor.follow(self.actor, rate)
-
-    def shape_rewards(self, rewards: Array) -> Array:
-        """Turn rewards [env, term] into training rewards, with large penalties compressed.
-
-        The result is [env, term] for a multi-objective agent. Otherwise it is the sum, [env, 1].
-        """
-        if not self.is_multi_objective:
-            rewards = rewards.sum(axis=1, keepdims=True)
-        if (knee := self.settings.penalty_knee) is not None:
-            rewards = np.maximum(rewards, -knee) - np.log1p(np.maximum(-rewards - knee, 0))
-        return rewards
-
-    def critic_backward(self, critic: Network, errors: Array) -> None:
-        """Backpropagate each output's mean squared error, from errors [member, output, batch]."""
-        self.critic_loss[()] = np.vdot(errors, errors) / errors.size
-        critic.backward(errors * (2 / errors.shape[-1]))

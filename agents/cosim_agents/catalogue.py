@@ -2,13 +2,16 @@
 
 from typing import Any
 
-from cosim_agents.agent import Agent, Settings
+from cosim_agents.agent import Agent
 from cosim_agents.ddpg import Ddpg
 from cosim_agents.dqn import Dqn
 from cosim_agents.dw_moddpg import DwModdpg
+from cosim_agents.es import Es
 from cosim_agents.moddpg import Moddpg
+from cosim_agents.pc_moddpg import PcModdpg
 from cosim_agents.ppo import Ppo
 from cosim_agents.sac import Sac
+from cosim_agents.settings import Settings
 from cosim_agents.td3 import Td3
 
 AGENTS: dict[str, type[Agent[Any]]] = {
@@ -19,6 +22,8 @@ AGENTS: dict[str, type[Agent[Any]]] = {
     "dqn": Dqn,
     "moddpg": Moddpg,
     "dw-moddpg": DwModdpg,
+    "pc-moddpg": PcModdpg,
+    "es": Es,
 }
 PRESETS = ("default", "paper")
 

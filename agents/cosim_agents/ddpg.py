@@ -5,10 +5,11 @@ import math
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat
 
-from cosim_agents.agent import OffPolicySettings, Share, Task
+from cosim_agents.agent import Task
 from cosim_agents.arrays import Array
 from cosim_agents.off_policy import AOI_REPLAY, AOI_TABLE, OffPolicyAgent
 from cosim_agents.replay import Batch
+from cosim_agents.settings import OffPolicySettings, Share
 
 
 class DdpgSettings(OffPolicySettings):

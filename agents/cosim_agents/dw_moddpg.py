@@ -12,11 +12,12 @@ from typing import Literal
 import numpy as np
 from pydantic import PositiveFloat
 
-from cosim_agents.agent import LayerSizes, Rate, Task
+from cosim_agents.agent import Task
 from cosim_agents.arrays import Array, Arrays, softmax
 from cosim_agents.ddpg import Ddpg, DdpgSettings
 from cosim_agents.moddpg import WIRELESS_POWER_TABLE
 from cosim_agents.replay import Batch
+from cosim_agents.settings import LayerSizes, Rate
 
 
 class DwModdpgSettings(DdpgSettings):
@@ -112,7 +113,7 @@ class DwModdpg(Ddpg[DwModdpgSettings]):
 
         The weights are equal, because weights that change in training cannot rank checkpoints.
         """
-        count = self.task.objectives
+        count, returns = self.task.objectives, returns.mean(axis=0)
         return float(returns[:count].mean() + returns[count:].sum())
 
     def export(self) -> Arrays:

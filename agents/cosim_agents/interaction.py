@@ -19,6 +19,11 @@ def reward_terms(rewards: Array, info: dict[str, Any]) -> Array:
     return np.asarray(info.get("vector_reward", rewards), np.float32).reshape(len(rewards), -1)
 
 
+def teams_in(info: dict[str, Any], envs: Envs) -> Array:
+    """Return each environment's team [env], from a reset's `info["team"]`. -1 marks an idle one."""
+    return np.asarray(info.get("team", np.arange(envs.num_envs)))
+
+
 def _scaling(name: str, space: Space[Any]) -> Arrays:
     if isinstance(space, Discrete) and name == "action":
         return {"action.choices": np.array([space.n]), "action.first": np.array([space.start])}
@@ -37,34 +42,48 @@ class Interaction:
     """Steps a vector environment with scaled observations and actions, and can restore it.
 
     Its state is the last reset's seed and the actions since, so any deterministic environment can
-    be restored by replaying them.
+    be restored by replaying them. Each seed is used for `repeats` rounds of episodes.
     """
 
-    def __init__(self, envs: Envs, seed: int) -> None:
+    def __init__(self, envs: Envs, seed: int, repeats: int = 1) -> None:
         if envs.metadata.get("autoreset_mode", AutoresetMode.NEXT_STEP) != AutoresetMode.NEXT_STEP:
             raise ValueError("The environments should reset in Gymnasium's default next-step mode.")
-        self._envs, self._seed = envs, seed
+        self._envs, self._seed, self._repeats = envs, seed, repeats
         self.scaling = _scaling("observation", envs.single_observation_space)
         self.scaling |= _scaling("action", envs.single_action_space)
+        centres, half_ranges = (self.scaling[f"observation.{x}"] for x in ("centre", "half_range"))
+        self._is_unit = not centres.any() and (half_ranges == 1).all()
         self._begin_round(0)
+
+    def _scaled(self, observations: Array) -> Array:
+        if self._is_unit:
+            return np.asarray(observations, np.float32)
+        return unit_observations(self.scaling, observations)
 
     def _begin_round(self, number: int) -> None:
         self._round = number
         self._journal: list[Array] = []
-        generator = np.random.default_rng([self._seed, number])
+        generator = np.random.default_rng([self._seed, number // self._repeats])
         seed = generator.integers(TRAINING_SEEDS.start, TRAINING_SEEDS.stop)
-        observations, _ = self._envs.reset(seed=int(seed))
-        self.observations = unit_observations(self.scaling, observations)
+        observations, info = self._envs.reset(seed=int(seed))
+        self.teams = teams_in(info, self._envs)
+        self.observations = self._scaled(observations)
         self._ended = np.zeros(self._envs.num_envs, bool)
+
+    @property
+    def is_new_round(self) -> bool:
+        """Whether all episodes have just begun together."""
+        return not self._journal
 
     def step(self, actions: Array) -> Step:
         """Apply actions [env, action] in [-1, 1]. Reset with a new seed if all episodes end."""
         self._journal.append(actions)
         scaled = actions_in_bounds(self.scaling, actions)
         observations, rewards, terminated, truncated, info = self._envs.step(scaled)
-        following, ended = unit_observations(self.scaling, observations), terminated | truncated
+        following, ended = self._scaled(observations), terminated | truncated
         terms = reward_terms(rewards, info)
-        step = Step(self.observations, actions, terms, following, terminated, ended, ~self._ended)
+        is_real = ~self._ended & (self.teams >= 0)
+        step = Step(self.observations, actions, terms, following, terminated, ended, is_real)
         self.observations, self._ended = following, ended
         if ended.all():
             self._begin_round(self._round + 1)

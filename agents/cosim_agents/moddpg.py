@@ -11,7 +11,7 @@ from cosim_agents.ddpg import PLAIN_DDPG, Ddpg, DdpgSettings
 from cosim_agents.replay import Batch
 
 # The wireless-power paper's table 2. It gives no rate for the noise's decay.
-WIRELESS_POWER_TABLE = {
+WIRELESS_POWER_TABLE: dict[str, object] = {
     "steps": 1600 * 600,
     "envs": 1,
     "evaluate_every": 12_000,
@@ -53,15 +53,12 @@ class Moddpg(Ddpg[ModdpgSettings]):
         count = task.objectives
         named = {"equal": (1 / count,) * count, "joint": (1,) * count, **_PAPER_WEIGHTS}
         weights = named[settings.weights] if isinstance(settings.weights, str) else settings.weights
-        if len(weights) != count:
-            raise ValueError(f"weights {list(weights)} do not fit this task's {count} objectives.")
-        of_terms = [*weights, *[1] * (task.reward_size - count)]
-        self.term_weights = np.array([of_terms], np.float32)
+        self.term_weights = task.term_weights(weights)[None]
 
     def critic_rewards(self, batch: Batch) -> Array:
         """Return the weighted sum of the reward terms, [1, batch]."""
         return np.asarray(self.term_weights @ batch.rewards)
 
     def score(self, returns: Array) -> float:
-        """Return the weighted sum of the terms' returns [term], with the training weights."""
-        return float(self.term_weights[0] @ returns)
+        """Return the mean of the returns [env, term], summed with the training weights."""
+        return float(self.term_weights[0] @ returns.mean(axis=0))

@@ -4,9 +4,11 @@ from abc import abstractmethod
 
 import numpy as np
 
-from cosim_agents.agent import Agent, Network, OffPolicySettings, Step, Task
+from cosim_agents.agent import Step, Task
 from cosim_agents.arrays import Array
+from cosim_agents.critics import CriticAgent, Network
 from cosim_agents.replay import Batch, ReplayBuffer
+from cosim_agents.settings import OffPolicySettings
 
 # The AoI text's table of hyperparameters. It gives no target rate, so that is the usual one.
 AOI_TABLE = {
@@ -23,7 +25,7 @@ AOI_TABLE = {
 AOI_REPLAY = {"buffer_size": 5000, "steps_per_update": 1, "return_steps": 1, "target_rate": 0.005}
 
 
-class OffPolicyAgent[SettingsType: OffPolicySettings](Agent[SettingsType]):
+class OffPolicyAgent[SettingsType: OffPolicySettings](CriticAgent[SettingsType]):
     """Base class of the agents that learn from a replay buffer."""
 
     def __init__(self, task: Task, settings: SettingsType, seed: int, device: str) -> None:

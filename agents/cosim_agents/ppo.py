@@ -6,13 +6,15 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
-from cosim_agents.agent import Agent, Settings, Share, Step, Task
+from cosim_agents.agent import Step, Task
 from cosim_agents.arrays import Array
+from cosim_agents.critics import CriticAgent
 from cosim_agents.distributions import Categorical, Gaussian
 from cosim_agents.off_policy import AOI_TABLE
+from cosim_agents.settings import CriticSettings, Share
 
 
-class PpoSettings(Settings):
+class PpoSettings(CriticSettings):
     """Hyperparameters of PPO."""
 
     discount: Share = 0.97
@@ -37,7 +39,7 @@ class PpoSettings(Settings):
     """Gradient clipping: the maximum L2 norm of each network's gradient."""
 
 
-class Ppo(Agent[PpoSettings]):
+class Ppo(CriticAgent[PpoSettings]):
     """PPO with a clipped surrogate objective, and a tanh-squashed Gaussian or categorical policy.
 
     The Jacobian of the tanh cancels in the probability ratio, so the densities leave it out.

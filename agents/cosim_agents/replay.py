@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cosim_agents import kernels
-from cosim_agents.agent import OffPolicySettings, Step, Task
+from cosim_agents.agent import Step, Task
 from cosim_agents.arrays import Array, Arrays
 from cosim_agents.draws import Draws
+from cosim_agents.settings import OffPolicySettings
 
 
 class Batch(NamedTuple):

@@ -7,11 +7,12 @@ import numpy as np
 from pydantic import PositiveFloat
 
 from cosim_agents import kernels
-from cosim_agents.agent import OffPolicySettings, Task
+from cosim_agents.agent import Task
 from cosim_agents.arrays import Array
 from cosim_agents.networks import Parameters
 from cosim_agents.off_policy import AOI_REPLAY, AOI_TABLE, OffPolicyAgent
 from cosim_agents.replay import Batch
+from cosim_agents.settings import OffPolicySettings
 
 
 class SacSettings(OffPolicySettings):

@@ -14,6 +14,7 @@ from cosim.support.outputs import reserved_file
 from cosim.support.statistics import Estimate, with_interval
 
 if TYPE_CHECKING:
+    from cosim.experiments.evaluation.comparing import Comparison
     from cosim.experiments.evaluation.results import Results
 
 
@@ -107,12 +108,29 @@ def compare(
     print_chosen(reference.chosen)
     title = "The scripts' parameters, as stated or as chosen on the selection episodes:"
     print_scripts(comparison.results.values(), title)
-    means = {name: results.estimates for name, results in comparison.results.items()}
-    print_metrics(f"{scenario}, {describe_seeds(reference.seeds)}: mean ± 95%", reference, means)
+    title = f"{scenario}, {describe_seeds(reference.seeds)}: mean ± 95%"
+    if comparison.fronts:
+        _print_fronts(title, comparison)
+        print_notes(comparison.notes)
+        return
+    print_metrics(title, reference, {name: x.estimates for name, x in comparison.results.items()})
     title = f"Paired difference from {reference.policy}: mean ± 95%"
     print_metrics(title, reference, comparison.differences)
     print("By return, the best first:", ", ".join(comparison.ranking))
     print_notes(comparison.notes)
+
+
+def _print_fronts(title: str, comparison: Comparison) -> None:
+    """A front has too many points for a column each, so here each policy has a row."""
+    metrics = comparison.trade_off
+    rows = [
+        [name, *(with_interval(*each.estimates[metric.name]) for metric in metrics)]
+        for name, each in comparison.results.items()
+    ]
+    print_table(title, ["policy", *(metric.title for metric in metrics)], rows)
+    volumes, worst = comparison.hypervolumes()
+    title = f"Hypervolume, from {', '.join(f'{key} {value:g}' for key, value in worst.items())}"
+    print_table(title, ["policy", "hypervolume"], [[x, f"{volumes[x]:.4g}"] for x in volumes])
 
 
 def print_scripts(flown: Iterable[Results], title: str) -> None:

@@ -31,8 +31,8 @@ AllowCode = Annotated[
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the output if it exists.")]
 
 
-def overrides(assignments: list[str] | None) -> dict[str, Any]:
+def overrides(assignments: list[str] | None, option: str = "--set") -> dict[str, Any]:
     """Parse the KEY=VALUE texts of --set into a dictionary with dotted keys."""
     from cosim.scenario.loading import parse_overrides
 
-    return parse_overrides(assignments or [])
+    return parse_overrides(assignments or [], option)

@@ -16,14 +16,21 @@ from cosim.cli.output import print_json, progress_bar
 
 
 def train(
-    scenario: options.ScenarioName,
-    agent: Annotated[
-        str,
-        typer.Option(
-            metavar="NAME", help="sac, td3, ddpg, ppo, dqn, moddpg, dw-moddpg, or module:function."
+    scenarios: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="SCENARIO...",
+            help="Built-in names or files, as for run. 'generated' stands for random towns.",
         ),
     ],
     out: Annotated[Path, typer.Option(metavar="RUN_DIR", help="The run folder to fill.")],
+    agent: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="sac, td3, ddpg, ppo, dqn, moddpg, dw-moddpg, pc-moddpg, es, or module:function.",
+        ),
+    ] = None,
     preset: Annotated[
         str | None, typer.Option(metavar="NAME", help="default, or paper for the paper's settings.")
     ] = None,
@@ -34,6 +41,16 @@ def train(
     resume: Annotated[bool, typer.Option("--resume", help="Continue the run in RUN_DIR.")] = False,
     device: Annotated[str, typer.Option(metavar="NAME", help="auto, cpu or cuda.")] = "auto",
     assignments: options.Assignments = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUES", help="Draw a setting from [A, B, C] or from LOW..HIGH."),
+    ] = None,
+    draws: Annotated[
+        int | None, typer.Option(help="How many scenarios to draw. Default: 32.")
+    ] = None,
+    start_from: Annotated[
+        str | None, typer.Option("--from", metavar="POLICY", help="Fine-tune pretrained, or a run.")
+    ] = None,
     allow_code: options.AllowCode = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -45,7 +62,7 @@ def train(
             return bars.enter_context(progress_bar(phase))
 
         training = cosim.train(
-            scenario,
+            scenarios,
             agent,
             out,
             preset=preset,
@@ -56,11 +73,14 @@ def train(
             resume=resume,
             device=device,
             overrides=options.overrides(assignments),
+            vary=options.overrides(vary, "--vary"),
+            draws=draws,
+            start_from=start_from,
             allow_code=allow_code,
             progress=next_bar,
         )
     assert training.evaluation
-    last = training.history[-1]
+    scenario, last = min(scenarios, key=lambda name: name == "generated"), training.history[-1]
     if as_json:
         summary = {"run": str(out), "steps": last["steps"], "seconds": last["seconds"]}
         print_json(summary | training.evaluation.as_dict())
@@ -68,7 +88,15 @@ def train(
     print(f"Trained for {last['steps']:,} steps in {last['seconds']:.0f} s. On unseen episodes:\n")
     print_results(scenario, training.evaluation)
     rival = training.evaluation.scenario.mission_type.default_baseline
-    words = ["cosim", "compare", scenario, "--policy", rival, "--policy", str(out)]
+    words = [
+        "cosim",
+        "compare",
+        "YOUR_MAP" if scenario == "generated" else scenario,
+        "--policy",
+        rival,
+        "--policy",
+        str(out),
+    ]
     words += ["--trace", str(trace)] if trace else []
     for assignment in assignments or ():
         words += [] if assignment.startswith("agent") else ["--set", assignment]

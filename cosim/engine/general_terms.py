@@ -18,8 +18,10 @@ from cosim.engine.features import (
     rank,
     squash,
 )
+from cosim.engine.heading_rows import heading_rows
 from cosim.engine.observations import CompiledTerm, Observation
 from cosim.engine.probes import probes
+from cosim.engine.rows import node_rows, own_rows, peer_rows
 from cosim.engine.surroundings import surroundings
 from cosim.engine.world import World
 from cosim.physics.rates import rate_bps
@@ -80,7 +82,10 @@ def _map(simulation: Simulation) -> CompiledTerm:
 
 GENERAL_TERMS = [
     Observation(build.__name__.lstrip("_"), compile=build)
-    for build in (_flight, _nearest, _peers, _nodes, _rates, _map, surroundings, probes)
+    for build in (
+        *(_flight, _nearest, _peers, _nodes, _rates, _map, surroundings, probes),
+        *(own_rows, node_rows, heading_rows, peer_rows),
+    )
 ]
 
 

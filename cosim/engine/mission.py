@@ -101,10 +101,11 @@ class Mission(Part):
         reads: Which it uses of models.scheduler, radio.channels, devices.rates_pps,
             devices.table.rate and reward.
         rich_terms, fleet_terms: The terms of the observation `rich`, and those that `fleet` adds.
-        guarded_terms: The terms that every preset adds behind the safety layer.
-        per_node_terms: The terms that every preset adds if the action has a number for each node.
+        row_terms: The terms of the observation `rows`. An untrained `es` follows the first.
+        guarded_terms: The terms that every other preset adds behind the safety layer.
+        per_node_terms: The terms that those add if the action has a number for each node.
         paper_settings: What `--preset paper` sets.
-        pretrained: The built-in scenario whose policy flies this mission on other maps.
+        pretrained: The built-in scenario whose policy flies on other maps, if no general one does.
         settings: An instance of its `Settings`.
         columns: The latest values of `node_columns`, [env, node], by name.
         rewards: The latest reward, [env, uav, term].
@@ -125,6 +126,7 @@ class Mission(Part):
     reads: ClassVar[Sequence[str]] = ()
     rich_terms: ClassVar[Sequence[str]] = ("flight", "nearest")
     fleet_terms: ClassVar[Sequence[str]] = ("peers",)
+    row_terms: ClassVar[Sequence[str]] = ("own_rows", "node_rows", "heading_rows", "peer_rows")
     guarded_terms: ClassVar[Sequence[str]] = ("surroundings",)
     per_node_terms: ClassVar[Sequence[str]] = ()
     paper_settings: ClassVar[Mapping[str, str]] = {}
@@ -250,6 +252,7 @@ class Mission(Part):
             last += cls.guarded_terms if scenario.has_safety_layer else ()
             actions = choose_terms(scenario.action_names, cls.actions)
             last += cls.per_node_terms if any(term.per_node for term in actions) else ()
+        presets["rows"] = [*cls.row_terms]
         names = [*(term for name in names for term in presets.get(name, [name])), *last]
         for name in set(names) - known.keys():
             hint = suggest(name, [*presets, *known])

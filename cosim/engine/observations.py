@@ -29,6 +29,7 @@ class CompiledTerm(NamedTuple):
         bounds: The lowest and highest value of each feature. Default: -1 and 1.
         arrays: The keys and shapes under which a `Dict` shows it. Default: among the features.
         memory: The arrays [env, ...] that it keeps from slot to slot, for a copy to take over.
+        tables: The number of rows in each of its tables, if it consists of such.
     """
 
     size: int
@@ -36,6 +37,7 @@ class CompiledTerm(NamedTuple):
     bounds: tuple[Singles, Singles] | None = None
     arrays: Mapping[str, tuple[int, ...]] = {}
     memory: Sequence[Records] = ()
+    tables: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ class ObservationLayout:
         self.low, self.high = np.full(edges[-1], -1, np.float32), np.ones(edges[-1], np.float32)
         self.stages: list[Stage] = []
         self.memory = [array for term in terms for array in term.memory]
+        self.tables = [term.tables for term in terms]
         self._arrays: dict[str, tuple[NDArray[Any], tuple[int, ...]]] = {}  # columns and shape
         features: list[int] = []
         for term, (start, end) in zip(terms, itertools.pairwise(edges), strict=True):

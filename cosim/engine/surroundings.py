@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from cosim.engine.simulation import Simulation
 
 _DIAGONAL = math.sqrt(0.5)
-_EAST = (1.0, _DIAGONAL, 0.0, -_DIAGONAL, -1.0, -_DIAGONAL, 0.0, _DIAGONAL)
+EAST = (1.0, _DIAGONAL, 0.0, -_DIAGONAL, -1.0, -_DIAGONAL, 0.0, _DIAGONAL)
 _RANGE_M = 100.0  # more than the way to stop from 20 m/s
 _WIND_MPS = 10.0
 _CHARGER_M = 500.0
@@ -34,7 +34,7 @@ def surroundings(simulation: Simulation) -> CompiledTerm:
     wind_mps = float(scenario.wind_mps[0]), float(scenario.wind_mps[1])
     chargers_m = np.array(scenario.uav.points("chargers"), float).reshape(-1, 2)
     sources = simulation.world, roadmap and roadmap.obstacles, wind_mps, chargers_m
-    return CompiledTerm(_FIRST_RAY + len(_EAST), lambda out: bind(_observe, *sources, out))
+    return CompiledTerm(_FIRST_RAY + len(EAST), lambda out: bind(_observe, *sources, out))
 
 
 @kernel
@@ -60,15 +60,16 @@ def _observe(
                 east_m, north_m = charger_m[0] - uav.x_m, charger_m[1] - uav.y_m
                 if _CHARGER_M / (length(east_m, north_m) + _CHARGER_M) > nearness:
                     nearness = put_vector(features, 5, east_m, north_m, _CHARGER_M)
-            for ray in range(len(_EAST)):
-                free = _free_share(airframe.area_m, obstacles, uav, _EAST[ray], _EAST[ray - 2])
+            for ray in range(len(EAST)):
+                free = free_share_ahead(airframe.area_m, obstacles, uav, EAST[ray], EAST[ray - 2])
                 features[_FIRST_RAY + ray] = 1 - free
 
 
 @inlined
-def _free_share(
+def free_share_ahead(
     area_m: Area, obstacles: Obstacles | None, uav: Record, east: float, north: float
 ) -> float:
+    """Return the share of the next 100 m in this direction that a UAV may fly."""
     free_m = _RANGE_M
     if east:
         free_m = min(free_m, ((area_m[2] if east > 0 else area_m[0]) - uav.x_m) * (1 / east))

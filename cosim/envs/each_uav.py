@@ -28,6 +28,7 @@ class EachUavVectorEnv(VectorEnv[Singles, Array, Array]):
     def __init__(self, fleets: int, scenario: ResolvedScenario, is_discrete: bool = False) -> None:
         self.simulation = simulation = Simulation(scenario, fleets)
         self.num_envs = fleets * scenario.uav.count
+        self._teams = np.arange(self.num_envs) // scenario.uav.count
         self.metrics: dict[str, Floats] = {}
         layout = simulation.observation_layout
         self.single_observation_space = Box(layout.low, layout.high, dtype=np.float32)
@@ -41,10 +42,10 @@ class EachUavVectorEnv(VectorEnv[Singles, Array, Array]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Singles, dict[str, Any]]:
-        """Start fleet i with the seed `seed + i`. Return observations [row, feature] and info."""
+        """Start fleet i with the seed `seed + i`. `info["team"]` has each row's fleet."""
         assert seed is not None
         self.simulation.reset(range(seed, seed + len(self.simulation.actions)))
-        return self.simulation.observations.reshape(self.num_envs, -1).copy(), {}
+        return self.simulation.observations.reshape(self.num_envs, -1).copy(), {"team": self._teams}
 
     def step(self, actions: Array) -> tuple[Singles, Array, Array, Array, dict[str, Any]]:
         """Run one slot with actions [row, action]. `info["vector_reward"]` is [row, term]."""

@@ -103,15 +103,15 @@ def with_changes(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
     return from_stored(merge(scenario.given, nest(changes)))
 
 
-def parse_overrides(assignments: Iterable[str]) -> SettingsDict:
-    """Read `KEY=VALUE` texts, each value as YAML."""
+def parse_overrides(assignments: Iterable[str], option: str = "--set") -> SettingsDict:
+    """Read `KEY=VALUE` texts, each value as YAML. Only in a --set is a list one of ids."""
     overrides = {}
     for assignment in assignments:
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not (key and equals and text):
-            raise InputError(f"--set {assignment}: write KEY=VALUE, as in uav.altitude_m=80.")
+            raise InputError(f"{option} {assignment}: write KEY=VALUE, as in uav.altitude_m=80.")
         text = json.dumps(text) if text[0] in "%*" else text  # a pattern, which YAML would refuse
-        overrides[key] = parse_yaml(text, f"--set {key}", key)[0]
+        overrides[key] = parse_yaml(text, f"{option} {key}", key * (option == "--set"))[0]
     return overrides
 
 

@@ -64,7 +64,7 @@ class Scenario(Settings):
     description: str = ""
     """A one-line summary of the scenario, which `cosim list` shows."""
     pretrained: Annotated[str, Field(pattern=r"^[a-z-]+$")] | None = None
-    """Built-in scenario whose policy `--policy pretrained` uses. Default: the mission's."""
+    """Built-in scenario whose own policy, if one fits, `--policy pretrained` flies."""
     mission: str = "aoi"
     """The mission to fly: one that `cosim list` shows, or a `cosim.Mission` of your own."""
     physics: Literal["realistic", "paper"] = "realistic"
@@ -80,7 +80,7 @@ class Scenario(Settings):
     wind_mps: Annotated[Point, AfterValidator(_below_storm)] = (0, 0)
     """The air's velocity [east, north]: [5, 0] blows from the west."""
     observation: Names = "rich"
-    """What a policy sees: rich, fleet (for fleets), dict, image, paper, or a list of terms."""
+    """What a policy sees: rich, fleet, rows, dict, image, paper, or a list of terms."""
     action: Names = "velocity"
     """What a policy decides: velocity, compass, velocity-3d, or a list of terms."""
     reward: Literal["default", "paper"] = "default"

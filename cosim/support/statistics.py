@@ -1,4 +1,4 @@
-"""Means, differences and ratios, with 95% confidence intervals.
+"""Means and differences, with 95% confidence intervals.
 
 Episodes that replay the same traffic are one sample. An agent that was trained with several seeds
 has a second source of noise, which adds to that of the episodes.
@@ -98,14 +98,6 @@ def weighted_sum(*terms: tuple[float, Measured]) -> Estimate:
     return Estimate(mean, _half_width([(variance, samples - 1), *of_seeds]))
 
 
-def unpaired_difference(first: Sequence[float], second: Sequence[float]) -> Estimate:
-    """The difference of the means of two independent samples, with Welch's interval."""
-    variances = [
-        (float(np.var(each, ddof=1)) / len(each), len(each) - 1) for each in (first, second)
-    ]
-    return Estimate(float(np.mean(first) - np.mean(second)), _half_width(variances))
-
-
 def _half_width(variances: list[tuple[float, int]]) -> float:
     """For a sum of variances, each with its degrees of freedom (Welch and Satterthwaite)."""
     from scipy.special import stdtrit  # slow to import, and one episode does not need it
@@ -115,33 +107,6 @@ def _half_width(variances: list[tuple[float, int]]) -> float:
         return 0.0
     freedom = 1 / sum((variance / total) ** 2 / degrees for variance, degrees in variances)
     return float(stdtrit(freedom, 0.975) * math.sqrt(total))
-
-
-def ratio(first: Measured, second: Measured) -> LopsidedEstimate:
-    """The first mean over the second, for a quantity that is never negative.
-
-    Fieller's interval holds each r for which the interval of first − r × second holds zero. It has
-    no upper end if the second mean could be zero.
-    """
-    from scipy.optimize import brentq
-
-    above, below = weighted_sum((1, first), (0, second)), weighted_sum((0, first), (1, second))
-    value = above.mean / below.mean if below.mean else math.nan
-    if math.isnan(value + above.ci95):
-        return LopsidedEstimate(value, math.nan, math.nan)
-
-    def lowest(top: Measured, bottom: Measured, middle: float) -> float:
-        def margin(factor: float) -> float:
-            return weighted_sum((1, top), (-factor, bottom)).low
-
-        if margin(0) <= 0:
-            return 0.0
-        return middle if margin(middle) >= 0 else float(brentq(margin, 0, middle))
-
-    inverse = lowest(second, first, 1 / value) if value else 0.0
-    return LopsidedEstimate(
-        value, lowest(first, second, value), 1 / inverse if inverse else math.inf
-    )
 
 
 def with_interval(mean: float, ci95: float) -> str:

@@ -157,10 +157,19 @@ def comparison(estimates: Estimates, metrics: Sequence[Metric]) -> Figure:
 
 
 @_styled
-def pareto_front(estimates: Estimates, metrics: Sequence[Metric]) -> Figure:
-    """Plot the first metric against each other one. A step line joins the non-dominated points."""
+def pareto_front(
+    estimates: Estimates,
+    metrics: Sequence[Metric],
+    groups: Mapping[str, Sequence[str]] | None = None,
+) -> Figure:
+    """Plot the first metric against each other one. A step line joins the non-dominated points.
+
+    The points in each of the `groups` share one marker, and one entry in the legend.
+    """
     figure, panels = _panels(len(metrics) - 1, 3)
-    handles, styles = {}, dict(zip(estimates, _styles(), strict=False))
+    groups = groups or {name: [name] for name in estimates}
+    labels = {name: label for label, names in groups.items() for name in names}
+    handles, styles = {}, dict(zip(groups, _styles(), strict=False))
     for axes, pair in zip(panels, itertools.product(metrics[:1], metrics[1:]), strict=True):
         known = {
             name: [row[metric.name] for metric in pair]
@@ -168,7 +177,8 @@ def pareto_front(estimates: Estimates, metrics: Sequence[Metric]) -> Figure:
             if row.keys() >= {metric.name for metric in pair}
         }
         for name, ((x, x_ci95), (y, y_ci95)) in known.items():
-            handles[name] = axes.errorbar(x, y, y_ci95, x_ci95, ls="none", lw=0.7, **styles[name])
+            style = styles[labels[name]]
+            handles[labels[name]] = axes.errorbar(x, y, y_ci95, x_ci95, ls="none", lw=0.7, **style)
         signs = np.array([-1 if metric.better == "lower" else 1 for metric in pair])
         gains = np.array(list(known.values()))[..., 0] * signs
         gains = gains[np.lexsort(-gains.T[::-1])]

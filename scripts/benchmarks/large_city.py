@@ -1,6 +1,8 @@
 """A generated grid with 5,000 vehicles at once, beside bare libsumo on the same traffic."""
 
 import multiprocessing
+import subprocess
+import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -73,8 +75,28 @@ def beside_bare(city: dict[str, Any], tracked: int | str) -> None:
     report(what, times(ours_s, bare_s), bare_s / ours_s, 0.8 if tracked == 20 else None)
 
 
+def first_run(city: dict[str, Any], folder: Path) -> None:
+    """Whole commands, with the area and the times left open, so that the first must survey."""
+    config = load_config(cosim.load_scenario(city))
+    routes = config.files["route-files"][0].copy(folder / "first.rou.xml")
+    with routes.open("a", encoding="utf-8") as file:
+        file.write(f"<!-- {folder} -->")  # which makes it new to the cache
+    command = [sys.executable, "-m", "cosim.cli", "run", str(config.network), "--episodes", "1"]
+    for setting in (f"traffic.routes={routes}", "traffic.tracked=all", "duration_s=100"):
+        command += ["--set", setting]
+    seconds = []
+    for _ in range(2):
+        started_s = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        seconds.append(time.perf_counter() - started_s)
+    report(
+        "a first run's time / a later one's", times(*seconds), seconds[0] / seconds[1], at_most=1.3
+    )
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for city in (make_city(Path(folder), 8, 8), make_city(Path(folder), 24, 10.5)):
             beside_bare(city, 20)
             beside_bare(city, "all")
+        first_run(city, Path(folder))

@@ -3,6 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable
+from typing import Any
 
 
 def seconds_each(*jobs: Callable[[], int], rounds: int = 7, warm_up: bool = True) -> list[float]:
@@ -37,3 +38,14 @@ def times(ours_s: float, theirs_s: float) -> str:
     if min(ours_s, theirs_s) > 1:
         return f"{ours_s:.1f} and {theirs_s:.1f} s"
     return f"{ours_s * 1e3:,.2f} and {theirs_s * 1e3:,.2f} ms"
+
+
+def update(agent: Any, count: int) -> int:
+    """Take this many updates of one of our off-policy agents, as in training."""
+    from cosim_agents.training import one_thread
+
+    with one_thread():
+        for _ in range(count):
+            agent.update(agent.replay.sample(agent.settings.batch_size, agent.draws))
+            agent.finish_update()
+    return count

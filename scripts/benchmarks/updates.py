@@ -8,19 +8,11 @@ import stable_baselines3 as sb3
 import torch
 
 import cosim  # noqa: F401
-from benchmarks.timing import report, seconds_each, times
+from benchmarks.timing import report, seconds_each, times, update
 from cosim_agents.catalogue import make_settings
-from cosim_agents.training import Trainer, one_thread
+from cosim_agents.training import Trainer
 
 UPDATES = 200
-
-
-def ours(agent: Any) -> int:
-    with one_thread():
-        for _ in range(UPDATES):
-            agent.update(agent.replay.sample(agent.settings.batch_size, agent.draws))
-            agent.finish_update()
-    return UPDATES
 
 
 def theirs(model: Any) -> int:
@@ -54,7 +46,7 @@ def main() -> None:
             trainer.train()
             model.learn(200)
             ours_s, theirs_s = seconds_each(
-                functools.partial(ours, trainer.agent), functools.partial(theirs, model)
+                functools.partial(update, trainer.agent, UPDATES), functools.partial(theirs, model)
             )
             what = f"{name} update rate, {width}x{width}, batch {batch_size} / SB3"
             report(what, times(ours_s, theirs_s), theirs_s / ours_s, at_least=2)

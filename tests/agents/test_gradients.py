@@ -122,15 +122,20 @@ def test_sac(monkeypatch):
         ("moddpg", {"weights": (0.5, 2, 0)}),
         ("dw-moddpg", {"weighting": "values"}),
         ("dw-moddpg", {"weighting": "rewards"}),
+        ("pc-moddpg", {}),
     ],
 )
 def test_ddpg_family(monkeypatch, name, changes):
     agent = make_agent(name, monkeypatch, saturation_penalty=0.1, target_noise=0.5, **changes)
     batch, noise = make_batch(1 if name == "ddpg" else 4), torch.randn(2, SIZE)
     agent.draws.normal = lambda *_: noise.numpy()
+    preferences = torch.rand(SIZE, 3)
+    agent.draw_preferences = lambda _: preferences.T.numpy()
     agent.update(in_numpy(batch))
 
     seen, actions, seen_next, rewards, discounts = (part.T for part in batch)
+    if name == "pc-moddpg":
+        seen, seen_next = (torch.hstack([each, preferences]) for each in (seen, seen_next))
     actor, critic = Tracked(agent.actor), Tracked(agent.critic)
     if name == "moddpg":
         rewards = rewards @ torch.tensor([[0.5], [2], [0], [1]])
@@ -148,6 +153,8 @@ def test_ddpg_family(monkeypatch, name, changes):
     unsquashed = actor(seen)[0]
     values = critic(seen, unsquashed.tanh())[0]
     aim = weighted(values) if changes.get("weighting") == "values" else values[:, -1]
+    if name == "pc-moddpg":
+        aim = aim + (preferences * values[:, :3]).sum(dim=1)
     actor.check((0.1 * unsquashed.square().sum(dim=1) - aim).mean())
 
     if name == "dw-moddpg":

@@ -18,7 +18,6 @@ from cosim.experiments.sweeps.planning import plan_cells
 from cosim.experiments.sweeps.spec import read_sweep
 from cosim.experiments.training import traffic as training_traffic
 from cosim.scenario.loading import BUILTIN_FOLDER
-from cosim.support.statistics import Estimate
 from helpers import cli, cli_json, eventually, is_running, write_config
 
 SMALL = {"scenario": "iot-field", "set": {"duration_s": 60}, "episodes": 4, "steps": 1500}
@@ -279,18 +278,23 @@ def test_users_text_stays_text_in_every_table(tmp_path):
 @pytest.mark.parametrize(
     ("effect", "claimed", "verdict"),
     [
-        ((3, 1), 0, "holds"),
-        ((-3, 1), 0, "does not hold"),
-        ((1, 2), 0, "cannot be told"),
+        ((8, 4), 0, "holds"),
+        ((3, 1), 0, "no real difference"),
+        ((-3, 1), 20, "no real difference"),
+        ((-3, 4), 0, "does not hold"),
+        ((3, 4), 0, "cannot be told"),
         ((21, 3), 20, "holds"),
         ((11, 10), 20, "cannot be told"),
         ((10, 3), 20, "does not hold"),
         ((10, 15), 20, "cannot be told"),
         ((0, 0.5), -1, "holds"),
+        ((-2, 0.5), -1, "does not hold"),
     ],
 )
 def test_verdicts(effect, claimed, verdict):
-    assert claims.judge(Estimate(*effect), claimed) == verdict
+    value, half_width = effect
+    measured = claims.Effect(value, value - half_width, value + half_width, least=5)
+    assert claims.judge(measured, claimed) == verdict
 
 
 @pytest.mark.parametrize("paper", ["aoi", "wireless-power"])
@@ -325,7 +329,7 @@ def test_reproduce_judges_made_up_results(tmp_path, monkeypatch, paper):
     if paper == "aoi":
         assert verdicts["SAC's AoI is 30% below PPO's (tuned presets)"] == "holds"
         assert verdicts["SAC earns more than DDPG (tuned presets)"] == "does not hold"
-        assert verdicts["DDPG earns more than PPO (tuned presets)"] == "cannot be told"
+        assert verdicts["DDPG earns more than PPO (tuned presets)"] == "no real difference"
     else:
         assert verdicts["Up to 13.8% more harvested energy than weights (1, 1, 1)"] == "holds"
         assert verdicts["No more power than weights (1, 1, 1), within 1%"] == "does not hold"

@@ -83,7 +83,7 @@ def test_agents_balance_the_cart_pole(agent, changes):
     settings = make_settings(agent, envs=16, evaluate_every=10_000, discount=0.99, **changes)
     envs, selection, unseen = (gym.make_vec("CartPole-v1", n) for n in (settings.envs, 10, 30))
     policy = Trainer(agent, settings, envs, selection).train().best
-    assert evaluate(policy, unseen, 0, [])[0].item() > 400
+    assert evaluate(policy, unseen, 0, [])[0].mean() > 400
 
 
 def test_an_agent_refuses_an_action_space_that_it_cannot_take(tmp_path):
@@ -125,7 +125,7 @@ def test_moddpg_follows_its_weights_on_an_mo_gymnasium_task():
         settings = make_settings("moddpg", steps=6000, envs=4, steps_per_update=4, weights=weights)
         return evaluate(
             Trainer("moddpg", settings, envs(4), envs(2)).train().best, envs(10), 0, []
-        )[0]
+        )[0].mean(axis=0)
 
     against_floods, for_power = returns((1, 0, 0)), returns((0, 0, 1))
     assert against_floods[0] > for_power[0]
@@ -185,7 +185,7 @@ def test_a_stopped_command_resumes_to_the_same_result(tmp_path, stop):
     assert same_weights(tmp_path / "run", tmp_path / "whole")
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", [name for name in AGENTS if AGENTS[name].paper_preset])
 def test_paper_presets_use_the_papers_state_and_run_without_being_told(tmp_path, agent):
     overrides = {"duration_s": 50} | (COMPASS if agent == "dqn" else {})
     cosim.train("iot-field", agent, tmp_path, preset="paper", steps=1050, overrides=overrides)

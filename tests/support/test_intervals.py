@@ -7,13 +7,11 @@ import pytest
 from scipy import stats
 
 import cosim
-from cosim.experiments.papers import claims
+from cosim.support.bootstrap import interquartile_mean, paired_effect
 from cosim.support.statistics import (
     Measured,
     difference,
     estimate,
-    ratio,
-    unpaired_difference,
     weighted_sum,
 )
 
@@ -58,61 +56,44 @@ KINDS = {
         2,
         lambda w: difference(agent(w, 12, 0.5), agent(w, 10, 0.2)),
     ),
-    "agent over script": (OWN_TRAFFIC, 1.2, lambda w: ratio(agent(w, 12, 0.1), w.fly(10))),
-    "agent over fickle agent": (
-        OWN_TRAFFIC,
-        0.2,
-        lambda w: ratio(agent(w, 12, 0.5), agent(w, 60, 18)),
-    ),
-    "unpaired": (
+    "ten seeds less ten": (
         OWN_TRAFFIC,
         2,
-        lambda w: unpaired_difference(agent(w, 12, 9).values[:, 0], agent(w, 10, 5).values[:, 0]),
+        lambda w: paired_effect(np.subtract, w.fly(12, 10, 0.5), w.fly(10, 10, 0.2)),
+    ),
+    "ten seeds over script": (
+        OWN_TRAFFIC,
+        1.2,
+        lambda w: paired_effect(np.divide, w.fly(12, 10, 0.6), w.fly(10)),
     ),
 }
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.slow(but="less|paired")
+@pytest.mark.slow(but="agent less|paired")
 def test_the_interval_covers_the_truth_92_to_98_percent_of_the_time(kind):
     traffic, truth, measure = KINDS[kind]
     rng = np.random.default_rng(0)
-    found = [measure(World(rng, traffic)) for _ in range(1500)]
+    found = [measure(World(rng, traffic)) for _ in range(500 if "ten" in kind else 1500)]
     assert 0.92 <= np.mean([each.low <= truth <= each.high for each in found]) <= 0.98
 
 
-def test_students_and_welchs_intervals_are_scipys():
-    first, second = [1.0, 2, 4], [0.0, 0.5, 0.6, 0.1]
-    for ours, theirs in [
-        (estimate(first), stats.ttest_1samp(first, 0)),
-        (unpaired_difference(first, second), stats.ttest_ind(first, second, equal_var=False)),
-    ]:
-        assert (ours.low, ours.high) == pytest.approx(theirs.confidence_interval())
+def test_students_interval_is_scipys():
+    ours, theirs = estimate([1.0, 2, 4]), stats.ttest_1samp([1.0, 2, 4], 0)
+    assert (ours.low, ours.high) == pytest.approx(theirs.confidence_interval())
 
 
-def test_a_paired_ratio_has_fiellers_interval():
-    top, bottom = np.array([3.0, 5, 4, 7, 6]), np.array([9.0, 11, 8, 15, 10])
-    means = np.array([top.mean(), bottom.mean()])
-    (c, b), (_, a) = np.outer(means, means) - stats.t.ppf(0.975, 4) ** 2 * np.cov(top, bottom) / 5
-    found = ratio(Measured(top[None], range(5)), Measured(bottom[None], range(5)))
-    assert (found.low, found.high) == pytest.approx(sorted(np.roots([a, -2 * b, c])))
+def test_the_interquartile_mean_leaves_out_a_quarter_at_each_end():
+    twelve = np.random.default_rng(0).lognormal(size=12)
+    assert interquartile_mean(twelve) == pytest.approx(stats.trim_mean(twelve, 0.25))
+    ten = np.array([-1e6, 0, 2, 3, 4, 5, 6, 10, 11, 1e6])  # the 2 and the 10 count half
+    assert interquartile_mean(ten) == pytest.approx((1 + 3 + 4 + 5 + 6 + 5) / 5)
 
 
-def by_seed(mean, ci95):
-    """Three training seeds with this interval, on episodes that add no noise."""
-    step = ci95 * math.sqrt(3) / stats.t.ppf(0.975, 2)
-    return Measured(np.repeat(mean + step * np.array([[-1], [0], [1]]), 2, axis=1), range(2))
-
-
-def test_no_change_falls_below_minus_100_percent():
-    change = claims.percent_above(by_seed(11.68, 1.19), by_seed(68.28, 46.76))
-    assert -100 < change.low < change.mean == pytest.approx(-82.9, abs=0.05)
-    assert claims.percent_above(by_seed(1, 5), by_seed(2, 5))[1:] == (-100, math.inf)
-
-
-def test_a_lead_whose_interval_ends_at_27_percent_is_not_30_percent():
-    change = claims.percent_above(by_seed(4.257, 0.044), by_seed(4.991, 0.799))
-    assert claims.judge(claims.negated(change), 30) == "does not hold"
+def test_what_two_policies_share_in_a_seed_or_an_episode_widens_no_interval():
+    shared = np.add.outer(np.arange(10.0), np.arange(20.0) ** 2)
+    both = (Measured(shared + gap, range(20)) for gap in (3, 0))
+    assert paired_effect(np.subtract, *both) == pytest.approx((3, 3, 3))
 
 
 @pytest.mark.parametrize(("length_s", "stretches"), [(90, 1), (200, 4)])

@@ -4,23 +4,28 @@ import contextlib
 import functools
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from cosim.experiments.evaluation.flight_plans import plan_flights
-from cosim.experiments.evaluation.policies import PolicyLike
+from cosim.experiments.evaluation.policies import FoundPolicy, PolicyLike, find_policy
 from cosim.experiments.evaluation.results import Results, notes_with_holders
 from cosim.experiments.evaluation.running import fly_policy
 from cosim.experiments.evaluation.tuning import tune_scripts
 from cosim.experiments.traces.recording import record_traffic
 from cosim.scenario import ScenarioLike, load_scenario
+from cosim.support import fronts
 from cosim.support.errors import InputError
+from cosim.support.metrics import Metric
 from cosim.support.progress import Progress
 from cosim.support.scratch import ScratchFolder
 from cosim.support.statistics import Estimate, difference
 
 DEFAULT_EPISODES = 30
+_TOO_FEW = "A comparison needs at least two policies."
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,7 @@ class Comparison:
     """The results of several policies on the same episodes. The first is the reference."""
 
     results: dict[str, Results]  # the first is the reference
+    fronts: dict[str, list[str]] = field(default_factory=dict)  # each conditioned policy's results
 
     @functools.cached_property
     def differences(self) -> dict[str, dict[str, Estimate]]:
@@ -51,19 +57,54 @@ class Comparison:
         """Each note once. One that does not hold for all policies names those for which it does."""
         return notes_with_holders([(name, each.notes) for name, each in self.results.items()])
 
+    @property
+    def trade_off(self) -> list[Metric]:
+        """The metrics in which a front is measured."""
+        first = next(iter(self.results.values()))
+        return [first.metrics[name] for name in fronts.trade_off(first.scenario.mission_type)]
+
+    @property
+    def groups(self) -> dict[str, list[str]]:
+        """The names in `results` by policy: a conditioned one's whole front, or a single name."""
+        owners = {name: policy for policy, names in self.fronts.items() for name in names}
+        policies = dict.fromkeys(owners.get(name, name) for name in self.results)
+        return {policy: self.fronts.get(policy, [policy]) for policy in policies}
+
+    def hypervolumes(self) -> tuple[dict[str, float], dict[str, float]]:
+        """Return each policy's hypervolume, and the reference point: 10% beyond the worst means."""
+        highest = {metric.name: metric.better == "higher" for metric in self.trade_off}
+        means = {name: [x.mean[key] for key in highest] for name, x in self.results.items()}
+        worst = list(
+            map(
+                fronts.beyond_the_worst,
+                np.transpose([*means.values()]),
+                highest.values(),
+                strict=True,
+            )
+        )
+        volumes = {
+            policy: fronts.hypervolume([means[name] for name in names], worst, [*highest.values()])
+            for policy, names in self.groups.items()
+        }
+        return volumes, dict(zip(highest, worst, strict=True))
+
     def save_figure(self, path: str | os.PathLike[str]) -> None:
-        """Draw each policy's headline metrics with their 95% intervals into an image file."""
+        """Draw the headline metrics with their 95% intervals, or any Pareto fronts, into a file."""
         from cosim.viz import figures
 
         estimates: figures.Estimates
         estimates = {name: dict(each.estimates) for name, each in self.results.items()}
         reference = next(iter(self.results.values()))
         metrics = [metric for metric in reference.metrics.values() if metric.headline]
-        figures.save(figures.comparison(estimates, metrics), Path(path))
+        if self.fronts and len(self.trade_off) > 1:
+            figure = figures.pareto_front(estimates, self.trade_off, self.groups)
+        else:
+            figure = figures.comparison(estimates, metrics)
+        figures.save(figure, Path(path))
 
     def as_dict(self) -> dict[str, Any]:
         """Return the ranking, each policy's results and the differences as plain data for JSON."""
-        return {
+        plain: dict[str, Any] = {
             "reference": next(iter(self.results)),
             "ranking": self.ranking,
             "policies": {name: results.as_dict() for name, results in self.results.items()},
@@ -72,6 +113,10 @@ class Comparison:
                 for name, row in self.differences.items()
             },
         }
+        if self.fronts:
+            plain["fronts"] = self.fronts
+            plain["hypervolumes"], plain["reference_point"] = self.hypervolumes()
+        return plain
 
 
 def compare(
@@ -89,9 +134,10 @@ def compare(
 
     The arguments are those of `run`. A mapping gives the policies names of its own.
     A script's parameters are chosen on the selection episodes, unless its name states them.
+    A conditioned policy without a stated preference is flown along its whole front.
     """
-    if isinstance(policies, str) or len(policies) < 2:
-        raise InputError("A comparison needs at least two policies.")
+    if isinstance(policies, str):
+        raise InputError(_TOO_FEW)
     listed = list(policies.values() if isinstance(policies, Mapping) else policies)
     stated = load_scenario(scenario, overrides, trace, allow_code)
     plan, found = plan_flights(
@@ -102,6 +148,16 @@ def compare(
         f"{name} ({names[:index].count(name) + 1})" if name in names[:index] else name
         for index, name in enumerate(names)
     ]
+    flown_policies, spread = dict[str, FoundPolicy](), dict[str, list[str]]()
+    for name, policy in zip(names, found, strict=True):
+        own = {name + each.removeprefix(policy.name): each for each in policy.front}
+        spread |= {name: list(own)} if own else {}
+        flown_policies |= {
+            label: find_policy(each, plan.scenario, allow_code) for label, each in own.items()
+        } or {name: policy}
+    if len(flown_policies) < 2:
+        raise InputError(_TOO_FEW)
+    names, found = list(flown_policies), list(flown_policies.values())
 
     report = progress or (lambda _: None)
     plan, found = tune_scripts(plan, found, progress)
@@ -116,4 +172,4 @@ def compare(
         for index, (name, policy) in enumerate(zip(names, found, strict=True)):
             flights = fly_policy(flown, policy, lambda share: report((index + share) / len(found)))  # noqa: B023
             results[name] = replace(flights, policy=name, scenario=policy.fitted(plan.scenario))
-    return Comparison(results)
+    return Comparison(results, spread)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Container, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cosim.experiments.evaluation.policies import FoundPolicy, PolicyLike, find_policy
-from cosim.experiments.training.checkpoints import CheckpointHeader
+from cosim.experiments.training.checkpoints import TrainedTrace
 from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.resolving import resolve, with_trace_settings
 from cosim.mobility.sumo.preparation import network_of
@@ -61,7 +61,7 @@ def plan_flights(
         found = find_all(known := with_physics_of_version_1(known, stored_ones[0].name))
     scenario = resolve(known)
     chosen, notes = dict(scenario.chosen), list(scenario.notes)
-    trained = [each.header for each in found if each.header and each.header.trace]
+    trained = [trace for each in found if each.header for trace in each.header.traces]
     trace, tuned_on = None, set[int]()
     if scenario.traffic and scenario.traffic.trace:
         from cosim.mobility.trace_episodes import TraceEpisodes
@@ -134,12 +134,12 @@ def _is_among(number: int, groups: Sequence[Container[int]]) -> bool:
     return any(number in group for group in groups)
 
 
-def _was_trained_on(header: CheckpointHeader, trace: TraceEpisodes) -> bool:
+def _was_trained_on(header: TrainedTrace, trace: TraceEpisodes) -> bool:
     return not trace.identities().isdisjoint(header.trace_identities or [header.trace])
 
 
 def _seeds_trained_on(
-    header: CheckpointHeader, scenario: ResolvedScenario, trace: TraceEpisodes | None
+    header: TrainedTrace, scenario: ResolvedScenario, trace: TraceEpisodes | None
 ) -> range:
     """The seeds that give this scenario's SUMO the traffic of the policy's own recording."""
     if not scenario.traffic or (trace and not trace.header.seeds):

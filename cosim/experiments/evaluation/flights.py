@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from cosim.baselines import Policy
 from cosim.engine.simulation import Simulation
 from cosim.engine.standard_channels import UrbanMicro
-from cosim.experiments.evaluation.policies import SharedPolicy
 from cosim.experiments.evaluation.stored_actions import action_columns
+from cosim.experiments.evaluation.trained import SharedPolicy
 from cosim.formats.flight import SCENE, SUMMARY, TABLES
 from cosim.formats.parquet import parquet_writer
 from cosim.scenario.writing import scenario_text

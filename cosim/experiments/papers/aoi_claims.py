@@ -62,7 +62,7 @@ def _algorithms(sweep: Sweep) -> Iterator[Verdict]:
     )
     episodes = {name: _episodes_to_converge(sweep.histories()[name]) for name in ("sac", *rivals)}
     least = claims.LEAST_PERCENT_OF_EPISODES
-    more = {x: claims.percent_above(episodes[x], episodes["sac"], least) for x in rivals}
+    more = {x: claims.percent_above(episodes[x], episodes["sac"], least=least) for x in rivals}
     yield Verdict(
         "SAC converges in the fewest episodes",
         "; ".join(f"{name.upper()} takes {change}" for name, change in more.items()),

@@ -67,7 +67,7 @@ def reward_above(first: Measured, second: Measured) -> Effect:
     return Effect(*paired_effect(operator.sub, first, second), LEAST_REWARD)
 
 
-def percent_above(first: Measured, second: Measured, least: float = LEAST_PERCENT) -> Effect:
+def percent_above(first: Measured, second: Measured, *, least: float = LEAST_PERCENT) -> Effect:
     """By how many percent a metric of the first policy exceeds that of the second."""
     return Effect(*paired_effect(lambda a, b: 100 * (a / b - 1), first, second), least, "%")
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cosim.experiments.evaluation.flight_plans import plan_flights
+from cosim.experiments.evaluation.preferences import split_preference
 from cosim.experiments.evaluation.running import fly_policy
 from cosim.experiments.evaluation.tuning import tune_scripts
 from cosim.experiments.sweeps.bundles import RUN_FILES, Files, unpack, write_files
@@ -78,7 +79,9 @@ def _run(job: Job, files: list[Files], scratch: Path) -> Outcome:
         name: unpack(settings, files[index], scratch / f"files-{index}")
         for index, (name, settings) in enumerate(job.scenarios.items())
     }
-    policy = scratch / "policy" if (scratch / "policy").exists() else job.policy
+    policy: Path | str = job.policy
+    if (scratch / "policy").exists():
+        policy = ":".join(filter(None, [str(scratch / "policy"), split_preference(job.policy)[1]]))
     run_files = {}
     if job.training is not None:
         from cosim.experiments.training.training import train

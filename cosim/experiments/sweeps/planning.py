@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 
 from cosim.baselines import names_baseline
 from cosim.experiments.evaluation.flight_plans import plan_flights, shared_seeds
-from cosim.experiments.evaluation.policies import PRETRAINED, find_policy
+from cosim.experiments.evaluation.policies import find_policy
+from cosim.experiments.evaluation.preferences import split_preference
+from cosim.experiments.evaluation.trained import PRETRAINED
 from cosim.experiments.sweeps.bundles import Files, pack, pack_modules, pack_policy, pickled_modules
 from cosim.experiments.sweeps.cells import Job
 from cosim.experiments.sweeps.spec import Contender, SweepSpec
@@ -127,9 +129,9 @@ class _Planner:
             values, code = own_hyperparameters(preset, tuning), agent
         else:
             settings = hyperparameters.choose_hyperparameters(agent, preset, first, live, tuning)
-            values, code = settings.model_dump(), settings.network
+            values, code = settings.model_dump(), getattr(settings, "network", None)
         chosen = [values, code and source_files(code)]
-        seen = hyperparameters.as_preset_sees(first, preset)
+        seen = hyperparameters.as_agent_sees(first, agent, preset)
         identity = [agent, chosen, seed, without_folders(seen.as_json()), _sources(seen)]
         training = {"preset": preset, "seed": seed, "live": live, "overrides": tuning}
         files = self._modules(code, *_own_code(seen))
@@ -150,16 +152,18 @@ class _Planner:
         """Plan the cell that evaluates a policy without training, with these settings."""
         scenarios, tuning = self._scenarios(point, {})
         self.idle |= dict.fromkeys(tuning, "the sweep trains no agent")
-        path = self._folder / policy
+        folder, preference = split_preference(policy)
+        path, suffix = self._folder / folder, f":{preference}" * bool(preference)
         is_run = policy != PRETRAINED and path.exists()
         is_run &= not names_baseline(policy, scenarios[self._spec.scenario].mission_type)
         for scenario in scenarios.values():
-            found = find_policy(path if is_run else policy, scenario, self._allow_code)
+            found = find_policy(f"{path}{suffix}" if is_run else policy, scenario, self._allow_code)
             if found.seeds:
                 raise InputError(f"{path} is a stored flight, which fits no other settings.")
         if is_run:
             files = pack_policy(path)
             identity: object = {name: hashlib.sha256(files[name]).hexdigest() for name in files}
+            identity = [identity, preference] if preference else identity
             files |= self._modules(found.header and found.header.network, *pickled_modules(path))
         else:
             code = is_code_name(policy) and policy
@@ -215,7 +219,8 @@ class _Planner:
         flights = self._spec.episodes, self._spec.evaluation_seed
         if (traffic := scenario.traffic) and traffic.trace and not traffic.split:
             test_part = scenario.varied({"traffic.split": "test"})  # for every policy alike
-            if is_trained_on or any((self._folder / each).exists() for each in self._spec.policies):
+            runs = (self._folder / split_preference(each)[0] for each in self._spec.policies)
+            if is_trained_on or any(path.exists() for path in runs):
                 scenario = test_part
             elif self._tunes(scenario):
                 with contextlib.suppress(InputError):  # if it is too small, the cells say so

@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import moocore
 import numpy as np
 import polars as pl
 
@@ -17,6 +16,7 @@ from cosim.experiments.sweeps.cells import Outcome
 from cosim.experiments.sweeps.planning import Cell, differing_reward_settings
 from cosim.formats.spreadsheets import as_text
 from cosim.support.files import write_text
+from cosim.support.fronts import beyond_the_worst, hypervolume, trade_off
 from cosim.support.metrics import Metric
 from cosim.support.statistics import Measured, weighted_sum, with_interval
 
@@ -136,11 +136,9 @@ def wide(summary: pl.DataFrame, values: str) -> pl.DataFrame:
 def reference_point(summary: pl.DataFrame, mission: Any) -> dict[str, float]:
     """10% worse than the worst mean, in each metric of the mission's trade-off."""
     point = {}
-    for name in mission.trade_off or [*(each.name for each in mission.metrics[:1]), "energy_j"]:
-        means, sign = summary.filter(metric=name)["mean"].drop_nulls(), _sign(summary, name)
-        if len(means):
-            worst = sign * (sign * means.to_numpy()).min()
-            point[name] = float(f"{worst - sign * 0.1 * abs(worst):.3g}")
+    for name in trade_off(mission):
+        if len(means := summary.filter(metric=name)["mean"].drop_nulls()):
+            point[name] = beyond_the_worst(means.to_numpy(), _sign(summary, name) > 0)
     return point
 
 
@@ -157,8 +155,8 @@ def hypervolumes(summary: pl.DataFrame, reference: Mapping[str, float]) -> pl.Da
         groups = [(name, group) for (name,), group in own.group_by("policy", maintain_order=True)]
         for policy, group in [*groups, ("(all)", own)]:
             points = group.select(list(reference)).to_numpy()
-            volume = moocore.hypervolume(points, ref=worst, maximise=maximise)
-            rows.append({"scenario": scenario, "policy": policy, "hypervolume": float(volume)})
+            volume = hypervolume(points, worst, maximise)
+            rows.append({"scenario": scenario, "policy": policy, "hypervolume": volume})
     stated = {f"reference_{metric}": pl.lit(value) for metric, value in reference.items()}
     return pl.DataFrame(rows).with_columns(**stated)
 

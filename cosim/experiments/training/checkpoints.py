@@ -15,13 +15,15 @@ from cosim.scenario.settings import action_names
 from cosim.support.errors import InputError, check_format_version
 from cosim.support.files import atomic_path
 from cosim.support.jit import keep_on_disk
-from cosim_agents import kernels, lanes, layers
+from cosim_agents import attention, kernels, lanes, layers
 from cosim_agents.arrays import Array, Arrays
 from cosim_agents.policy import Policy
 
-keep_on_disk(kernels, lanes, layers)  # whatever trains or flies a checkpoint comes by here
+keep_on_disk(
+    attention, kernels, lanes, layers
+)  # whatever trains or flies a checkpoint comes by here
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 METADATA_KEY = "cosim"
 _POLICY, _STATE = "policy.", "state."
 
@@ -34,7 +36,17 @@ class Recording(BaseModel):
     last_seed: int
 
 
-class CheckpointHeader(BaseModel):
+class TrainedTrace(BaseModel):
+    """Identifies a user's trace that a policy was trained on."""
+
+    trace: str | None = None  # its fingerprint
+    split: str | None = None  # and that of the way in which it was cut into parts
+    # Checkpoints from before release 0.3.0 lack the rest.
+    trace_identities: list[str] | None = None  # by which that trace is known in other files
+    recording: Recording | None = None  # if that trace was recorded from SUMO
+
+
+class CheckpointHeader(TrainedTrace):
     """What a policy was trained for and on. A checkpoint stores it as JSON."""
 
     version: int = FORMAT_VERSION
@@ -43,14 +55,16 @@ class CheckpointHeader(BaseModel):
     observation: Names
     action: Names
     command: str  # that made it
-    trace: str | None = None  # the fingerprint of a user's trace that it was trained on
-    split: str | None = None  # and that of the way in which it was cut into parts
-    # Checkpoints from before release 0.3.0 lack the rest.
-    trace_identities: list[str] | None = None  # by which that trace is known in other files
-    recording: Recording | None = None  # if that trace was recorded from SUMO
     conditions: dict[str, Any] | None = None  # the slot, radio and aircraft that it was trained in
     terms: list[str] | None = None  # of its observation; version 1 lacks them
     network: str | None = None  # the user's own class, as module:Class
+    more_traces: list[TrainedTrace] = []  # from version 3 on
+
+    @property
+    def traces(self) -> list[TrainedTrace]:
+        """Every trace that it was trained on, also before any fine-tuning."""
+        own = TrainedTrace(**{key: getattr(self, key) for key in TrainedTrace.model_fields})
+        return [own] * bool(self.trace) + self.more_traces
 
     @property
     def action_names(self) -> list[str]:

@@ -12,15 +12,20 @@ from cosim.scenario import Scenario, load_scenario
 from cosim.scenario.messages import explain
 from cosim.support.code import code_name, load_code
 from cosim.support.errors import InputError, suggest
-from cosim_agents.agent import Settings
 from cosim_agents.catalogue import AGENTS, PRESETS, make_settings
+from cosim_agents.settings import Settings
 
 PREFIX = "agent."
 _LIVE_ENVS = 2
 
 
 def choose_hyperparameters(
-    agent: str, preset: str, scenario: Scenario, live: bool, changes: Mapping[str, Any]
+    agent: str,
+    preset: str,
+    scenario: Scenario,
+    live: bool,
+    changes: Mapping[str, Any],
+    fine_tunes: bool = False,
 ) -> Settings:
     """Return an agent's hyperparameters: its preset with the user's agent.* changes.
 
@@ -29,6 +34,8 @@ def choose_hyperparameters(
     for kind, name, names in [("agent", agent, AGENTS), ("preset", preset, PRESETS)]:
         if name not in names:
             raise InputError(f"There is no {kind} '{name}'. {suggest(name, names)}")
+    if preset == "paper" and not AGENTS[agent].paper_preset:
+        raise InputError(f"{agent} is in neither paper, so it has only the default preset.")
     if Box not in AGENTS[agent].action_spaces and not takes_choices(agent, scenario):
         raise InputError(
             f"{agent} needs discrete actions, such as with --set action=compass. "
@@ -36,11 +43,14 @@ def choose_hyperparameters(
         )
     chosen: dict[str, Any] = {}
     if preset == "default":
-        fleets = math.ceil(Settings().envs / scenario.uav.count)  # each UAV gives a transition
         known = AGENTS[agent].settings_type.model_fields
+        fleets = math.ceil(
+            known["envs"].default / scenario.uav.count
+        )  # each UAV gives a transition
         suited = scenario.mission_type.hyperparameters(scenario, agent)
         chosen = {key: value for key, value in suited.items() if key in known}
         chosen |= {"envs": _LIVE_ENVS if live else fleets}
+    chosen |= AGENTS[agent].fine_tuning_preset if fine_tunes else {}
     chosen |= {key.removeprefix(PREFIX): changes[key] for key in changes if key.startswith(PREFIX)}
     if network := chosen.get("network"):
         chosen["network"] = code_name(network)
@@ -61,8 +71,11 @@ def _continuous(scenario: Scenario) -> list[str]:
     return [term.name for term in terms if not term.choices]
 
 
-def as_preset_sees(scenario: Scenario, preset: str) -> Scenario:
-    """Apply the paper's observation and reward if the preset is "paper", unless others are set."""
-    of_paper = scenario.mission_type.paper_settings if preset == "paper" else {}
-    unstated = of_paper.keys() - scenario.given.keys()
-    return load_scenario(scenario, {key: of_paper[key] for key in unstated})
+def as_agent_sees(scenario: Scenario, agent: object, preset: str) -> Scenario:
+    """Apply the agent's own observation, or the paper's with its reward, unless others are set."""
+    wanted = dict(scenario.mission_type.paper_settings) if preset == "paper" else {}
+    if isinstance(agent, str) and agent in AGENTS and AGENTS[agent].observation:
+        wanted["observation"] = AGENTS[agent].observation
+    return load_scenario(
+        scenario, {key: wanted[key] for key in wanted.keys() - scenario.given.keys()}
+    )

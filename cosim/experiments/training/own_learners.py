@@ -38,7 +38,7 @@ def own_hyperparameters(preset: str, changes: Mapping[str, Any]) -> dict[str, in
 
 def fit_own(run: Run, learn: Callable[..., object]) -> list[dict[str, float]]:
     """Store the policy that `learn` returns. Its history is one row, on selection episodes."""
-    scenario, described, header, folder, phase = run
+    (scenario,), described, header, folder, phase = run
     traffic = prepare_traffic(scenario, described["live"], phase("recording traffic"))
     seed, steps = described["seed"], described["hyperparameters"]["steps"]
     phase("training")

@@ -13,7 +13,7 @@ from cosim.support.jit import Singles
 MOST_RESTARTS = 3  # in one episode: a SUMO that fails more often would fail for ever
 
 
-def restarted_if_live(envs: EachUavVectorEnv) -> VectorEnv[Any, Any, Any]:
+def restarted_if_live(envs: Any) -> VectorEnv[Any, Any, Any]:
     """Wrap environments with live traffic so that they restart a SUMO that fails."""
     return _Restarting(envs) if envs.simulation.scenario.is_live else envs
 

@@ -20,7 +20,7 @@ from cosim.support.files import (
 )
 from cosim.support.progress import Progress
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 BEST_CHECKPOINT = "best.safetensors"
 OWN_POLICY = "policy.pickle"  # what a learner of the user's own returned
 LEARNING_FIGURE = "learning.png"  # where `cosim view` draws by default
@@ -119,7 +119,7 @@ class RunFolder:
 class Run(NamedTuple):
     """A training run that has been checked, and is ready to begin or to go on."""
 
-    scenario: ResolvedScenario
+    scenarios: list[ResolvedScenario]  # the first stands for all in the header and the evaluation
     described: dict[str, Any]  # what settings.json is to hold
     header: CheckpointHeader
     folder: RunFolder

@@ -23,7 +23,7 @@ def train_and_save(trainer: Trainer, run: Run, steps_stored: int) -> Outcome:
     has_begun = trainer.steps_done >= steps_stored
     if has_begun:
         folder.begin(run.described)
-    judged_at_start = len(trainer.outcome.history)
+    judged_at_start = len(trainer.outcome.history) if trainer.steps_done else 0
 
     def save(outcome: Outcome) -> None:
         nonlocal has_begun

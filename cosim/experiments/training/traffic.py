@@ -1,6 +1,7 @@
 """The traffic to train on and to choose a checkpoint by, kept apart from each other."""
 
 import functools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cosim.experiments.traces.recording import record_traffic
@@ -18,6 +19,7 @@ from cosim_agents.seeds import SELECTION_SEED, TRAINING_SEEDS
 _SELECTION_EPISODES, _LIVE_SELECTION_EPISODES = 128, 4
 _MOST_EPISODES, _FEWEST_EPISODES = 512, 16
 _SHORT_RUN_EPISODES = 32  # or recording would take far longer than training
+_EPISODES_AMONG_MANY = 12  # of each of many scenarios; seeds still differ in whom they track
 _MOST_VEHICLE_STEPS = 8e6  # about 20 s of SUMO's time
 
 
@@ -59,8 +61,25 @@ def prepare_traffic(
         training = scenario.with_sumo_apart()
     else:
         episodes = recorded_episodes(scenario, is_short)
-        training = _replayed(scenario, TRAINING_SEEDS[0], episodes, progress)
+        training = replayed(scenario, TRAINING_SEEDS[0], episodes, progress)
     return TrainingTraffic(training, *selection)
+
+
+def prepare_each(
+    scenarios: Sequence[ResolvedScenario], progress: Progress
+) -> tuple[list[ResolvedScenario], list[ResolvedScenario]]:
+    """Return the scenarios to train on and to choose on, with a few recorded episodes of each."""
+    training, selection = [], []
+    for number, each in enumerate(scenarios):
+        if each.is_live and not each.models.on_slot:
+            training.append(replayed(each, TRAINING_SEEDS[0], _EPISODES_AMONG_MANY, None))
+            selection.append(replayed(each, SELECTION_SEED, _EPISODES_AMONG_MANY // 4, None))
+        else:
+            traffic = prepare_traffic(each, False, None)
+            training.append(traffic.training)
+            selection.append(traffic.selection)
+        progress((number + 1) / len(scenarios))
+    return training, selection
 
 
 def selection_traffic(
@@ -70,7 +89,7 @@ def selection_traffic(
     if scenario.models.on_slot:
         return scenario, _LIVE_SELECTION_EPISODES
     if scenario.is_live:  # a replay is exact, so even a live run can choose on a recording
-        scenario = _replayed(scenario, SELECTION_SEED, recorded_episodes(scenario) // 4, progress)
+        scenario = replayed(scenario, SELECTION_SEED, recorded_episodes(scenario) // 4, progress)
     elif scenario.traffic:
         scenario = scenario.varied({"traffic.split": "select"})
     return scenario, _SELECTION_EPISODES
@@ -91,9 +110,10 @@ def recorded_episodes(scenario: ResolvedScenario, is_short: bool = False) -> int
     return min(max(int(_MOST_VEHICLE_STEPS / vehicle_steps), _FEWEST_EPISODES), most)
 
 
-def _replayed(
+def replayed(
     scenario: ResolvedScenario, seed: int, episodes: int, progress: Progress | None
 ) -> ResolvedScenario:
+    """Return the scenario on a cached recording of its episodes from this seed on."""
     key = fingerprint(traffic_fingerprint(scenario), seed, episodes, trace.FORMAT_VERSION)
     write = functools.partial(record_traffic, scenario, range(seed, seed + episodes), progress)
     return scenario.varied({"traffic.trace": cached_file("traffic", key, ".parquet", write)})

@@ -55,7 +55,7 @@ _OF_THE_PAPER = {
 # A vehicle crosses a 10 m radius within one slot, and leaves a hovering UAV behind.
 _ON_TRAFFIC = {"collection_radius_m": 40, "charging_radius_m": 60, "serve_in_flight": True}
 # An upload is rewarded within a few slots, and a long horizon mostly adds noise to DDPG's critic.
-_DISCOUNTS = {"ddpg": 0.87, "moddpg": 0.87, "dw-moddpg": 0.75}
+_DISCOUNTS = {"ddpg": 0.87, "moddpg": 0.87, "pc-moddpg": 0.87, "dw-moddpg": 0.75}
 _lesser = functools.partial(Metric, over_time=None, headline=False)
 _script = functools.partial(Baseline, actions=("trigger",), is_compiled=True)
 
@@ -79,6 +79,7 @@ class WirelessPowerMission(Mission):
     node_columns = (NodeColumn("packets", "Backlog", "packets"),)
     actions = (Action("trigger", optional=True, default=1), SCORES)
     observations, rich_terms = observation.TERMS, ("target",)
+    row_terms = ("target_rows", "node_rows", "peer_rows")
     per_node_terms = ("nodes",)
     baselines = {
         "max-speed": _script(visiting.max_speed, "overhead each target at top speed"),

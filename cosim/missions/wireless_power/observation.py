@@ -17,6 +17,7 @@ from cosim.engine.observations import CompiledTerm, Observation
 from cosim.engine.simulation import Simulation
 from cosim.engine.world import NOBODY, World, ground_distance_m, is_within
 from cosim.missions.wireless_power.state import PowerState, state_of
+from cosim.missions.wireless_power.target_rows import target_rows
 from cosim.mobility.resolved import ResolvedScenario
 from cosim.physics.kinematics import length
 from cosim.support.jit import Record, Records, Singles, bind, inlined, kernel
@@ -44,7 +45,11 @@ def _paper(simulation: Simulation) -> CompiledTerm:
     return CompiledTerm(len(bounds[0]), lambda out: bind(observe_paper, *sources, out), bounds)
 
 
-TERMS = (Observation("target", compile=_target), Observation("paper", compile=_paper))
+TERMS = (
+    Observation("target", compile=_target),
+    Observation("paper", compile=_paper),
+    Observation("target_rows", compile=target_rows),
+)
 
 
 @kernel

@@ -8,18 +8,15 @@ import numpy as np
 from cosim.baselines.scripts import Policy, as_policy
 from cosim.engine.flight.steering import allowed_speed_mps, head_for, nearest_approach_m
 from cosim.engine.simulation import Simulation
-from cosim.engine.world import NOBODY, World, is_within
-from cosim.missions.wireless_power.harvesting import harvested_w
+from cosim.engine.world import NOBODY, World
+from cosim.missions.wireless_power.hover_points import POINT, POINTS, survey_points
 from cosim.missions.wireless_power.state import PowerState, state_of
 from cosim.missions.wireless_power.visiting import can_aim, pursue, triggers_in
-from cosim.physics.channel import GainTable, planned_gain
+from cosim.physics.channel import GainTable
 from cosim.physics.kinematics import length
-from cosim.physics.rates import rate_bps
 from cosim.physics.roadmap import Roadmap
-from cosim.support.jit import Floats, Record, Records, Singles, bind, inlined, kernel, record
+from cosim.support.jit import Record, Records, Singles, bind, inlined, kernel, record
 
-_CANDIDATES = 96
-_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _COST_PER_S = 0.8
 
 _PLAN = record(target=int, x_m=float, y_m=float)
@@ -29,7 +26,7 @@ class _Aims(NamedTuple):
     table: GainTable
     speed_mps: float
     harvest_price: float
-    candidates: Floats  # scratch
+    points: Records  # scratch
 
 
 def planner(simulation: Simulation, speed_mps: float, harvest_price: float) -> Policy:
@@ -39,7 +36,7 @@ def planner(simulation: Simulation, speed_mps: float, harvest_price: float) -> P
     each second of flight and upload.
     """
     world, state, actions = simulation.world, state_of(simulation), simulation.blank_actions()
-    plans, scratch = np.zeros(world.uavs.shape, _PLAN), np.zeros((_CANDIDATES, 3))
+    plans, scratch = np.zeros(world.uavs.shape, _PLAN), np.zeros(POINTS, POINT)
     devices = simulation.nodes.device_count
     aims = _Aims(simulation.gain_table, speed_mps, harvest_price, scratch)
     roadmap, triggers = simulation.flight.roadmap, triggers_in(simulation, actions)
@@ -85,36 +82,17 @@ def _choose_point(
     aims: _Aims,
     plan: Record,
 ) -> None:
-    """Choose the best of a spiral of points round the target. A row is x, y and harvested W."""
-    candidates = aims.candidates
-    target, (x_min, y_min, x_max, y_max) = world.nodes[env, plan.target], world.airframe.area_m
-    for index, point in enumerate(candidates):
-        radius_m = 0.99 * state.trigger_radius_m * math.sqrt(index / (len(candidates) - 1))
-        point[0] = min(max(target.x_m + radius_m * math.cos(index * _GOLDEN_ANGLE), x_min), x_max)
-        point[1] = min(max(target.y_m + radius_m * math.sin(index * _GOLDEN_ANGLE), y_min), y_max)
-        point[2] = 0.0
-
-    reach_m = state.collection_radius_m + state.charging_radius_m
-    for node_index, node in enumerate(world.nodes[env]):
-        if node.present and node_index != plan.target and is_within(node, target, reach_m):
-            for point in candidates:
-                ground_m = length(point[0] - node.x_m, point[1] - node.y_m)
-                if ground_m <= state.charging_radius_m:
-                    gain = planned_gain(aims.table, ground_m, uav.altitude_m)
-                    point[2] += harvested_w(state.harvester, state.charging_power_w * gain)
-
+    survey_points(world, state, aims.table, env, plan.target, uav.altitude_m, aims.points)
+    target = world.nodes[env, plan.target]
     best_value, plan.x_m, plan.y_m = -math.inf, target.x_m, target.y_m
     backlog_bit = state.buffers[env, plan.target].packets * state.packet_bit
-    for point in candidates:
-        ground_m = length(point[0] - target.x_m, point[1] - target.y_m)
-        gain = planned_gain(aims.table, ground_m, uav.altitude_m)
-        link_bps = rate_bps(world.channel, gain, False)
-        upload_s = backlog_bit / link_bps
-        flight_s = length(point[0] - uav.x_m, point[1] - uav.y_m) / speed_mps
-        value = link_bps / 1e6 + aims.harvest_price * point[2] * upload_s * 1e6
+    for point in aims.points:
+        upload_s, point_m = backlog_bit / point.rate_bps, (point.x_m, point.y_m)
+        flight_s = length(point.x_m - uav.x_m, point.y_m - uav.y_m) / speed_mps
+        value = point.rate_bps / 1e6 + aims.harvest_price * point.harvest_w * upload_s * 1e6
         value -= _COST_PER_S * (flight_s + upload_s)
         if roadmap is not None and value > best_value:
-            is_reached = not nearest_approach_m(world.airframe, roadmap, uav, (point[0], point[1]))
+            is_reached = not nearest_approach_m(world.airframe, roadmap, uav, point_m)
             value = value if is_reached else -math.inf
         if value > best_value:
-            best_value, plan.x_m, plan.y_m = value, point[0], point[1]
+            best_value, plan.x_m, plan.y_m = value, point.x_m, point.y_m

@@ -24,11 +24,18 @@ def score_by_priority(world: World, state: PowerState, scores: Floats) -> None:
     for env in range(*world.span):
         for index, task in enumerate(state.tasks[env]):
             if task.target == NOBODY:
-                for node_index, buffer in enumerate(state.buffers[env]):
-                    fill = buffer.packets / state.buffer_packets
-                    share = 1.0 if world.nodes[env, node_index].keeper == index else _OF_ANOTHER
-                    rate_pps = state.rates_pps[buffer.rate_index]
-                    scores[env, index, node_index] = share * rate_pps * fill
+                for node_index in range(world.nodes.shape[1]):
+                    scores[env, index, node_index] = priority(world, state, env, index, node_index)
+
+
+@inlined
+def priority(world: World, state: PowerState, env: int, index: int, node_index: int) -> float:
+    """Return one score of `score_by_priority`."""
+    buffer = state.buffers[env, node_index]
+    share = 1.0 if world.nodes[env, node_index].keeper == index else _OF_ANOTHER
+    return float(
+        share * state.rates_pps[buffer.rate_index] * (buffer.packets / state.buffer_packets)
+    )
 
 
 @kernel

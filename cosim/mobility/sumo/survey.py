@@ -1,8 +1,13 @@
-"""One run of a configuration, to learn where and when its traffic is."""
+"""One run of a configuration, to learn where and when its traffic is.
+
+For a large city, that run would take longer than an episode. It then changes to SUMO's mesoscopic
+model, which is some twenty times as fast, and tells well enough where the roads are busy.
+"""
 
 import contextlib
 import math
 from collections.abc import Generator
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,23 +26,28 @@ SAMPLE_INTERVAL_S = 5
 _LONGEST_WAIT_S = 7 * 86_400
 LONGEST_SURVEY_S = 6 * 3600
 MOST_VEHICLE_STEPS = 1.5e6  # a few seconds of work; a count gives all machines the same result
+_LARGE_CITY = 1500  # vehicles at once, with which the shortest survey exceeds those steps
+_COARSE_INTERVAL_S = 30
+_MESOSCOPIC = {"mesosim": "true", "meso-junction-control": "true"}
 
 
 def survey_traffic(config: SumoConfig, traffic: Traffic, eligible: Eligibility) -> Census:
     """Run the configuration once to count its eligible vehicles. The result is cached."""
     begin_s = traffic.begin_s[0] if traffic.begin_s else config.begin_s
     key = fingerprint(config.fingerprint, begin_s, sorted(eligible.ids or ()), eligible[1:])
-    return Census(**cached_json("census", key, lambda: _run(config, begin_s, eligible)._asdict()))
+    return Census(
+        **cached_json("census", key, lambda: _survey(config, begin_s, eligible)._asdict())
+    )
 
 
 def sample_traffic(
-    config: SumoConfig, begin_s: float, eligible: Eligibility
+    config: SumoConfig, begin_s: float, eligible: Eligibility, interval_s: float = SAMPLE_INTERVAL_S
 ) -> Generator[tuple[Sample, int]]:
-    """Yield a sample of one run about every 5 s, with the vehicle steps simulated so far.
+    """Yield a sample of one run about every `interval_s`, with the vehicle steps simulated so far.
 
     The generator never ends. Close it to stop SUMO.
     """
-    steps_per_sample, vehicle_steps = math.ceil(SAMPLE_INTERVAL_S / config.step_s), 0
+    steps_per_sample, vehicle_steps = math.ceil(interval_s / config.step_s), 0
     with contextlib.closing(Bridge(config, Traffic(config=config.path))) as bridge:
         bridge.load(EpisodeStart(0, begin_s, 0, steps_per_sample * config.step_s, eligible))
         while True:
@@ -46,7 +56,21 @@ def sample_traffic(
             yield sample, vehicle_steps
 
 
-def _run(config: SumoConfig, begin_s: float, eligible: Eligibility) -> Census:
+def _survey(config: SumoConfig, begin_s: float, eligible: Eligibility) -> Census:
+    is_exact = "load-state" in config.files or eligible.is_selective or eligible.pedestrians
+    census = _run(
+        config, begin_s, eligible, SAMPLE_INTERVAL_S, math.inf if is_exact else _LARGE_CITY
+    )
+    coarse = replace(config, options=config.options | _MESOSCOPIC)
+    census = census or _run(coarse, begin_s, eligible, _COARSE_INTERVAL_S, math.inf)
+    assert census
+    return census
+
+
+def _run(
+    config: SumoConfig, begin_s: float, eligible: Eligibility, interval_s: float, most: float
+) -> Census | None:
+    """Gives up as soon as more than `most` vehicles drive at once."""
     end_s = config.end_s or begin_s + _LONGEST_WAIT_S
     times_s: list[float] = []
     counts, positions_m = [], []
@@ -54,8 +78,10 @@ def _run(config: SumoConfig, begin_s: float, eligible: Eligibility) -> Census:
     under_way_s: list[float] = []
     first_ids: list[str] = []
     has_calibrators = any(skim(path).has_calibrators for path in config.xml_inputs())
-    with contextlib.closing(sample_traffic(config, begin_s, eligible)) as samples:
-        for (time_s, frame, departed_s, _, more_to_come), vehicle_steps in samples:
+    with contextlib.closing(sample_traffic(config, begin_s, eligible, interval_s)) as samples:
+        for (time_s, frame, departed_s, vehicles, more_to_come), vehicle_steps in samples:
+            if vehicles > most:
+                return None
             departures_s |= departed_s
             if frame.ids or times_s:
                 times_s.append(time_s)

@@ -1,0 +1,194 @@
+"""The observation term `heading_rows`: what the links would be after flying each way.
+
+Its rows are eight headings, and standing still. For each, the channel is worked out as from a
+radio map, to the nodes where they will be if they go straight on. Slots take turns between a short
+and a long flight.
+"""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cosim.engine.features import RANK, squash
+from cosim.engine.flight.airframe import LANDED
+from cosim.engine.observations import CompiledTerm
+from cosim.engine.rows import (
+    FEATURE,
+    LISTED_NODES,
+    list_nodes,
+    nearest_peer_m,
+    tables,
+    urgency_of,
+)
+from cosim.engine.surroundings import EAST, free_share_ahead
+from cosim.engine.world import World
+from cosim.physics.channel import GainTable, planned_gain
+from cosim.physics.kinematics import length
+from cosim.physics.obstacles import Obstacles
+from cosim.physics.rates import rate_bps
+from cosim.support.elementary import log
+from cosim.support.jit import Floats, Record, Records, Singles, Stage, bind, inlined, kernel, record
+
+if TYPE_CHECKING:
+    from cosim.engine.simulation import Simulation
+
+_HEADINGS = len(EAST) + 1
+_FLIGHTS_S = (4.0, 11.0)
+_TRUST_S = 30.0  # a node's velocity tells less and less about where it will be
+_CROWDED_M = 150.0
+_MEASURES = 3
+_SCALES = (0.1, 0.15, 0.04)  # of each measure's differences between the headings
+_LISTED = record(urgency=float, elsewhere=float)  # the latter in bit/s/Hz, to another UAV
+
+
+def heading_rows(simulation: Simulation) -> CompiledTerm:
+    """Make the term for this simulation."""
+    world, urgency, roadmap = (
+        simulation.world,
+        simulation.mission.urgency(),
+        simulation.flight.roadmap,
+    )
+    envs, uavs = world.uavs.shape
+    # Each UAV has a world of its own, in which its headings are the UAVs.
+    probes = np.zeros((uavs, envs, _HEADINGS), world.uavs.dtype)
+    ahead = np.zeros((uavs, envs, LISTED_NODES), world.nodes.dtype)
+    links = np.zeros((*probes.shape, LISTED_NODES), world.links.dtype)
+    listed, ranking = np.zeros(ahead.shape, _LISTED), np.zeros((envs, LISTED_NODES), RANK)
+    measures = np.zeros((envs, uavs, len(_FLIGHTS_S), _MEASURES, _HEADINGS))
+    worlds = [
+        world._replace(uavs=a, nodes=b, links=c)
+        for a, b, c in zip(probes, ahead, links, strict=True)
+    ]
+    table, obstacles = simulation.gain_table, roadmap and roadmap.obstacles
+
+    def stages(out: Singles) -> list[Stage]:
+        return [
+            bind(_place, world, table, *urgency, ranking, listed, probes, ahead, links),
+            *(stage for each in worlds for stage in simulation.gain_stages(each)),
+            bind(_observe, world, obstacles, listed, probes, links, measures, out),
+        ]
+
+    return tables([_HEADINGS], stages, measures)
+
+
+@inlined
+def _direction(heading: int) -> tuple[float, float]:
+    return (EAST[heading], EAST[heading - 2]) if heading < len(EAST) else (0.0, 0.0)
+
+
+@inlined
+def _fly(world: World, uav: Record, heading: int, flight_s: float, probe: Record) -> None:
+    """Put the probe where the UAV would be, after turning as fast as it can."""
+    airframe, (east, north) = world.airframe, _direction(heading)
+    east_mps, north_mps = east * airframe.max_speed_mps, north * airframe.max_speed_mps
+    change_x, change_y, lag_s = east_mps - uav.vx_mps, north_mps - uav.vy_mps, 0.0
+    if airframe.inertia.lag_s:
+        turn_s = length(change_x, change_y) * airframe.inertia.step_s / airframe.inertia.step_mps
+        lag_s = turn_s / 2 if turn_s <= flight_s else flight_s - flight_s**2 / (2 * turn_s)
+    x_min, y_min, x_max, y_max = airframe.area_m
+    probe.x_m = min(max(uav.x_m + east_mps * flight_s - change_x * lag_s, x_min), x_max)
+    probe.y_m = min(max(uav.y_m + north_mps * flight_s - change_y * lag_s, y_min), y_max)
+    probe.altitude_m, probe.has_links = uav.altitude_m, uav.mode < LANDED
+
+
+@kernel
+def _place(
+    world: World,
+    table: GainTable,
+    values: Floats,
+    full_scale: float,
+    ranking: Records,
+    listed: Records,
+    probes: Records,
+    ahead: Records,
+    links: Records,
+) -> None:
+    flight_s = _FLIGHTS_S[world.slot[0] % 2]
+    lead_s = flight_s / (1 + flight_s / _TRUST_S)
+    for env in range(*world.span):
+        for index, uav in enumerate(world.uavs[env]):
+            count, _ = list_nodes(world, env, index, values[env], full_scale, ranking[env])
+            count *= uav.mode < LANDED
+            for heading, probe in enumerate(probes[index, env]):
+                _fly(world, uav, heading, flight_s, probe)
+                for number, link in enumerate(links[index, env, heading]):
+                    link.wanted = number < count
+            for number, entry in enumerate(ranking[env, :count]):
+                node, there = world.nodes[env, entry.node], ahead[index, env, number]
+                there.x_m, there.y_m = (
+                    node.x_m + lead_s * node.vx_mps,
+                    node.y_m + lead_s * node.vy_mps,
+                )
+                listed[index, env, number].urgency = urgency_of(values[env, entry.node], full_scale)
+                listed[index, env, number].elsewhere = _elsewhere(
+                    world, table, env, index, entry.node
+                )
+
+
+@inlined
+def _elsewhere(world: World, table: GainTable, env: int, index: int, node_index: int) -> float:
+    """The rate of a node's link to the other UAV that serves it, or else the usual one."""
+    uavs, channel = world.uavs[env], world.channel
+    for other in range(len(uavs) if world.slot[0] else 0):
+        link = world.links[env, other, node_index]
+        if link.in_use and other != index:
+            return rate_bps(channel, link.gain, link.is_blocked) / channel.bandwidth_hz
+    peer_m = nearest_peer_m(uavs, index, world.nodes[env, node_index])
+    if math.isinf(peer_m):
+        return 0.0
+    gain = planned_gain(table, peer_m, uavs[index].altitude_m)
+    return rate_bps(channel, gain, False) / channel.bandwidth_hz
+
+
+@inlined
+def _measure(world: World, listed: Records, links: Records) -> tuple[float, float, float]:
+    """How good the rates are: in the mean, for the slowest nodes, and for the urgent ones."""
+    product, slowness, urgent, urgency, count = 1.0, 1e-9, 0.0, 1e-9, 0
+    for number, link in enumerate(links):
+        if link.wanted:
+            bits = rate_bps(world.channel, link.gain, link.is_blocked) / world.channel.bandwidth_hz
+            bits = max(bits, listed[number].elsewhere)
+            product *= 1 + 2 * bits
+            slowness += 1 / math.sqrt(bits + 0.05)
+            urgent += listed[number].urgency * squash(bits, 1.0)
+            urgency, count = urgency + listed[number].urgency, count + 1
+    return log(product) / max(count, 1), -log(slowness), urgent / urgency
+
+
+@kernel
+def _observe(
+    world: World,
+    obstacles: Obstacles | None,
+    listed: Records,
+    probes: Records,
+    links: Records,
+    measures: Floats,
+    observations: Singles,
+) -> None:
+    airframe = world.airframe
+    for env in range(*world.span):
+        for index, uav in enumerate(world.uavs[env]):
+            rows, own = observations[env, index], measures[env, index]
+            if not world.slot[0]:
+                own[:] = 0
+            newest = own[world.slot[0] % 2]
+            for heading in range(_HEADINGS):
+                found = _measure(world, listed[index, env], links[index, env, heading])
+                newest[0, heading], newest[1, heading], newest[2, heading] = found
+            for flight in range(len(_FLIGHTS_S)):
+                for measure, scale in enumerate(_SCALES):
+                    values = own[flight, measure]
+                    mean = values.sum() / _HEADINGS
+                    for heading in range(_HEADINGS):
+                        at = FEATURE + flight * _MEASURES + measure
+                        rows[heading, at] = squash(values[heading] - mean, scale)
+            for heading, row in enumerate(rows):
+                (east, north), features = _direction(heading), row[FEATURE:]
+                row[0], row[1], row[FEATURE - 1] = east, north, 1
+                features[6] = 1 - free_share_ahead(airframe.area_m, obstacles, uav, east, north)
+                along = (east * uav.vx_mps + north * uav.vy_mps) / airframe.max_speed_mps
+                features[7], features[8] = min(max(along, -1.0), 1.0), heading == len(EAST)
+                features[9] = own[0, 2, _HEADINGS - 1]
+                peer_m = nearest_peer_m(world.uavs[env], index, probes[index, env, heading])
+                features[10] = _CROWDED_M / (_CROWDED_M + peer_m)
