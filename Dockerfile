@@ -14,6 +14,11 @@ COPY . ./
 # hadolint ignore=DL3013
 RUN pip install . \
     && rm -r /opt/cosim/lib/python*/site-packages/torch/include
+# On x86-64, polars needs AVX2 anyway. Without it, the learners' kernels are much slower.
+RUN if [ "$(uname -m)" = x86_64 ]; then \
+        echo 'import os; os.environ.setdefault("NUMBA_CPU_FEATURES", "+avx2,+fma")' \
+        > "$(python -c 'import site; print(site.getsitepackages()[0])')/avx2.pth"; \
+    fi
 
 FROM ${BASE}
 # SUMO needs these even without a screen. Debian drops old versions, so they cannot be pinned.

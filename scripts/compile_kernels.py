@@ -18,6 +18,7 @@ with tempfile.TemporaryDirectory() as folder:
         chosen = {"mission": mission, "physics": physics}
         for policy in baselines_of(MISSIONS.find(mission)):
             cosim.run(trace, policy, overrides=chosen)
+        cosim.run(trace, overrides=chosen | {"observation": "rows"})
         general = {"observation": ["flight", "nearest", "nodes", "rates", "map"]}
         cosim.run(trace, overrides=chosen | general)
         cosim.run(trace, overrides=chosen | MISSIONS.find(mission).paper_settings)
@@ -29,6 +30,9 @@ with tempfile.TemporaryDirectory() as folder:
         cosim.run(trace, overrides=chosen | fleet, out=Path(folder, mission + physics))
     for name in cosim.builtin_names():
         cosim.run(name, episodes=1)
+        cosim.run(name, "pretrained", episodes=1)
+    for agent in ("sac", "es"):
+        cosim.train("iot-field", agent, Path(folder, agent), steps=2000)
     # With devices in front of them, the vehicles of a batch lie otherwise in memory.
     for envs, source in itertools.product((1, 2), (None, trace)):
         simulation = Simulation(resolve(cosim.load_scenario("city", short, source)), envs)

@@ -93,7 +93,9 @@ def run_commands(block):
         words = shlex.split(re.sub(NEEDS_MORE, "", line), comments=True)
         if words and not line.startswith(SET_UP):
             assert words[0] == "cosim"
-            shortened = ["--steps", "64"] * (words[1] == "train")
+            shortened = ["--steps", "64"] * (words[1] == "train") + ["--draws", "6"] * (
+                "generated" in words
+            )
             done = CliRunner().invoke(app, words[1:] + shortened, catch_exceptions=False)
             assert done.exit_code == 0, done.output
 
@@ -114,7 +116,7 @@ def blocks(page):
 
 @pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
 @pytest.mark.usefixtures("users_folder", "_briefly")
-@pytest.mark.slow(but=r"\[(?!training|studies|maps)")
+@pytest.mark.slow(but=r"\[(?!training|studies|maps|general)")
 def test_what_the_page_shows_runs(page):
     names = {}
 

@@ -22,7 +22,7 @@ from cosim.engine.rows import (
     urgency_of,
 )
 from cosim.engine.surroundings import EAST, free_share_ahead
-from cosim.engine.world import World
+from cosim.engine.world import World, ground_distance_m
 from cosim.physics.channel import GainTable, planned_gain
 from cosim.physics.kinematics import length
 from cosim.physics.obstacles import Obstacles
@@ -37,9 +37,16 @@ _HEADINGS = len(EAST) + 1
 _FLIGHTS_S = (4.0, 11.0)
 _TRUST_S = 30.0  # a node's velocity tells less and less about where it will be
 _CROWDED_M = 150.0
+_LEAST_BITS_PER_HZ = 0.05  # a node out of reach does not wait for ever
 _MEASURES = 3
-_SCALES = (0.1, 0.15, 0.04)  # of each measure's differences between the headings
-_LISTED = record(urgency=float, elsewhere=float)  # the latter in bit/s/Hz, to another UAV
+_SCALES = (0.12, 0.1, 0.04)  # of each measure's differences between the headings
+_LISTED = record(
+    urgency=float,
+    peer=int,  # the other UAV with the best link to it; the next two are that link's
+    gain=float,
+    bits_per_hz=float,
+)
+_SHARE = record(nodes=float, slowness=float)  # of one UAV
 
 
 def heading_rows(simulation: Simulation) -> CompiledTerm:
@@ -55,6 +62,7 @@ def heading_rows(simulation: Simulation) -> CompiledTerm:
     ahead = np.zeros((uavs, envs, LISTED_NODES), world.nodes.dtype)
     links = np.zeros((*probes.shape, LISTED_NODES), world.links.dtype)
     listed, ranking = np.zeros(ahead.shape, _LISTED), np.zeros((envs, LISTED_NODES), RANK)
+    shares = np.zeros((envs, uavs), _SHARE)
     measures = np.zeros((envs, uavs, len(_FLIGHTS_S), _MEASURES, _HEADINGS))
     worlds = [
         world._replace(uavs=a, nodes=b, links=c)
@@ -66,7 +74,7 @@ def heading_rows(simulation: Simulation) -> CompiledTerm:
         return [
             bind(_place, world, table, *urgency, ranking, listed, probes, ahead, links),
             *(stage for each in worlds for stage in simulation.gain_stages(each)),
-            bind(_observe, world, obstacles, listed, probes, links, measures, out),
+            bind(_observe, world, obstacles, listed, probes, links, shares, measures, out),
         ]
 
     return tables([_HEADINGS], stages, measures)
@@ -121,39 +129,56 @@ def _place(
                     node.y_m + lead_s * node.vy_mps,
                 )
                 listed[index, env, number].urgency = urgency_of(values[env, entry.node], full_scale)
-                listed[index, env, number].elsewhere = _elsewhere(
-                    world, table, env, index, entry.node
-                )
+                _find_peer(world, table, env, index, entry.node, listed[index, env, number])
 
 
 @inlined
-def _elsewhere(world: World, table: GainTable, env: int, index: int, node_index: int) -> float:
-    """The rate of a node's link to the other UAV that serves it, or else the usual one."""
-    uavs, channel = world.uavs[env], world.channel
-    for other in range(len(uavs) if world.slot[0] else 0):
-        link = world.links[env, other, node_index]
-        if link.in_use and other != index:
-            return rate_bps(channel, link.gain, link.is_blocked) / channel.bandwidth_hz
-    peer_m = nearest_peer_m(uavs, index, world.nodes[env, node_index])
-    if math.isinf(peer_m):
-        return 0.0
-    gain = planned_gain(table, peer_m, uavs[index].altitude_m)
-    return rate_bps(channel, gain, False) / channel.bandwidth_hz
+def _find_peer(
+    world: World, table: GainTable, env: int, index: int, node_index: int, entry: Record
+) -> None:
+    """Where the mission has not worked a link out, the usual gain at its distance stands in."""
+    entry.peer, entry.gain, is_blocked = index, 0.0, False
+    for other, peer in enumerate(world.uavs[env]):
+        if other != index and peer.mode < LANDED:
+            link = world.links[env, other, node_index]
+            gain = link.gain if world.slot[0] else 0.0
+            if not gain:
+                ground_m = ground_distance_m(peer, world.nodes[env, node_index])
+                gain = planned_gain(table, ground_m, peer.altitude_m)
+            if gain > entry.gain:
+                entry.peer, entry.gain = other, gain
+                is_blocked = link.is_blocked and world.slot[0] > 0
+    entry.bits_per_hz = rate_bps(world.channel, entry.gain, is_blocked) / world.channel.bandwidth_hz
 
 
 @inlined
-def _measure(world: World, listed: Records, links: Records) -> tuple[float, float, float]:
-    """How good the rates are: in the mean, for the slowest nodes, and for the urgent ones."""
-    product, slowness, urgent, urgency, count = 1.0, 1e-9, 0.0, 1e-9, 0
-    for number, link in enumerate(links):
+def _measure(
+    world: World, index: int, listed: Records, links: Records, shares: Records
+) -> tuple[float, float, float]:
+    """How good the service is: in the mean rate, in the wait for a turn, and for urgent nodes.
+
+    Each node goes to the UAV with the higher gain, whose nodes share its time. If they take turns
+    at best, their waits add up to half the square of the summed roots of their upload times.
+    """
+    for share in shares:
+        share.nodes = share.slowness = 0.0
+    product, wait, urgent, urgency, count = 1.0, 1e-9, 0.0, 1e-9, 0
+    for link, entry in zip(links, listed):  # noqa: B905
+        shares[index if link.gain >= entry.gain else entry.peer].nodes += link.wanted
+    for link, entry in zip(links, listed):  # noqa: B905
         if link.wanted:
-            bits = rate_bps(world.channel, link.gain, link.is_blocked) / world.channel.bandwidth_hz
-            bits = max(bits, listed[number].elsewhere)
-            product *= 1 + 2 * bits
-            slowness += 1 / math.sqrt(bits + 0.05)
-            urgent += listed[number].urgency * squash(bits, 1.0)
-            urgency, count = urgency + listed[number].urgency, count + 1
-    return log(product) / max(count, 1), -log(slowness), urgent / urgency
+            share, bits = shares[entry.peer], entry.bits_per_hz
+            if link.gain >= entry.gain:
+                link_bps = rate_bps(world.channel, link.gain, link.is_blocked)
+                share, bits = shares[index], link_bps / world.channel.bandwidth_hz
+            product *= 1 + 10 * bits / share.nodes
+            wait += 1 / (bits + _LEAST_BITS_PER_HZ)
+            share.slowness += 1 / math.sqrt(bits + _LEAST_BITS_PER_HZ)
+            urgent += entry.urgency * squash(bits, 1.0)
+            urgency, count = urgency + entry.urgency, count + 1
+    for share in shares:
+        wait += share.slowness**2 / 2
+    return log(product) / max(count, 1), -log(wait) / 2, urgent / urgency
 
 
 @kernel
@@ -163,6 +188,7 @@ def _observe(
     listed: Records,
     probes: Records,
     links: Records,
+    shares: Records,
     measures: Floats,
     observations: Singles,
 ) -> None:
@@ -174,7 +200,9 @@ def _observe(
                 own[:] = 0
             newest = own[world.slot[0] % 2]
             for heading in range(_HEADINGS):
-                found = _measure(world, listed[index, env], links[index, env, heading])
+                found = _measure(
+                    world, index, listed[index, env], links[index, env, heading], shares[env]
+                )
                 newest[0, heading], newest[1, heading], newest[2, heading] = found
             for flight in range(len(_FLIGHTS_S)):
                 for measure, scale in enumerate(_SCALES):

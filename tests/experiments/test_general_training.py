@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 
 import numpy as np
 import polars as pl
@@ -150,6 +151,9 @@ def test_fine_tuning_takes_over_the_layers_the_action_and_the_critics(tmp_path):
     options["overrides"] |= {"agent.hidden": [8]}
     with pytest.raises(cosim.InputError, match="other sizes"):
         cosim.train("iot-field", None, tmp_path / "c", start_from=tmp_path / "a", **options)
+    shutil.rmtree(tmp_path / "a")
+    resumed = cosim.train("iot-field", None, tmp_path / "b", steps=128, resume=True, evaluate=False)
+    assert [row["steps"] for row in resumed.history] == [0, 128]
 
 
 class EastOrNorth(cosim.Mission):

@@ -23,7 +23,7 @@ keep_on_disk(
     attention, kernels, lanes, layers
 )  # whatever trains or flies a checkpoint comes by here
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 2
 METADATA_KEY = "cosim"
 _POLICY, _STATE = "policy.", "state."
 
@@ -58,7 +58,7 @@ class CheckpointHeader(TrainedTrace):
     conditions: dict[str, Any] | None = None  # the slot, radio and aircraft that it was trained in
     terms: list[str] | None = None  # of its observation; version 1 lacks them
     network: str | None = None  # the user's own class, as module:Class
-    more_traces: list[TrainedTrace] = []  # from version 3 on
+    more_traces: list[TrainedTrace] = []
 
     @property
     def traces(self) -> list[TrainedTrace]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cosim.experiments.evaluation.trained import find_checkpoint
+from cosim.experiments.evaluation.trained import PRETRAINED, find_checkpoint
 from cosim.experiments.training.checkpoints import Checkpoint, read_state
 from cosim.experiments.training.run_folder import BEST_CHECKPOINT, RunFolder
 from cosim.scenario import Scenario
@@ -15,11 +15,6 @@ class Start(NamedTuple):
 
     checkpoint: Checkpoint
     path: Path
-
-    @classmethod
-    def of(cls, policy: str, scenario: Scenario, allow_code: bool) -> Start:
-        """Find `pretrained`, a run folder or a checkpoint that can fly this scenario."""
-        return cls(*find_checkpoint(policy, scenario, allow_code))
 
     def settings(self, scenario: Scenario) -> dict[str, Any]:
         """Return what the policy's shape fixes: its observation, its action and its layers."""
@@ -36,3 +31,17 @@ class Start(NamedTuple):
         latest = RunFolder(self.path.parent).latest
         is_of_run = self.path.name == BEST_CHECKPOINT and latest.is_file()
         return read_state(latest if is_of_run else self.path)
+
+
+def find_start(
+    name: str | None, folder: RunFolder, scenario: Scenario, allow_code: bool
+) -> Start | None:
+    """Find `pretrained`, a run folder or a checkpoint that can fly this scenario.
+
+    A run that has begun can go on without it, since its own policy has the same shape.
+    """
+    if not name:
+        return None
+    is_gone = name != PRETRAINED and not Path(name).expanduser().exists()
+    source = str(folder.latest) if is_gone and folder.latest.exists() else name
+    return Start(*find_checkpoint(source, scenario, allow_code))

@@ -106,19 +106,19 @@ def choose_device(device: str, hyperparameters: Mapping[str, Any]) -> str:
         raise InputError("This torch finds no CUDA device. Use --device cpu.")
     weights = sum(a * b for a, b in itertools.pairwise(hyperparameters.get("hidden", ())))
     is_large = weights * hyperparameters.get("batch_size", 0) >= _WORTH_A_GPU
-    if device == "auto":
-        return (
-            "cuda"
-            if (is_large or hyperparameters.get("network")) and torch.cuda.is_available()
-            else "cpu"
-        )
-    return device
+    pays = is_large or hyperparameters.get("network")
+    return (
+        "cuda"
+        if device == "cuda" or (device == "auto" and pays and torch.cuda.is_available())
+        else "cpu"
+    )
 
 
 def _make_trainer(run: Run, settings: Settings, envs: Envs, selection_envs: Envs) -> Trainer:
     def mean_metrics() -> dict[str, float]:
         return {name: float(np.nanmean(row)) for name, row in selection_envs.metrics.items()}
 
+    has_one_fleet_size = len({each.uav.count for each in run.scenarios}) == 1
     try:
         return Trainer(
             run.described["agent"],
@@ -127,9 +127,7 @@ def _make_trainer(run: Run, settings: Settings, envs: Envs, selection_envs: Envs
             restarted_if_live(selection_envs),
             seed=run.described["seed"],
             device=run.described["device"],
-            team_size=_team_size(selection_envs)
-            if len({x.uav.count for x in run.scenarios}) == 1
-            else 1,
+            team_size=_team_size(selection_envs) if has_one_fleet_size else 1,
             auxiliary_terms=len(envs.simulation.auxiliary_terms),
             objective_names=envs.simulation.objectives,
             more_figures=mean_metrics,

@@ -64,9 +64,10 @@ def _command(
     """Checkpoints get passed on, so this names files without their folders."""
     names = [Path(x).name if isinstance(x, str | os.PathLike) else "SCENARIO" for x in named]
     words = ["cosim", "train", *names, *["--live"] * described["live"]]
-    for key in ("agent", "preset", "seed", "draws", "from"):
-        if (value := described[key]) is not None:
-            words += [f"--{key}", Path(value).name if key == "from" else str(value)]
+    for key in ("agent", "preset", "seed", "draws"):
+        words += [f"--{key}", str(described[key])] * (described[key] is not None)
+    if start := described["start_from"]:
+        words += ["--from", Path(start).name]
     for option, settings in [("--set", changes), ("--vary", described["vary"] or {})]:
         for key, value in flatten(without_folders(nest(settings))).items():
             words += [option, f"{key}={json.dumps(value)}"]

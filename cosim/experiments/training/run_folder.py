@@ -20,7 +20,7 @@ from cosim.support.files import (
 )
 from cosim.support.progress import Progress
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 2
 BEST_CHECKPOINT = "best.safetensors"
 OWN_POLICY = "policy.pickle"  # what a learner of the user's own returned
 LEARNING_FIGURE = "learning.png"  # where `cosim view` draws by default

@@ -3,14 +3,14 @@
 import importlib.metadata
 import os
 import platform
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from cosim.experiments.evaluation import running
 from cosim.experiments.evaluation.results import Results
-from cosim.experiments.training.fine_tuning import Start
+from cosim.experiments.training.fine_tuning import Start, find_start
 from cosim.experiments.training.fitting import choose_device, fit_agent
 from cosim.experiments.training.headers import make_header
 from cosim.experiments.training.hyperparameters import (
@@ -19,22 +19,20 @@ from cosim.experiments.training.hyperparameters import (
     choose_hyperparameters,
 )
 from cosim.experiments.training.own_learners import fit_own, own_hyperparameters
+from cosim.experiments.training.resuming import check_unchanged, resolve_as_earlier, with_earlier
 from cosim.experiments.training.run_folder import Run, RunFolder
 from cosim.experiments.training.traffic import traffic_fingerprint
 from cosim.experiments.training.variants import load_variants
 from cosim.mobility.resolved import ResolvedScenario
 from cosim.mobility.resolving import resolve
 from cosim.scenario import Scenario, ScenarioLike, load_scenario
-from cosim.scenario.loading import with_changes
 from cosim.scenario.nesting import (
-    FILE_SETTINGS,
-    code_among,
     flatten,
     nest,
     with_code_named,
     without_folders,
 )
-from cosim.scenario.relevance import refuse, without_effect
+from cosim.scenario.relevance import without_effect
 from cosim.support.code import code_name, is_code_name, load_code
 from cosim.support.errors import InputError
 from cosim.support.files import fingerprint, write_json
@@ -99,26 +97,22 @@ def train(
 
     with reserved_folder(folder.path):
         earlier = folder.earlier_settings(resume)
-        changes = _with_earlier(flatten(nest(overrides or {})), earlier.get("overrides", {}))
+        changes = with_earlier(flatten(nest(overrides or {})), earlier.get("overrides", {}))
         changes |= flatten(nest({"traffic.trace": Path(trace).absolute()} if trace else {}))
         changes |= {} if steps is None else {"agent.steps": steps}
-        given: dict[str, Any] = {
-            "preset": preset,
-            "seed": seed,
-            "live": live or None,
-            "draws": draws,
-        }
-        given |= {"vary": _as_lists(vary), "from": start_from and os.fspath(start_from)}
-        usual = {"preset": "default", "seed": 0, "live": False}
-        described: dict[str, Any] = {
-            key: earlier.get(key, usual.get(key)) if value is None else value
-            for key, value in given.items()
-        }
-        described["seed"] = int(as_seeds([described["seed"]])[0])
+        described = _options(
+            earlier,
+            preset=preset,
+            seed=seed,
+            live=live or None,
+            draws=draws,
+            vary=_as_lists(vary),
+            start_from=start_from and os.fspath(start_from),
+        )
         own = {key: value for key, value in changes.items() if not key.startswith(PREFIX)}
         drawing = described["vary"] or {}, described["draws"], described["seed"]
         stated = load_variants(named, own, *drawing, allow_code)
-        start = described["from"] and Start.of(described["from"], stated[0], allow_code)
+        start = find_start(described["start_from"], folder, stated[0], allow_code)
         agent = _choose_agent(agent, start, earlier)
         fixed = start.settings(stated[0]) if start else {}
         loaded = _resolved(stated, agent, described["preset"], fixed, earlier)
@@ -133,20 +127,35 @@ def train(
         )
         described |= {"agent": code_name(agent), "hyperparameters": hyperparameters}
         described |= _describe(loaded[0]) | {"more_scenarios": list(map(_digest, loaded[1:]))}
-        _check_unchanged(earlier, described, without_effect(loaded[0], ["reward"]), folder)
-        header = make_header(named, loaded, described, changes, start and start.checkpoint.header)
-        versions = {name: importlib.metadata.version(name) for name in _PACKAGES}
-        described |= {
-            "device": choose_device(device, hyperparameters),
-            "metrics": metrics_as_json(
-                {m.name: m for x in loaded for m in x.mission_type.all_metrics(x).values()}.values()
-            ),
-            "versions": versions | {"python": platform.python_version()},
-            "overrides": flatten(with_code_named(nest(changes))),
+        check_unchanged(earlier, described, without_effect(loaded[0], ["reward"]), folder)
+        header = make_header(
+            named, loaded, described, changes, start.checkpoint.header if start else None
+        )
+        described |= _for_the_record(loaded, changes) | {
+            "device": choose_device(device, hyperparameters)
         }
         run = Run(loaded, described, header, folder, phase)
         history = fit_agent(run, settings, earlier, start) if settings else fit_own(run, learn)
         return Training(folder.path, history, _evaluate(run) if evaluate else None)
+
+
+def _options(earlier: Mapping[str, Any], **given: Any) -> dict[str, Any]:
+    """Each option as it is given, or else as in the earlier call, or else as usual."""
+    usual = {"preset": "default", "seed": 0, "live": False}
+    options = {
+        key: earlier.get(key, usual.get(key)) if x is None else x for key, x in given.items()
+    }
+    return options | {"seed": int(as_seeds([options["seed"]])[0])}
+
+
+def _for_the_record(loaded: list[ResolvedScenario], changes: Mapping[str, Any]) -> dict[str, Any]:
+    versions = {name: importlib.metadata.version(name) for name in _PACKAGES}
+    metrics = {k: x for each in loaded for k, x in each.mission_type.all_metrics(each).items()}
+    return {
+        "metrics": metrics_as_json(metrics.values()),
+        "versions": versions | {"python": platform.python_version()},
+        "overrides": flatten(with_code_named(nest(changes))),
+    }
 
 
 def _as_lists(vary: Mapping[str, Any] | None) -> dict[str, Any] | None:
@@ -197,16 +206,6 @@ def _evaluate(run: Run) -> Results:
     return results
 
 
-def _with_earlier(changes: dict[str, Any], earlier: Mapping[str, Any]) -> dict[str, Any]:
-    """Code is never taken from a file, so a resumed run has to name its own again."""
-    for key, code in code_among(earlier).items():
-        if key not in changes:
-            raise InputError(
-                f"This run was started with {key} {code}. Pass --set {key}={code} again."
-            )
-    return {**earlier, **changes}
-
-
 def _resolved(
     stated: list[Scenario],
     agent: object,
@@ -227,42 +226,4 @@ def _resolved(
         terms = [*dict.fromkeys(term for each in seen for term in each.observation_terms)]
         shape = {"observation": terms, "action": seen[0].action_names}
         seen = [load_scenario(each, shape).accepting(shape) for each in seen]
-    return [_as_earlier(seen[0], earlier), *map(resolve, seen[1:])]
-
-
-def _as_earlier(stated: Scenario, earlier: Mapping[str, Any]) -> ResolvedScenario:
-    """A resumed run keeps what was chosen and accepted for it, perhaps by an earlier release."""
-    if not earlier:
-        if "traffic.split" in stated.asked and stated.traffic and stated.traffic.split != "all":
-            refuse({"traffic.split": "training takes each part of a trace for its own purpose"})
-        return resolve(stated)
-    stated = stated.accepting(stated.asked)  # anything new is refused as a change
-    then = flatten(earlier["scenario"])
-    if isinstance(stated.no_fly, Path) and not stated.no_fly.exists() and then.get("no_fly"):
-        stated = with_changes(stated, {"no_fly": then["no_fly"]})
-    resolved = resolve(stated)
-    kept = {key: then[key] for key in resolved.chosen.keys() & then.keys() - set(FILE_SETTINGS)}
-    return resolve(with_changes(stated, kept)) if kept else resolved
-
-
-def _check_unchanged(
-    earlier: Mapping[str, Any], described: Mapping[str, Any], idle: Iterable[str], folder: RunFolder
-) -> None:
-    if not earlier:
-        return
-    # An earlier release knew fewer settings, so only those that it wrote down are compared.
-    before = flatten({key: earlier[key] for key in described if key in earlier})
-    now = flatten(described)
-    files = (f"scenario.{key}" for key in FILE_SETTINGS if key != "no_fly")  # which was read
-    may_change = ["hyperparameters.steps", "scenario.version", *files]
-    # It also wrote down settings that this mission does not read.
-    sections = earlier["scenario"].keys() - described["scenario"].keys()
-    unused = tuple(f"scenario.{key}" for key in [*idle, *(f"{name}." for name in sections)])
-    for key, then in before.items():
-        value = now.get(key, "another value")
-        if then != value and key not in may_change and not key.startswith(unused):
-            is_hash = key in ("traffic", "buildings", "more_scenarios")
-            change = (
-                f"other {key.removeprefix('more_')}" if is_hash else f"{key} {then}, not {value}"
-            )
-            raise InputError(f"{folder.path} was started with {change}, so it cannot be resumed.")
+    return [resolve_as_earlier(seen[0], earlier), *map(resolve, seen[1:])]
