@@ -7,6 +7,7 @@ is that of a new process, with the traffic recorded already. Only ours is charge
 
 import functools
 import json
+import math
 import os
 import statistics
 import sys
@@ -91,26 +92,39 @@ def traffic() -> Any:
     return prepare_traffic(resolve(cosim.load_scenario("z-road")), False, None)
 
 
+def selection_reward(parts: Any, policy: Any) -> float:
+    """On the episodes on which `cosim train` evaluates."""
+    import cosim
+    from cosim.envs.vector import UavVectorEnv
+    from cosim_agents.seeds import SELECTION_SEED
+
+    envs = UavVectorEnv(parts.selection_episodes, parts.selection)
+    act, (seen, _) = cosim.make_policy(policy, envs), envs.reset(seed=SELECTION_SEED)
+    for _ in range(envs.episode_steps):
+        seen = envs.step(act(seen))[0]
+    return float(envs.metrics[REWARD].mean())
+
+
 def time_our_run(seed: int, goal: float, started_s: float) -> tuple[float, int, float]:
     import cosim
 
     with tempfile.TemporaryDirectory() as folder:
         history = cosim.train(
-            "z-road", "sac", Path(folder), steps=MOST_STEPS // 2, seed=seed, evaluate=False
+            "z-road", "sac", Path(folder), steps=MOST_STEPS, seed=seed, evaluate=False
         ).history
     outside_s = time.time() - started_s - history[-1]["seconds"]
-    first = next((row for row in history if row[REWARD] >= goal), history[-1])
+    never = history[-1] | {"seconds": math.inf}
+    first = next((row for row in history if row[REWARD] >= goal), never)
     return outside_s + first["seconds"], int(first["steps"]), first[REWARD]
 
 
 def time_their_run(seed: int, goal: float, started_s: float, steps_to_a_call: int) -> Any:
     from stable_baselines3.common.vec_env import VecEnvWrapper
 
-    import cosim
     from cosim.envs.sb3 import SB3VecEnv
     from cosim_agents.catalogue import make_settings
     from cosim_agents.critics import compress_penalties
-    from cosim_agents.seeds import SELECTION_SEED, TRAINING_SEEDS
+    from cosim_agents.seeds import TRAINING_SEEDS
 
     class Compressed(VecEnvWrapper):
         """Our `penalty_knee`."""
@@ -129,17 +143,13 @@ def time_their_run(seed: int, goal: float, started_s: float, steps_to_a_call: in
     reward = -float("inf")
     while reward < goal and model.num_timesteps < MOST_STEPS:
         model.learn(LOOK_EVERY, reset_num_timesteps=False)
-        paused_s, episodes = time.time(), parts.selection_episodes
-        reward = cosim.run(parts.selection, model, episodes=episodes, seed=SELECTION_SEED).mean[
-            REWARD
-        ]
+        paused_s = time.time()
+        reward = selection_reward(parts, model)
         started_s += time.time() - paused_s
     return time.time() - started_s, model.num_timesteps, reward
 
 
 def main() -> None:
-    import cosim
-    from cosim_agents.seeds import SELECTION_SEED
 
     def apart(job: str, *arguments: object) -> Any:
         return in_rivals_environment("against_sbx", job, json.dumps(arguments))
@@ -147,21 +157,14 @@ def main() -> None:
     for (width, batch_size), pair in zip(SIZES, apart("time_updates"), strict=True):
         what = f"sac update rate, {width}x{width}, batch {batch_size} / SBX"
         report(what, times(*pair), pair[1] / pair[0], at_least=1)
-    parts = traffic()
-    flown = cosim.run(
-        parts.selection,
-        "pull:speed_mps=18,lead_s=0",
-        episodes=parts.selection_episodes,
-        seed=SELECTION_SEED,
-    )
-    goal, runs = flown.mean[REWARD], []
+    goal, runs = selection_reward(traffic(), "pull:speed_mps=18,lead_s=0"), []
     for seed in SEEDS:
         ours = apart("time_our_run", seed, goal, time.time())
         runs.append([ours, apart("time_their_run", seed, goal, time.time(), UPDATES_TO_A_CALL)])
         print(f"  seed {seed}: seconds, steps and reward, ours then SBX's: {runs[-1]}", flush=True)
     ours_s, theirs_s = (statistics.median(run[side][0] for run in runs) for side in (0, 1))
     report(
-        f"SBX's wall time to a reward of {goal:.2f} / ours",
+        f"SBX's wall time to a reward of {goal:.3f} / ours",
         times(ours_s, theirs_s),
         theirs_s / ours_s,
         at_least=2,
