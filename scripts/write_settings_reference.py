@@ -82,7 +82,8 @@ def agent_table() -> str:
     def by_agent(key: str, preset: str) -> str:
         agents: dict[str, list[str]] = {}
         for name in AGENTS:
-            if key in (values := make_settings(name, preset).model_dump()):
+            has_preset = preset == "default" or AGENTS[name].paper_preset
+            if has_preset and key in (values := make_settings(name, preset).model_dump()):
                 agents.setdefault(shown(values[key]), []).append(name)
         return "; ".join(
             value + f" ({', '.join(names)})" * (len(names) < len(AGENTS))

@@ -105,7 +105,7 @@ class Mission(Part):
         guarded_terms: The terms that every other preset adds behind the safety layer.
         per_node_terms: The terms that those add if the action has a number for each node.
         paper_settings: What `--preset paper` sets.
-        pretrained: The built-in scenario whose policy flies on other maps, if no general one does.
+        pretrained: The built-in scenario whose policy flies where no general one suits.
         settings: An instance of its `Settings`.
         columns: The latest values of `node_columns`, [env, node], by name.
         rewards: The latest reward, [env, uav, term].

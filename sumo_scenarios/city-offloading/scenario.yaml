@@ -1,5 +1,6 @@
 version: 2
 extends: city
 description: The city; the UAV is an edge server for computing tasks
+pretrained: city-offloading
 mission: offloading
 physics: realistic

@@ -82,6 +82,7 @@ def test_sumos_that_work_ahead_can_be_reset_and_killed_at_any_time(city_trace):
         assert (batch_rollout(envs) == expected).all()
 
 
+@pytest.mark.slow
 def test_long_live_runs_and_recordings_spread_over_processes(monkeypatch, city_trace, tmp_path):
     for module in (running, recording):
         monkeypatch.setattr(module, "processes_worth_starting", lambda _, jobs: min(jobs, 2))

@@ -63,7 +63,7 @@ def test_the_best_hover_point_is_between_the_target_and_its_neighbour():
 
 
 @pytest.mark.parametrize("mission", ["aoi", "wireless-power", "coverage", "offloading"])
-@pytest.mark.slow(but="aoi")
+@pytest.mark.slow
 def test_rows_stay_in_bounds_and_depend_on_nothing_but_the_episode(mission):
     settings = GUARDED_FLEET | {"mission": mission, "observation": "rows", "duration_s": 60}
     with make("iot-field", **settings, physics="realistic", devices__count=15) as env:

@@ -97,6 +97,7 @@ def test_a_second_ctrl_c_does_not_wait_for_a_hung_sumo(sumos, tmp_path, monkeypa
     assert not sumos()
 
 
+@pytest.mark.slow
 def test_a_sumo_that_fails_every_time_ends_the_training(sumos, tmp_path, caplog):
     def crash(sumo, simulation, env):
         if simulation.world.slot[0] == 3 and env == 0:

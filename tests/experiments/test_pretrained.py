@@ -30,14 +30,14 @@ def assert_beats(script, path, scenario, episodes, overrides):
 
 
 @pytest.mark.parametrize("path", OF_BUILTINS, ids=lambda path: f"{path.parent.name}/{path.stem}")
-@pytest.mark.slow(but=r"pretrained\]")
-def test_each_policy_for_the_papers_physics_is_found_and_beats_a_script(path):
+@pytest.mark.slow(but=r"(road|field|city)/pretrained\]")
+def test_each_policy_of_a_builtin_is_found_and_beats_a_script(path):
     (name, is_fleets), header = kind_of(path), SHIPPED[path]
     assert f"cosim train {name} " in header.command
     assert ("uav.count=3" in header.command) == is_fleets
     script = "stalest:speed_mps=15,lead_s=5" if is_fleets else "centroid:speed_mps=auto,lead_s=0"
-    script = script if header.mission == "aoi" else "max-speed"
-    overrides = {"physics": "paper", "uav.count": 3 if is_fleets else 1}
+    script = {"aoi": script, "wireless-power": "max-speed"}.get(header.mission, "hover")
+    overrides = {"physics": header.physics, "uav.count": 3 if is_fleets else 1}
     assert_beats(script, path, name, 100 if name == "iot-field" else 12, overrides)
 
 
@@ -59,10 +59,10 @@ def test_each_general_policy_beats_a_script_in_a_town_that_it_never_saw(mission,
     assert_beats(script, path, generated_map(4), 16, overrides)
 
 
-def test_a_general_policy_flies_the_same_whatever_the_environment_shows(city_trace):
+def test_a_general_policy_flies_the_same_whatever_the_environment_shows():
     short = {"duration_s": 40}
-    expected = cosim.run(city_trace, "pretrained", episodes=1, overrides=short).episodes[0]
-    with make(city_trace, **short, observation="dict", action=["velocity", "power"]) as env:
+    expected = cosim.run("highway", "pretrained", episodes=1, seed=10, overrides=short).episodes[0]
+    with make("highway", **short, observation="dict", action=["velocity", "power"]) as env:
         policy = cosim.make_policy("pretrained", env)
         for _ in range(2):
             seen, is_over = env.reset(seed=10)[0], False

@@ -90,6 +90,7 @@ def test_a_run_trains_on_as_it_would_have(enter, release, run, scenario, agent):
 
 
 @pytest.mark.parametrize(("release", "key"), [(SECOND, "uav.altitude_m"), (THIRD, "aoi.scheduler")])
+@pytest.mark.slow(but="version-1")
 def test_a_sweep_goes_on_in_its_folder_and_finds_what_it_did(enter, release, key):
     enter(release)
     keys = [key, "policy", "metric"]

@@ -11,6 +11,8 @@ import pytest
 
 import cosim
 from cosim.formats.trace import read_header
+from cosim.mobility.eligibility import Eligibility
+from cosim.mobility.sumo import survey
 from cosim.mobility.sumo.install import binary, child_environment
 from cosim.mobility.sumo.preparation import load_config
 from helpers import cli, cli_json, make, rollout, snapshot, write_config
@@ -350,3 +352,16 @@ def test_public_maps_run_and_replay_identically(real_data, tmp_path, name):
 def test_public_traces_run(real_data, name, vehicles):
     assert cli_json("run", real_data / name)["mean"]["data_mbit"] > 0
     assert vehicles in (None, cosim.trace_info(real_data / name)["vehicles"])
+
+
+def test_a_large_city_is_surveyed_mesoscopically_with_much_the_same_result(own_city, monkeypatch):
+    """The city counts as large here. Its episodes still run the microscopic model."""
+    config = make(write_config(own_city, end=1500)).simulation.scenario.sumo_config
+    exact = survey._survey(config, 0, Eligibility())
+    monkeypatch.setattr(survey, "_LARGE_CITY", 20)
+    coarse = survey._survey(config, 0, Eligibility())
+    assert (np.diff(exact.times_s[:2]), np.diff(coarse.times_s[:2])) == (5, 30)
+    assert np.mean(coarse.counts) == pytest.approx(np.mean(exact.counts), rel=0.25)
+    assert coarse.filling_s == pytest.approx(exact.filling_s, rel=0.25)
+    assert coarse.busy_period_s() == pytest.approx(exact.busy_period_s(), abs=60)
+    assert "mesosim" not in config.options

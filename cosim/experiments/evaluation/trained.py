@@ -56,7 +56,9 @@ def _pretrained_path(scenario: Scenario) -> Path:
         sorted((BUILTIN_FOLDER / name).glob("*.safetensors")) if name else []
         for name in (scenario.pretrained, scenario.mission_type.pretrained)
     )
-    for path in (*own, *sorted(GENERAL_FOLDER.glob("*.safetensors")), *usual):
+    general = sorted(GENERAL_FOLDER.glob("*.safetensors"))
+    # The general policies learned among a few vehicles, and do worse in a field of many devices.
+    for path in own + (general + usual if scenario.traffic else usual + general):
         header = read_checkpoint(path).header
         suits_fleet = (header.observation == "fleet") == (scenario.uav.count > 1)
         if (header.mission, header.physics) == (scenario.mission, scenario.physics) and (

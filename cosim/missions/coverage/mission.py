@@ -64,6 +64,7 @@ class CoverageMission(cosim.Mission):
     }
     default_baseline = "k-means"
     reward_settings = ("coverage.energy_price",)
+    pretrained = "city-coverage"
 
     @classmethod
     def idle_rules(cls, scenario: Scenario) -> Iterator[IdleRule]:

@@ -52,6 +52,7 @@ class OffloadingMission(cosim.Mission):
         f"offloading.{key}" for key in ("miss_penalty_s", "node_energy_price", "energy_price")
     )
     reads = ("radio.channels",)
+    pretrained = "city-offloading"
 
     @classmethod
     def hyperparameters(cls, scenario: Scenario, agent: str) -> dict[str, Any]:
