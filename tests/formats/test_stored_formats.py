@@ -7,10 +7,12 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pytest
 
 import cosim
+from helpers import make, rollout
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 FIRST, SECOND = "version-1-release-0.1.0", "version-1-release-0.2.0"
@@ -100,3 +102,11 @@ def test_a_sweep_goes_on_in_its_folder_and_finds_what_it_did(enter, release, key
     assert len(both) == len(then)
     for column in ("mean", "ci95"):
         assert both[f"{column}_right"].to_list() == pytest.approx(both[column].to_list())
+
+
+@pytest.mark.parametrize("mission", ["aoi", "wireless-power"])
+@pytest.mark.slow
+def test_the_rows_that_stored_policies_observe_are_as_they_were(mission):
+    with make(FIXTURES / THIRD / "windy.yaml", mission=mission, observation="rows") as env:
+        seen = rollout(env, 0)[::20]
+    assert seen == pytest.approx(np.load(FIXTURES / THIRD / "rows.npz")[mission], abs=1e-5)
