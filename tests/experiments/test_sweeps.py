@@ -28,6 +28,7 @@ def write_sweep(folder, **spec):
     return folder / "s.yaml"
 
 
+@pytest.mark.slow
 def test_a_sweep_tabulates_skips_what_is_done_and_redoes_what_changed(tmp_path):
     spec = {"agents": ["sac"], "policies": ["max-speed"], "seeds": [0, 1]}
     printed = cli_json("sweep", write_sweep(tmp_path, **spec), cwd=tmp_path)

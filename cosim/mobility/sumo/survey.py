@@ -27,6 +27,7 @@ _LONGEST_WAIT_S = 7 * 86_400
 LONGEST_SURVEY_S = 6 * 3600
 MOST_VEHICLE_STEPS = 1.5e6  # a few seconds of work; a count gives all machines the same result
 _LARGE_CITY = 1500  # vehicles at once, with which the shortest survey exceeds those steps
+_LARGE_NETWORK_BYTES = 3e6
 _COARSE_INTERVAL_S = 30
 _MESOSCOPIC = {"mesosim": "true", "meso-junction-control": "true"}
 
@@ -48,7 +49,10 @@ def sample_traffic(
     The generator never ends. Close it to stop SUMO.
     """
     steps_per_sample, vehicle_steps = math.ceil(interval_s / config.step_s), 0
-    with contextlib.closing(Bridge(config, Traffic(config=config.path))) as bridge:
+    # A large simulation leaves the heap in pieces, which would slow this process's next one.
+    is_large = config.network.stat().st_size > _LARGE_NETWORK_BYTES
+    traffic = Traffic(config=config.path, backend="child" if is_large else "libsumo")
+    with contextlib.closing(Bridge(config, traffic)) as bridge:
         bridge.load(EpisodeStart(0, begin_s, 0, steps_per_sample * config.step_s, eligible))
         while True:
             sample = bridge.call("sample")
