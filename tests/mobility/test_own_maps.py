@@ -358,6 +358,8 @@ def test_a_large_city_is_surveyed_mesoscopically_with_much_the_same_result(own_c
     """The city counts as large here. Its episodes still run the microscopic model."""
     config = make(write_config(own_city, end=1500)).simulation.scenario.sumo_config
     exact = survey._survey(config, 0, Eligibility())
+    monkeypatch.setattr(survey, "_LARGE_NETWORK_BYTES", 0)
+    assert survey._survey(config, 0, Eligibility()) == exact  # as it has few vehicles
     monkeypatch.setattr(survey, "_LARGE_CITY", 20)
     coarse = survey._survey(config, 0, Eligibility())
     assert (np.diff(exact.times_s[:2]), np.diff(coarse.times_s[:2])) == (5, 30)

@@ -1,7 +1,7 @@
 """One run of a configuration, to learn where and when its traffic is.
 
-For a large city, that run would take longer than an episode. It then changes to SUMO's mesoscopic
-model, which is some twenty times as fast, and tells well enough where the roads are busy.
+For a large city, that run would take longer than an episode. It then uses SUMO's mesoscopic
+model, which is many times as fast, and tells well enough where the roads are busy.
 """
 
 import contextlib
@@ -50,8 +50,7 @@ def sample_traffic(
     """
     steps_per_sample, vehicle_steps = math.ceil(interval_s / config.step_s), 0
     # A large simulation leaves the heap in pieces, which would slow this process's next one.
-    is_large = config.network.stat().st_size > _LARGE_NETWORK_BYTES
-    traffic = Traffic(config=config.path, backend="child" if is_large else "libsumo")
+    traffic = Traffic(config=config.path, backend="child" if _is_large(config) else "libsumo")
     with contextlib.closing(Bridge(config, traffic)) as bridge:
         bridge.load(EpisodeStart(0, begin_s, 0, steps_per_sample * config.step_s, eligible))
         while True:
@@ -60,21 +59,21 @@ def sample_traffic(
             yield sample, vehicle_steps
 
 
+def _is_large(config: SumoConfig) -> bool:
+    return config.network.stat().st_size > _LARGE_NETWORK_BYTES
+
+
 def _survey(config: SumoConfig, begin_s: float, eligible: Eligibility) -> Census:
-    is_exact = "load-state" in config.files or eligible.is_selective or eligible.pedestrians
-    census = _run(
-        config, begin_s, eligible, SAMPLE_INTERVAL_S, math.inf if is_exact else _LARGE_CITY
-    )
-    coarse = replace(config, options=config.options | _MESOSCOPIC)
-    census = census or _run(coarse, begin_s, eligible, _COARSE_INTERVAL_S, math.inf)
-    assert census
-    return census
+    needs_detail = "load-state" in config.files or eligible.is_selective or eligible.pedestrians
+    if _is_large(config) and not needs_detail:
+        coarse = replace(config, options=config.options | _MESOSCOPIC)
+        census = _run(coarse, begin_s, eligible, _COARSE_INTERVAL_S)
+        if max(census.counts) > _LARGE_CITY:
+            return census
+    return _run(config, begin_s, eligible, SAMPLE_INTERVAL_S)
 
 
-def _run(
-    config: SumoConfig, begin_s: float, eligible: Eligibility, interval_s: float, most: float
-) -> Census | None:
-    """Gives up as soon as more than `most` vehicles drive at once."""
+def _run(config: SumoConfig, begin_s: float, eligible: Eligibility, interval_s: float) -> Census:
     end_s = config.end_s or begin_s + _LONGEST_WAIT_S
     times_s: list[float] = []
     counts, positions_m = [], []
@@ -83,9 +82,7 @@ def _run(
     first_ids: list[str] = []
     has_calibrators = any(skim(path).has_calibrators for path in config.xml_inputs())
     with contextlib.closing(sample_traffic(config, begin_s, eligible, interval_s)) as samples:
-        for (time_s, frame, departed_s, vehicles, more_to_come), vehicle_steps in samples:
-            if vehicles > most:
-                return None
+        for (time_s, frame, departed_s, _, more_to_come), vehicle_steps in samples:
             departures_s |= departed_s
             if frame.ids or times_s:
                 times_s.append(time_s)
