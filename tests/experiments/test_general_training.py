@@ -57,6 +57,15 @@ def test_draws_cover_lists_and_ranges_evenly_and_spare_scenarios_without_the_sec
         ("iot-field", {"agent": None}, "Name an agent"),
         ("iot-field", {"start_from": "pretrained"}, "only that can fine-tune"),
         ("iot-field", {"agent": "es", "overrides": {"observation": "rich"}}, "all tables"),
+        (
+            "iot-field",
+            {
+                "agent": None,
+                "start_from": "pretrained",
+                "overrides": {"action": ["velocity", "trigger"]},
+            },
+            r"has the action \[velocity\]",
+        ),
         ("iot-field", {"agent": "es", "preset": "paper"}, "neither paper"),
     ],
 )

@@ -16,7 +16,7 @@ from cosim.experiments.evaluation.results import Results, notes_with_holders
 from cosim.experiments.evaluation.running import fly_policy
 from cosim.experiments.evaluation.tuning import tune_scripts
 from cosim.experiments.traces.recording import record_traffic
-from cosim.scenario import ScenarioLike, load_scenario
+from cosim.scenario import Scenario, ScenarioLike, load_scenario
 from cosim.support import fronts
 from cosim.support.errors import InputError
 from cosim.support.metrics import Metric
@@ -74,14 +74,8 @@ class Comparison:
         """Return each policy's hypervolume, and the reference point: 10% beyond the worst means."""
         highest = {metric.name: metric.better == "higher" for metric in self.trade_off}
         means = {name: [x.mean[key] for key in highest] for name, x in self.results.items()}
-        worst = list(
-            map(
-                fronts.beyond_the_worst,
-                np.transpose([*means.values()]),
-                highest.values(),
-                strict=True,
-            )
-        )
+        columns = zip(np.transpose([*means.values()]), highest.values(), strict=True)
+        worst = [fronts.beyond_the_worst(*column) for column in columns]
         volumes = {
             policy: fronts.hypervolume([means[name] for name in names], worst, [*highest.values()])
             for policy, names in self.groups.items()
@@ -148,16 +142,10 @@ def compare(
         f"{name} ({names[:index].count(name) + 1})" if name in names[:index] else name
         for index, name in enumerate(names)
     ]
-    flown_policies, spread = dict[str, FoundPolicy](), dict[str, list[str]]()
-    for name, policy in zip(names, found, strict=True):
-        own = {name + each.removeprefix(policy.name): each for each in policy.front}
-        spread |= {name: list(own)} if own else {}
-        flown_policies |= {
-            label: find_policy(each, plan.scenario, allow_code) for label, each in own.items()
-        } or {name: policy}
-    if len(flown_policies) < 2:
+    named, spread = _with_fronts(dict(zip(names, found, strict=True)), plan.scenario, allow_code)
+    if len(named) < 2:
         raise InputError(_TOO_FEW)
-    names, found = list(flown_policies), list(flown_policies.values())
+    names, found = list(named), list(named.values())
 
     report = progress or (lambda _: None)
     plan, found = tune_scripts(plan, found, progress)
@@ -173,3 +161,18 @@ def compare(
             flights = fly_policy(flown, policy, lambda share: report((index + share) / len(found)))  # noqa: B023
             results[name] = replace(flights, policy=name, scenario=policy.fitted(plan.scenario))
     return Comparison(results, spread)
+
+
+def _with_fronts(
+    named: Mapping[str, FoundPolicy], scenario: Scenario, allow_code: bool
+) -> tuple[dict[str, FoundPolicy], dict[str, list[str]]]:
+    """Replace each conditioned policy by the points of its front, and also return their names."""
+    flown, spread = dict[str, FoundPolicy](), dict[str, list[str]]()
+    for name, policy in named.items():
+        points = {name + each.removeprefix(policy.name): each for each in policy.front}
+        if points:
+            spread[name] = list(points)
+            flown |= {key: find_policy(each, scenario, allow_code) for key, each in points.items()}
+        else:
+            flown[name] = policy
+    return flown, spread

@@ -60,7 +60,7 @@ def _pretrained_path(scenario: Scenario) -> Path:
     # The general policies learned among a few vehicles, and do worse in a field of many devices.
     for path in own + (general + usual if scenario.traffic else usual + general):
         header = read_checkpoint(path).header
-        suits_fleet = (header.observation == "fleet") == (scenario.uav.count > 1)
+        suits_fleet = (header.observation == "fleet") == (scenario.observation == "fleet")
         if (header.mission, header.physics) == (scenario.mission, scenario.physics) and (
             suits_fleet or path.parent == GENERAL_FOLDER
         ):

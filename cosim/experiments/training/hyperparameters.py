@@ -44,9 +44,8 @@ def choose_hyperparameters(
     chosen: dict[str, Any] = {}
     if preset == "default":
         known = AGENTS[agent].settings_type.model_fields
-        fleets = math.ceil(
-            known["envs"].default / scenario.uav.count
-        )  # each UAV gives a transition
+        usual = known["envs"].default
+        fleets = math.ceil(usual / scenario.uav.count)  # each UAV gives a transition
         suited = scenario.mission_type.hyperparameters(scenario, agent)
         chosen = {key: value for key, value in suited.items() if key in known}
         chosen |= {"envs": _LIVE_ENVS if live else fleets}

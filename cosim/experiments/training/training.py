@@ -215,12 +215,9 @@ def _resolved(
 ) -> list[ResolvedScenario]:
     """All scenarios get the observation and the action that one policy needs for them."""
     shape = {key: value for key, value in fixed.items() if not key.startswith(PREFIX)}
-    if (
-        "observation" in stated[0].given
-        and shape
-        and [*stated[0].observation_terms] != shape["observation"]
-    ):
-        raise InputError(f"The policy to start from observes {', '.join(shape['observation'])}.")
+    asked = {"observation": [*stated[0].observation_terms], "action": stated[0].action_names}
+    for key in (key for key in shape if key in stated[0].given and asked[key] != shape[key]):
+        raise InputError(f"The policy to start from has the {key} [{', '.join(shape[key])}].")
     seen = [as_agent_sees(load_scenario(each, shape), agent, preset) for each in stated]
     if len(seen) > 1:
         terms = [*dict.fromkeys(term for each in seen for term in each.observation_terms)]
