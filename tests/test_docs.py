@@ -116,7 +116,7 @@ def blocks(page):
 
 @pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
 @pytest.mark.usefixtures("users_folder", "_briefly")
-@pytest.mark.slow(but=r"\[(?!training|studies|maps|general)")
+@pytest.mark.slow(but=r"\[(?!training|studies|maps|general|results)")
 def test_what_the_page_shows_runs(page):
     names = {}
 
