@@ -1,7 +1,7 @@
 """The passes through a stack of dense layers, each fused with its bias and its ReLU.
 
-A BLAS library first copies both matrices into a layout of its own, which at these sizes takes a
-third of the time. Here four rows of the result stay in registers.
+A BLAS library first copies both matrices into a layout of its own, which is costly at these
+sizes. Here four rows of the result stay in registers.
 
 `units` and `upstream` are [unit, padded batch]: the inputs, then each layer's outputs, member by
 member. `table` has a row for each layer: its numbers of inputs and outputs, the first index of its

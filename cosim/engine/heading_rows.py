@@ -38,8 +38,8 @@ _FLIGHTS_S = (4.0, 11.0)
 _TRUST_S = 30.0  # a node's velocity tells less and less about where it will be
 _CROWDED_M = 150.0
 _LEAST_BITS_PER_HZ = 0.05  # a node out of reach does not wait for ever
-_MEASURES = 3
 _SCALES = (0.12, 0.1, 0.04)  # of each measure's differences between the headings
+_MEASURES = len(_SCALES)
 _LISTED = record(
     urgency=float,
     peer=int,  # the other UAV with the best link to it; the next two are that link's
@@ -141,13 +141,13 @@ def _find_peer(
     for other, peer in enumerate(world.uavs[env]):
         if other != index and peer.mode < LANDED:
             link = world.links[env, other, node_index]
-            gain = link.gain if world.slot[0] else 0.0
+            gain = link.gain
             if not gain:
                 ground_m = ground_distance_m(peer, world.nodes[env, node_index])
                 gain = planned_gain(table, ground_m, peer.altitude_m)
             if gain > entry.gain:
                 entry.peer, entry.gain = other, gain
-                is_blocked = link.is_blocked and world.slot[0] > 0
+                is_blocked = link.is_blocked
     entry.bits_per_hz = rate_bps(world.channel, entry.gain, is_blocked) / world.channel.bandwidth_hz
 
 

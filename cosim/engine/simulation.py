@@ -237,7 +237,7 @@ class Simulation:
         world = self.world
         world.seeds[:] = as_seeds(seeds)
         world.slot[0] = 0
-        world.links["gain"] = world.links["is_blocked"] = 0
+        world.links["gain"] = world.links["is_blocked"] = 0  # which observations may read
         self.nodes.reset()
         self.flight.reset()
         if self._fleet:

@@ -49,7 +49,7 @@ def sample_traffic(
     The generator never ends. Close it to stop SUMO.
     """
     steps_per_sample, vehicle_steps = math.ceil(interval_s / config.step_s), 0
-    # A large simulation leaves the heap in pieces, which would slow this process's next one.
+    # After a large simulation, the next one in the same process runs more slowly.
     traffic = Traffic(config=config.path, backend="child" if _is_large(config) else "libsumo")
     with contextlib.closing(Bridge(config, traffic)) as bridge:
         bridge.load(EpisodeStart(0, begin_s, 0, steps_per_sample * config.step_s, eligible))
